@@ -1,0 +1,283 @@
+//! What changed between two catalogs, and what of it breaks callers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::json::Json;
+use crate::report::OUTPUT_VERSION;
+use crate::schema::{self, ANNOTATIONS, Resolver, Types};
+use crate::text::phrase::{code, code_list};
+use crate::{Catalog, Embedder, Extras, Linter, Pair, Result, Subject, Tool};
+
+/// The risk from which a new pair is worth a look.
+const NOTABLE_RISK: f64 = 0.2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Impact {
+    Breaking,
+    Review,
+    Harmless,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Difference {
+    pub impact: Impact,
+    pub tool: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Diff {
+    pub version: u32,
+    pub ok: bool,
+    pub old_score: u32,
+    pub new_score: u32,
+    /// Breaking ones first.
+    pub changes: Vec<Difference>,
+}
+
+pub fn diff(linter: &Linter, old: &Catalog, new: &Catalog, embedder: &dyn Embedder) -> Result<Diff> {
+    let by_label =
+        |catalog| Catalog::tools(catalog).iter().rev().map(|tool| (tool.label(), tool)).collect::<BTreeMap<_, _>>();
+    let (before, after) = (by_label(old), by_label(new));
+    let mut changes = Vec::new();
+    for label in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        let found = match (before.get(label), after.get(label)) {
+            (Some(was), Some(is)) if was.entry == is.entry => continue,
+            (Some(was), Some(is)) => compare_tools(&Subject::new(was, old), &Subject::new(is, new)),
+            (Some(_), None) => vec![(Impact::Breaking, "the tool was removed".into())],
+            _ => vec![(Impact::Harmless, "the tool was added".into())],
+        };
+        changes.extend(found.into_iter().map(|(impact, message)| Difference { impact, tool: label.clone(), message }));
+    }
+    let mut config = linter.config.clone();
+    config.pairs.top = 2 * old.tools.len().max(new.tools.len());
+    let linter = Linter::new(&config)?;
+    let check = |catalog| {
+        linter.check_with(std::slice::from_ref(catalog), Extras { embedder: Some(embedder), ..Extras::default() })
+    };
+    let (was, is) = (check(old)?, check(new)?);
+    let notable = |pair: &&Pair| {
+        config.pairs.threshold.map_or(pair.risk >= NOTABLE_RISK, |threshold| pair.similarity >= threshold)
+    };
+    let names = |pair: &Pair| BTreeSet::from([pair.a.clone(), pair.b.clone()]);
+    let known: BTreeSet<_> = was.pairs.iter().filter(notable).map(names).collect();
+    let touched: BTreeSet<String> = changes.iter().map(|change| change.tool.clone()).collect();
+    for pair in is
+        .pairs
+        .iter()
+        .filter(notable)
+        .filter(|pair| !known.contains(&names(pair)) && !touched.is_disjoint(&names(pair)))
+    {
+        let message = format!("it may now be mixed up with {} (risk {:.2}): {}", code(&pair.a), pair.risk, pair.hint);
+        changes.push(Difference { impact: Impact::Review, tool: pair.b.clone(), message });
+    }
+    changes.sort_by_key(|change| change.impact);
+    let ok = changes.iter().all(|change| change.impact != Impact::Breaking);
+    Ok(Diff { version: OUTPUT_VERSION, ok, old_score: was.summary.score, new_score: is.summary.score, changes })
+}
+
+type Changes = Vec<(Impact, String)>;
+
+fn compare_tools(old: &Subject<'_>, new: &Subject<'_>) -> Changes {
+    let nothing = Json::object([("type", "object".into())]);
+    let mut walk =
+        Walk { old: &old.outline.resolver, new: &new.outline.resolver, seen: BTreeSet::new(), changes: Vec::new() };
+    walk.compare(old.tool.schema().unwrap_or(&nothing), new.tool.schema().unwrap_or(&nothing), "", 0);
+    let mut changes = walk.changes;
+    let hints = |tool: &Tool| {
+        Json::object(
+            tool.hints()
+                .into_iter()
+                .flat_map(Json::entries)
+                .filter(|(_, hint)| !hint.is_null())
+                .map(|(key, hint)| (key, hint.clone())),
+        )
+    };
+    let output = |tool| Tool::output_schema(tool).map(|(_, schema)| schema);
+    let (was, is) = (old.tool, new.tool);
+    changes.extend((was.description() != is.description()).then(|| (Impact::Review, "the description changed".into())));
+    let comparable = was.dialect.hints_key().is_some() && is.dialect.hints_key().is_some();
+    changes.extend(
+        (comparable && hints(was) != hints(is))
+            .then(|| (Impact::Review, format!("the hints changed from {} to {}", hints(was), hints(is)))),
+    );
+    changes.extend((output(was) != output(is)).then(|| match output(was) {
+        None => (Impact::Harmless, "an output schema was added".into()),
+        Some(_) => (Impact::Review, "the output schema changed".into()),
+    }));
+    changes.extend(
+        (was.body().field("title") != is.body().field("title")).then(|| (Impact::Harmless, "the title changed".into())),
+    );
+    changes
+}
+
+struct Walk<'a, 'r> {
+    old: &'r Resolver<'a>,
+    new: &'r Resolver<'a>,
+    seen: BTreeSet<(*const Json, *const Json)>,
+    changes: Changes,
+}
+
+/// All that describes one value, through `$ref` and unions, so that moving a schema into `$defs` is no change.
+struct Shape<'a>(Vec<&'a Json>);
+
+impl<'a> Shape<'a> {
+    fn first(&self, keyword: &str) -> Option<&'a Json> {
+        self.0.iter().find_map(|facet| facet.field(keyword))
+    }
+
+    fn types(&self) -> Types {
+        let nullable = self.first("nullable").and_then(Json::as_bool) == Some(true);
+        self.0
+            .iter()
+            .map(|facet| Types::declared(facet))
+            .chain(nullable.then_some(Types::NULL))
+            .fold(Types::default(), Types::or)
+    }
+
+    /// `None` where some branch takes any value of its type.
+    fn values(&self) -> Option<BTreeSet<String>> {
+        let listed = |facet: &'a Json| facet.list("enum").iter().chain(facet.get("const"));
+        let is_open = |facet: &&'a Json| {
+            !Types::declared(facet).without(Types::NULL).is_empty()
+                && listed(facet).next().is_none()
+                && schema::branches(facet).next().is_none()
+                && !facet.has("$ref")
+        };
+        let values: BTreeSet<String> = self
+            .0
+            .iter()
+            .flat_map(|facet| listed(facet))
+            .filter(|value| !value.is_null())
+            .map(Json::to_string)
+            .collect();
+        Some(values).filter(|values| !values.is_empty() && !self.0.iter().any(is_open))
+    }
+
+    fn properties(&self) -> BTreeMap<&'a str, &'a Json> {
+        self.0.iter().rev().flat_map(|facet| facet.entries_of("properties")).collect()
+    }
+
+    fn required(&self) -> BTreeSet<&'a str> {
+        self.0.iter().flat_map(|facet| schema::required(facet)).collect()
+    }
+}
+
+impl<'a> Walk<'a, '_> {
+    fn compare(&mut self, old: &'a Json, new: &'a Json, path: &str, depth: usize) {
+        if depth > crate::limits::NESTING || !self.seen.insert((old, new)) {
+            return;
+        }
+        let (was, is) = (Shape(self.old.facets(old).collect()), Shape(self.new.facets(new).collect()));
+        let subject = if path.is_empty() { "the input".into() } else { code(path) };
+        self.changes
+            .extend(constraints(&was, &is).into_iter().map(|(impact, change)| (impact, format!("{subject} {change}"))));
+        if new.as_bool() == Some(false) && old.as_bool() != Some(false) {
+            self.changes.push((Impact::Breaking, format!("{subject} is no longer allowed")));
+        }
+        let (before, after, was_required, is_required) =
+            (was.properties(), is.properties(), was.required(), is.required());
+        for name in before.keys().chain(after.keys()).chain(&is_required).collect::<BTreeSet<_>>() {
+            let path = if path.is_empty() { (*name).into() } else { format!("{path}.{name}") };
+            let change = match (
+                before.contains_key(name),
+                after.contains_key(name),
+                was_required.contains(name),
+                is_required.contains(name),
+            ) {
+                (true, false, ..) => Some((Impact::Breaking, "was removed")),
+                (false, _, false, true) => Some((Impact::Breaking, "is new and required")),
+                (_, _, false, true) => Some((Impact::Breaking, "is now required")),
+                (false, true, ..) => Some((Impact::Harmless, "is new and optional")),
+                (_, _, true, false) => Some((Impact::Harmless, "is no longer required")),
+                _ => None,
+            };
+            self.changes
+                .extend(change.map(|(impact, change)| (impact, format!("the parameter {} {change}", code(&path)))));
+            if let Some((old, new)) = before.get(name).zip(after.get(name)) {
+                self.compare(old, new, &path, depth + 1);
+            }
+        }
+        for (keyword, step) in [("items", "[]"), ("additionalProperties", ".*")] {
+            static ANYTHING: std::sync::LazyLock<Json> = std::sync::LazyLock::new(|| true.into());
+            let (old, new) = (was.first(keyword).unwrap_or(&ANYTHING), is.first(keyword).unwrap_or(&ANYTHING));
+            match (old.as_bool(), new.as_bool()) {
+                (Some(true), Some(true)) | (Some(false), Some(false)) => {}
+                (_, Some(false)) => {
+                    self.changes.push((Impact::Breaking, format!("{subject} now has `{keyword}: false`")))
+                }
+                (Some(false), _) => {
+                    self.changes.push((Impact::Harmless, format!("{subject} no longer has `{keyword}: false`")))
+                }
+                _ => self.compare(old, new, &format!("{path}{step}"), depth + 1),
+            }
+        }
+    }
+}
+
+fn constraints(was: &Shape<'_>, is: &Shape<'_>) -> Changes {
+    let mut changes = Vec::new();
+    let verdict = |narrows: bool| if narrows { Impact::Breaking } else { Impact::Harmless };
+    let (before, after) = (was.types(), is.types());
+    if before != after {
+        let show = |types: Types| if types.is_empty() { "any".into() } else { code_list(types.names(), 7) };
+        let same_values = was.values().is_some() && before.is_empty();
+        changes.push((
+            verdict(!after.is_empty() && !same_values && (before.is_empty() || !after.has(before))),
+            format!("changed type from {} to {}", show(before), show(after)),
+        ));
+    }
+    match (was.values(), is.values()) {
+        (None, Some(values)) => changes.push((Impact::Breaking, format!("now takes only {}", code_list(&values, 5)))),
+        (Some(old), Some(new)) if !old.is_subset(&new) => {
+            changes.push((Impact::Breaking, format!("no longer takes {}", code_list(old.difference(&new), 5))))
+        }
+        (old, new) if old != new => changes.push((Impact::Harmless, "takes more values".into())),
+        _ => {}
+    }
+    let handled = [
+        "type",
+        "nullable",
+        "enum",
+        "const",
+        "properties",
+        "required",
+        "items",
+        "additionalProperties",
+        "definitions",
+        "anyOf",
+        "oneOf",
+        "allOf",
+    ];
+    let keywords: BTreeSet<&str> =
+        was.0.iter().chain(&is.0).flat_map(|facet| facet.entries()).map(|(keyword, _)| keyword).collect();
+    for keyword in keywords.into_iter().filter(|keyword| !handled.contains(keyword) && !keyword.starts_with('$')) {
+        let (old, new) = (was.first(keyword), is.first(keyword));
+        let bounds = old.and_then(Json::as_f64).zip(new.and_then(Json::as_f64));
+        let impact = match (keyword, bounds) {
+            _ if old == new => continue,
+            ("description" | "default", _) => Impact::Review,
+            _ if ANNOTATIONS.contains(&keyword) || new.is_none() => Impact::Harmless,
+            _ if keyword.starts_with("x-") => Impact::Review,
+            ("multipleOf", Some((old, new))) => verdict((old / new).fract() != 0.0),
+            (_, Some((old, new))) => {
+                verdict((new > old) == (keyword.starts_with("min") || keyword == "exclusiveMinimum"))
+            }
+            ("uniqueItems", _) => verdict(new.and_then(Json::as_bool) == Some(true)),
+            _ => Impact::Breaking,
+        };
+        let show = |value: Option<&Json>| value.map_or("none".into(), |value| code(value.to_string()));
+        changes.push((
+            impact,
+            if keyword == "description" {
+                "has another description".into()
+            } else {
+                format!("changed `{keyword}` from {} to {}", show(old), show(new))
+            },
+        ));
+    }
+    changes
+}

@@ -1,0 +1,125 @@
+//! JSON with comments and trailing commas. Several values in a row are JSON Lines.
+
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
+
+use super::builder::Builder;
+use super::{Json, Kind, Span};
+use crate::text::sanitize::excerpt;
+use crate::{Error, Result};
+
+pub(crate) fn parse_json(text: &str) -> Result<Vec<Json>> {
+    let options = ScannerOptions {
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let mut parser = Parser { scanner: Scanner::new(text, &options), builder: Builder::default() };
+    let mut documents = Vec::new();
+    while let Some(token) = parser.next()? {
+        documents.push(parser.value(Some(token))?);
+        parser.builder.count(1, parser.scanner.token_start())?;
+    }
+    Ok(documents)
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    builder: Builder,
+}
+
+impl<'a> Parser<'a> {
+    #[inline]
+    fn next(&mut self) -> Result<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => return Err(self.invalid(error.range().start, &error.kind().to_string().to_lowercase())),
+            }
+        }
+    }
+
+    #[cold]
+    fn invalid(&self, offset: usize, cause: &str) -> Error {
+        let curly = self.scanner.file_text().get(offset..).is_some_and(|rest| rest.starts_with(['“', '”', '‘', '’']));
+        let cause = if curly { "a curly quote; JSON needs straight double quotes" } else { cause };
+        Error::at(offset, format!("invalid JSON: {cause}"))
+    }
+
+    fn span(&self) -> Span {
+        Span::new(self.scanner.token_start(), self.scanner.token_end())
+    }
+
+    #[cold]
+    fn unexpected(&self, found: Option<Token<'_>>, wanted: &str) -> Error {
+        let found = match found {
+            None => "the end of the text".into(),
+            Some(Token::Word(word @ ("True" | "False" | "None"))) => {
+                format!("Python's `{word}`; save it with json.dumps")
+            }
+            Some(_) => format!("`{}`", excerpt(&self.scanner.file_text()[self.span().range()], 30)),
+        };
+        self.invalid(self.scanner.token_start(), &format!("expected {wanted}, found {found}"))
+    }
+
+    fn value(&mut self, token: Option<Token<'a>>) -> Result<Json> {
+        let span = self.span();
+        let kind = match token {
+            Some(Token::OpenBrace) => return self.object(span.start()),
+            Some(Token::OpenBracket) => return self.array(span.start()),
+            Some(Token::String(text)) => return Builder::string(&text, span),
+            Some(Token::Number(spelling)) => Kind::Number(spelling.into()),
+            Some(Token::Boolean(value)) => Kind::Bool(value),
+            Some(Token::Null) => Kind::Null,
+            other => return Err(self.unexpected(other, "a value")),
+        };
+        Ok(Json { kind, span })
+    }
+
+    fn array(&mut self, start: usize) -> Result<Json> {
+        let open = self.builder.open(start)?;
+        loop {
+            let item = match self.next()? {
+                Some(Token::CloseBracket) => break,
+                token => self.value(token)?,
+            };
+            self.builder.push_item(open, item)?;
+            match self.next()? {
+                Some(Token::Comma) => {}
+                Some(Token::CloseBracket) => break,
+                other => return Err(self.unexpected(other, "`,` or `]`")),
+            }
+        }
+        Ok(self.builder.close_array(open, self.scanner.token_end()))
+    }
+
+    fn object(&mut self, start: usize) -> Result<Json> {
+        let open = self.builder.open(start)?;
+        loop {
+            let key = match self.next()? {
+                Some(Token::CloseBrace) => break,
+                Some(Token::String(key)) => key,
+                other => return Err(self.unexpected(other, "a key in double quotes")),
+            };
+            let key_span = self.span();
+            self.builder.enter_key(&key, key_span.start())?;
+            match self.next()? {
+                Some(Token::Colon) => {}
+                other => return Err(self.unexpected(other, "`:`")),
+            }
+            let token = self.next()?;
+            let value = self.value(token)?;
+            self.builder.push_member(open, key.as_ref().into(), key_span, value)?;
+            match self.next()? {
+                Some(Token::Comma) => {}
+                Some(Token::CloseBrace) => break,
+                other => return Err(self.unexpected(other, "`,` or `}`")),
+            }
+        }
+        Ok(self.builder.close_object(open, self.scanner.token_end()))
+    }
+}

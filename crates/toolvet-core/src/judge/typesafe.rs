@@ -1,0 +1,89 @@
+//! TypeSafe's wire format.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
+
+use super::state::{page_label, tool_state};
+use super::{Answers, BYTES_PER_REQUEST, Inquiry, LEVELS, QUESTIONS_PER_REQUEST, Question};
+use crate::text::sanitize::excerpt;
+
+pub const NO_KEY: &str = "toolmark lint: TYPESAFE_API_KEY not set; judge-typesafe disabled";
+
+/// A page that fits is sent whole with each batch. A larger one is split, and each request holds the tools it asks about.
+pub fn requests(inquiry: &Inquiry<'_>, model: &str) -> Vec<Value> {
+    let states: Vec<Value> = inquiry.catalog.tools.iter().map(tool_state).collect();
+    let sizes: Vec<usize> = states.iter().map(|state| state.to_string().len()).collect();
+    let always: BTreeSet<usize> =
+        (0..if sizes.iter().sum::<usize>() <= BYTES_PER_REQUEST / 2 { sizes.len() } else { 0 }).collect();
+    let mut batches: Vec<(BTreeSet<usize>, Map<String, Value>, usize)> = Vec::new();
+    for &question in &inquiry.questions {
+        let mut asked = json!({ "type": "noul", "instructions": inquiry.instructions(question) });
+        if let Question::Quality(_) = question {
+            (asked["type"], asked["criteria"]) = ("score".into(), json!(LEVELS));
+        }
+        let cost = |held: &BTreeSet<usize>| {
+            asked.to_string().len()
+                + BTreeSet::from(question.tools()).difference(held).map(|&tool| sizes[tool]).sum::<usize>()
+        };
+        if batches.last().is_none_or(|(held, questions, bytes)| {
+            questions.len() == QUESTIONS_PER_REQUEST || bytes + cost(held) > BYTES_PER_REQUEST
+        }) {
+            batches.push((always.clone(), Map::new(), always.iter().map(|&tool| sizes[tool]).sum()));
+        }
+        if let Some((held, questions, bytes)) = batches.last_mut() {
+            *bytes += cost(held);
+            held.extend(question.tools());
+            questions.insert(question.key(), asked);
+        }
+    }
+    let request = |(held, questions, _): (BTreeSet<usize>, Map<String, Value>, usize)| {
+        let tools: Vec<&Value> = held.into_iter().map(|tool| &states[tool]).collect();
+        json!({ "model": model, "state": { "page": page_label(inquiry.catalog.page()), "tools": tools }, "questions": questions })
+    };
+    batches.into_iter().map(request).collect()
+}
+
+/// `None` for a reply that is not the API's, which must not read as "nothing found".
+pub fn answers(reply: &Value) -> Option<Answers> {
+    let answer =
+        |(key, answer): (&String, &Value)| Some((key.clone(), answer.get("score").or(answer.get("noul"))?.as_f64()?));
+    Some(reply.get("answers")?.as_object()?.iter().filter_map(answer).collect())
+}
+
+pub fn is_retried(status: u16) -> bool {
+    matches!(status, 408 | 429 | 500..)
+}
+
+/// The SDK's error class and message for a failed response.
+pub fn failure(status: u16, body: &str) -> (&'static str, String) {
+    let class = match status {
+        400 => "BadRequestError",
+        401 => "AuthenticationError",
+        403 => "PermissionDeniedError",
+        404 => "NotFoundError",
+        422 => "UnprocessableEntityError",
+        429 => "RateLimitError",
+        500.. => "InternalServerError",
+        _ => "APIError",
+    };
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let named = ["/error", "/error/message", "/message", "/detail", "/detail/message"]
+        .iter()
+        .find_map(|at| json.pointer(at)?.as_str());
+    let fault = |fault: &Value| {
+        let path = fault["loc"]
+            .as_array()?
+            .iter()
+            .filter(|step| *step != "body")
+            .map(|step| step.as_str().map_or(step.to_string(), String::from));
+        Some(format!("{}: {}", path.collect::<Vec<_>>().join("."), fault["msg"].as_str()?))
+    };
+    let listed = json["detail"].as_array().map(|faults| faults.iter().filter_map(fault).collect::<Vec<_>>().join("; "));
+    let detail = named.or(listed.as_deref()).unwrap_or(if body.trim().is_empty() {
+        "status code (no body)"
+    } else {
+        body.trim()
+    });
+    (class, format!("{status} {}", excerpt(detail, 200)))
+}

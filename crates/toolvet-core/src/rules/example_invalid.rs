@@ -1,0 +1,38 @@
+use super::{Doc, Tier, example};
+use crate::schema::validate::{Verdict, validate};
+use crate::tool::schema_examples;
+use crate::{Findings, Rule, Severity, Subject};
+
+pub(super) const DOC: Doc = Doc {
+    id: "example-invalid",
+    severity: Severity::Warn,
+    tier: Tier::Default,
+    summary: "An example that its own schema rejects.",
+    why: "Models imitate examples. Anthropic also rejects a request whose `input_examples` do not validate.",
+    example: example(
+        r#"{"name": "list_orders", "inputSchema": {"type": "object",
+  "properties": {"limit": {"type": "integer"}}, "examples": [{"limit": "ten"}]}}"#,
+        r#"{"name": "list_orders", "inputSchema": {"type": "object",
+  "properties": {"limit": {"type": "integer"}}, "examples": [{"limit": 10}]}}"#,
+    ),
+};
+
+options!(ExampleInvalid {});
+
+impl Rule for ExampleInvalid {
+    fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
+        let outline = &subject.outline;
+        let Some(root) = outline.root() else { return };
+        let whole = subject.tool.examples().into_iter().map(|example| (root, example));
+        let parts = outline.nodes[1..].iter().flat_map(|node| {
+            schema_examples(node.schema, || outline.pointer(node)).map(move |example| (node, example))
+        });
+        for (node, example) in whole.chain(parts) {
+            if let Verdict::Invalid(cause) = validate(example.value, node.schema, &outline.resolver) {
+                findings
+                    .report(example.pointer, format!("an example of {} is invalid: {cause}", outline.subject(node)))
+                    .help("correct the example, or the schema");
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Follows `$ref` within one schema.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use crate::json::Json;
+
+pub(crate) struct Resolver<'a> {
+    root: Option<&'a Json>,
+    base: String,
+    /// Subschemas that name themselves with `$id` or an anchor, with their pointers.
+    named: HashMap<Cow<'a, str>, (&'a Json, String)>,
+    /// Pointers to each later subschema that takes a name already taken.
+    pub(crate) clashes: Vec<String>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(root: Option<&'a Json>, base: String) -> Self {
+        Self { root, base, named: HashMap::default(), clashes: Vec::new() }
+    }
+
+    pub(crate) fn base(&self) -> &str {
+        &self.base
+    }
+
+    pub(super) fn declare(&mut self, keyword: &str, name: &'a Json, schema: &'a Json, pointer: String) {
+        let Some(name) = name.as_str() else { return };
+        let name = if keyword == "$id" { Cow::from(name.trim_end_matches('#')) } else { format!("#{name}").into() };
+        match self.named.get(&name) {
+            Some((other, _)) if keyword == "$id" && *other != schema => self.clashes.push(pointer + "/$id"),
+            Some(_) => {}
+            None => _ = self.named.insert(name, (schema, pointer)),
+        }
+    }
+
+    /// The schema that `reference` names, and its pointer within the tool, in two parts.
+    fn lookup<'r>(&self, reference: &'r str) -> Option<(&'a Json, &str, Cow<'r, str>)> {
+        let (document, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+        let fragment = percent_encoding::percent_decode_str(fragment).decode_utf8().ok()?;
+        if !fragment.is_empty() && !fragment.starts_with('/') {
+            return self
+                .named
+                .get(format!("#{fragment}").as_str())
+                .map(|(schema, base)| (*schema, base.as_str(), "".into()));
+        }
+        let is_document =
+            |name: &str| name == document || name.strip_suffix(document).is_some_and(|folder| folder.ends_with('/'));
+        let own = self.root.filter(|_| document.is_empty()).map(|root| (root, self.base.as_str()));
+        // Inside an embedded schema with its own `$id`, `#` means that schema.
+        let embedded = self.named.iter().filter(|(name, _)| document.is_empty() || is_document(name));
+        let within = |(schema, base): (&'a Json, _)| Some((schema.at(&fragment)?, base, fragment.clone()));
+        own.and_then(within).or_else(|| {
+            embedded.filter_map(|(_, (schema, base))| within((*schema, base.as_str()))).min_by_key(|(_, base, _)| *base)
+        })
+    }
+
+    /// What the schema's `$ref` names.
+    pub(crate) fn follow(&self, schema: &Json) -> Option<&'a Json> {
+        self.lookup(schema.text("$ref")?).map(|(target, ..)| target)
+    }
+
+    pub(crate) fn follow_with_pointer(&self, schema: &Json) -> Option<(&'a Json, String)> {
+        self.lookup(schema.text("$ref")?).map(|(target, base, fragment)| (target, format!("{base}{fragment}")))
+    }
+
+    /// The schema and all that describes the same value: what it refers to, and the branches of its unions.
+    pub(crate) fn facets(&self, schema: &'a Json) -> impl Iterator<Item = &'a Json> + use<'a> {
+        const MOST: usize = 64;
+        let mut others: Vec<&'a Json> = Vec::new();
+        let (mut current, mut next) = (Some(schema), 0);
+        while let Some(facet) = current {
+            for other in self.follow(facet).into_iter().chain(super::branches(facet)).take(MOST) {
+                if others.len() < MOST
+                    && !std::ptr::eq(other, schema)
+                    && !others.iter().any(|seen| std::ptr::eq(*seen, other))
+                {
+                    others.push(other);
+                }
+            }
+            (current, next) = (others.get(next).copied(), next + 1);
+        }
+        std::iter::once(schema).chain(others)
+    }
+}

@@ -1,0 +1,183 @@
+//! The one judgement of what a call does, for guessed hints and for the rules about hints.
+
+use super::verbs::{Verb, opening};
+use super::words::{Key, WordSet, name_words, sentences, words};
+
+/// In rising order of consequence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effect {
+    Reads,
+    Unknown,
+    /// Adds or changes something, and loses nothing.
+    Writes,
+    /// Sends, pays or publishes: nothing is lost, but it cannot be taken back.
+    Commits,
+    /// Deletes or overwrites, or runs whatever it is given.
+    Destroys,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Judgement<'a> {
+    pub(crate) effect: Effect,
+    /// The word that decided it.
+    pub(crate) word: &'a str,
+    pub(crate) from_name: bool,
+}
+
+/// Names that end in one of these, with no verb, report something.
+static REPORTS: WordSet = WordSet::new(
+    "status info information details detail stats statistics logs history summary schema metadata tree size overview exists \
+     docs documentation usage metrics health version reader",
+);
+static RUNS: WordSet =
+    WordSet::new("run runs execute executes exec eval evaluate evaluates apply applies start starts");
+static PROGRAMS: WordSet =
+    WordSet::new("sql command commands shell bash script code cypher migration statement process terminal");
+static REWRITES: WordSet = WordSet::new("write writes edit edits patch patches move moves");
+static CONTENT: WordSet = WordSet::new("file files directory folder path block");
+static MONEY: WordSet = WordSet::new("payment payout order trade transaction transfer refund charge purchase");
+static MAKES: WordSet =
+    WordSet::new("place places make makes execute executes process processes initiate initiates issue");
+/// Things whose removal loses nothing that a user would miss.
+static TRANSIENT: WordSet =
+    WordSet::new("cache caches filter filters selection highlight highlights zoom whitespace background formatting");
+static NEGATIONS: WordSet =
+    WordSet::new("not no never without t nothing cannot neither nor instead before after if use");
+static LOSSES: WordSet =
+    WordSet::new("overwrites overwrite overwriting irreversible irreversibly permanently destructive");
+static JOINS: WordSet = WordSet::new("and or then");
+
+/// Pass no `description` that is not English.
+pub(crate) fn judge<'a>(name: &'a str, description: &'a str) -> Judgement<'a> {
+    let named = by_name(name).map(|(effect, word)| Judgement { effect, word, from_name: true });
+    let said = |(effect, word)| Judgement { effect, word, from_name: false };
+    let described = by_phrase(opening(description).take(12)).map(said);
+    let doubt = Judgement { effect: Effect::Unknown, word: "", from_name: false };
+    let last_word = name_words(name).last().filter(|word| REPORTS.contains(word));
+    let judgement = match (named, described) {
+        (Some(named), Some(described)) => match (named.effect, described.effect) {
+            (Effect::Reads, Effect::Reads | Effect::Unknown) => named,
+            (Effect::Reads, Effect::Destroys) => described,
+            (Effect::Unknown, Effect::Reads) if last_word.is_some() => described,
+            (Effect::Reads, _) | (_, Effect::Reads) => return doubt,
+            // "Send" often describes a plain write, as in "Send a request that creates…".
+            (Effect::Writes, Effect::Commits) => named,
+            _ if described.effect > named.effect => described,
+            _ => named,
+        },
+        (None, Some(described)) if described.effect != Effect::Unknown => described,
+        (Some(named), None) => named,
+        _ => last_word.map_or(doubt, |word| Judgement { effect: Effect::Reads, word, from_name: true }),
+    };
+    match judgement.effect {
+        Effect::Reads if changes_something(description) => doubt,
+        Effect::Writes | Effect::Unknown => {
+            let loss = sentences(description)
+                .take(6)
+                .find_map(|sentence| affirmed(sentence).find(|word| LOSSES.contains(word)));
+            loss.map_or(judgement, |word| said((Effect::Destroys, word)))
+        }
+        _ => judgement,
+    }
+}
+
+/// The words of a sentence up to where it turns negative or conditional.
+fn affirmed(sentence: &str) -> impl Iterator<Item = &str> {
+    words(sentence).take_while(|word| !NEGATIONS.contains(word))
+}
+
+/// Whether a later sentence, such as "Deletes the originals afterwards", owns up to a change.
+fn changes_something(description: &str) -> bool {
+    let changes = |word: &str| {
+        Verb::of(Key::of(word)).is_some_and(|verb| verb.third_person && !verb.noun_too && verb.effect > Effect::Unknown)
+    };
+    let subject = |word: &&str| ["also", "it", "this", "tool"].iter().any(|lead| word.eq_ignore_ascii_case(lead));
+    sentences(description)
+        .skip(1)
+        .take(5)
+        .any(|sentence| words(sentence).find(|word| !subject(word)).is_some_and(changes))
+}
+
+fn by_name(name: &str) -> Option<(Effect, &str)> {
+    let name = name
+        .rsplit_once('.')
+        .map(|(_, last)| last)
+        .filter(|last| name_words(last).any(|word| Verb::in_name(word).is_some()))
+        .unwrap_or(name);
+    let words: Vec<&str> = name_words(name).take(16).collect();
+    let verbs = || words.iter().enumerate().filter_map(|(index, word)| Some((index, Verb::in_name(word)?)));
+    let last = words.len().checked_sub(1)?;
+    // In `refund_status`, `refund` names what is reported on.
+    let acts = |(_, verb): &(usize, Verb)| verb.effect == Effect::Reads || !REPORTS.contains(words[last]);
+    let leading_read = verbs().next().filter(|(index, verb)| verb.effect == Effect::Reads && *index < last);
+    let plain = verbs().find(|(_, verb)| !verb.noun_too && !verb.third_person);
+    let (index, verb) = match (leading_read, plain) {
+        (Some(read), Some(plain)) if plain.0 < last || read.0 == plain.0 => read,
+        _ => plain.or_else(|| verbs().find(acts))?,
+    };
+    let ends_in_change = verbs()
+        .any(|(at, other)| at == last && !other.noun_too && !other.third_person && other.effect > Effect::Writes);
+    if verb.effect == Effect::Reads && ends_in_change {
+        return None;
+    }
+    by_phrase(words[index..].iter().copied())
+}
+
+/// The effect of a phrase that starts with its verb, counting verbs joined on with "and" or "or".
+fn by_phrase<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> Option<(Effect, &'a str)> {
+    let word = words.next()?;
+    let verb = Verb::of(Key::of(word))?;
+    let object = |set: &WordSet| words.clone().take(4).any(|word| set.contains(word));
+    let read_only = words
+        .clone()
+        .take(4)
+        .any(|word| ["read", "readonly", "select"].iter().any(|only| word.eq_ignore_ascii_case(only)));
+    let effect = match verb.effect {
+        _ if RUNS.contains(word) && read_only => Effect::Reads,
+        _ if (RUNS.contains(word) && object(&PROGRAMS)) || (REWRITES.contains(word) && object(&CONTENT)) => {
+            Effect::Destroys
+        }
+        _ if MAKES.contains(word) && words.clone().take(2).any(|word| MONEY.contains(word)) => Effect::Commits,
+        Effect::Unknown if REWRITES.contains(word) => Effect::Writes,
+        Effect::Destroys if words.clone().take(2).any(|word| TRANSIENT.contains(word)) => Effect::Writes,
+        effect => effect,
+    };
+    let joined = words.clone().zip(words.skip(1)).filter(|(join, _)| JOINS.contains(join)).filter_map(|(_, next)| {
+        let other =
+            Verb::of(Key::of(next)).filter(|other| other.third_person == verb.third_person && !other.noun_too)?;
+        Some((if REWRITES.contains(next) { Effect::Writes } else { other.effect }, next))
+    });
+    let changes = joined.filter(|(effect, _)| *effect > Effect::Unknown);
+    Some(changes.fold((effect, word), |most, other| if other.0 > most.0 { other } else { most }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Effect::*;
+    use super::*;
+
+    #[test]
+    fn judges_by_the_verb_and_not_by_nouns() {
+        for (name, description, effect) in [
+            ("get_payment_status", "Shows whether a charge or refund went through.", Reads),
+            ("terminate_instance", "", Destroys),
+            ("deleteUser", "", Destroys),
+            ("refund_status", "", Reads),
+            ("refund_order", "", Commits),
+            ("monitor_delete", "", Destroys),
+            ("list_archive", "Lists the archive.", Reads),
+            ("find_and_replace", "", Destroys),
+            ("get_or_create_user", "", Writes),
+            ("open_dropdown", "Opens the drop-down menu.", Unknown),
+            ("tidy", "Permanently deletes old drafts.", Destroys),
+            ("get_tickets", "Reserves tickets for a train.", Unknown),
+            ("add_note", "Adds a note. Never overwrites another.", Writes),
+            ("save_report", "Saves the report. Overwrites an older one.", Destroys),
+            ("execute_sql", "Runs any statement.", Destroys),
+            ("get_mail", "Fetches new mail. Also deletes it from the server.", Unknown),
+            ("facture", "Renvoie la charge payée pour une facture.", Unknown),
+        ] {
+            assert_eq!(judge(name, description).effect, effect, "{name}");
+        }
+    }
+}

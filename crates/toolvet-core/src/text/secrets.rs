@@ -1,0 +1,109 @@
+//! Recognises credentials, to report them and to keep them out of the output.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::words::{WordSet, name_words};
+
+/// A prefix, the least number of characters after it, and what it is.
+const FORMATS: [(&str, usize, &str); 20] = [
+    ("sk-", 20, "an API key"),
+    ("sk_live_", 16, "a Stripe key"),
+    ("rk_live_", 16, "a Stripe key"),
+    ("ghp_", 30, "a GitHub token"),
+    ("gho_", 30, "a GitHub token"),
+    ("ghs_", 30, "a GitHub token"),
+    ("ghu_", 30, "a GitHub token"),
+    ("github_pat_", 30, "a GitHub token"),
+    ("glpat-", 20, "a GitLab token"),
+    ("xoxb-", 20, "a Slack token"),
+    ("xoxp-", 20, "a Slack token"),
+    ("xapp-", 20, "a Slack token"),
+    ("AKIA", 16, "an AWS access key"),
+    ("ASIA", 16, "an AWS access key"),
+    ("AIza", 30, "a Google API key"),
+    ("hf_", 30, "a Hugging Face token"),
+    ("npm_", 30, "an npm token"),
+    ("eyJ", 60, "a signed token"),
+    ("Bearer ", 20, "a bearer token"),
+    ("PRIVATE KEY-----\n", 40, "a private key"),
+];
+
+static SECRET_NAMES: WordSet =
+    WordSet::new("password passwd passphrase secret apikey credential credentials authorization");
+static KEY_KINDS: WordSet = WordSet::new("api access auth private secret bearer refresh session");
+
+/// Real keys mix letters with digits or capitals, and spell nothing.
+fn looks_random(value: &str) -> bool {
+    let lowercase = value.to_ascii_lowercase();
+    let samples = [
+        "example",
+        "your",
+        "xxxx",
+        "test",
+        "sample",
+        "dummy",
+        "placeholder",
+        "pass",
+        "secret",
+        "change",
+        "...",
+        "***",
+        "0000",
+        "${",
+        "{{",
+        "<",
+        "abcd",
+        "1234",
+    ];
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let changes = value
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric) && class(&pair[0]) != class(&pair[1]))
+        .count();
+    changes >= 3 && !value.contains(' ') && !samples.iter().any(|sample| lowercase.contains(sample))
+}
+
+/// Each credential in a known format, with what it is.
+pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
+    static PREFIXES: std::sync::LazyLock<aho_corasick::AhoCorasick> = std::sync::LazyLock::new(|| {
+        aho_corasick::AhoCorasick::new(FORMATS.iter().map(|(prefix, ..)| *prefix).chain(["://"]))
+            .expect("the prefixes are few")
+    });
+    let matches = (text.len() >= 16).then(|| PREFIXES.find_iter(text));
+    matches.into_iter().flatten().filter_map(move |found| {
+        let rest = &text[found.end()..text.floor_char_boundary(found.end() + 4096)];
+        let Some(&(_, least, kind)) = FORMATS.get(found.pattern().as_usize()) else {
+            let (user, password) = rest.split(['/', ' ', '\n', '"']).next()?.rsplit_once('@')?.0.split_once(':')?;
+            let start = found.end() + user.len() + 1;
+            return looks_random(password).then(|| ("a password in a URL", start..start + password.len()));
+        };
+        let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_-.+/=".contains(c)).unwrap_or(rest.len());
+        let starts_word = !text[..found.start()].ends_with(|c: char| c.is_ascii_alphanumeric());
+        (starts_word && length >= least && looks_random(&rest[..length]))
+            .then(|| (kind, found.end()..found.end() + length))
+    })
+}
+
+/// A random-looking value for a parameter that is named like a secret.
+pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
+    let words = || name_words(name);
+    let last_is = |word: &str| words().last().is_some_and(|last| last.eq_ignore_ascii_case(word));
+    let is_key = || {
+        (last_is("key") || last_is("token"))
+            && (words().any(|word| KEY_KINDS.contains(word)) || name.eq_ignore_ascii_case("token"))
+    };
+    value.len() >= 8
+        && (words().last().is_some_and(|last| SECRET_NAMES.contains(last)) || is_key())
+        && looks_random(value)
+}
+
+/// The text with each credential starred out, byte for byte, so that columns stay true.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    let mut masked = Cow::from(text);
+    for (_, range) in find(text) {
+        masked.to_mut().replace_range(range.clone(), &"*".repeat(range.len()));
+    }
+    masked
+}
