@@ -67,9 +67,10 @@ impl Catalog {
     }
 
     #[doc(hidden)]
-    pub fn set_server(&mut self, server: Server) {
+    pub fn served_by(mut self, server: Server) -> Self {
         let server = Arc::new(server);
         self.tools.iter_mut().for_each(|tool| tool.server = Some(server.clone()));
+        self
     }
 
     pub(crate) fn namespaces(&self) -> &Namespaces {

@@ -37,6 +37,17 @@ pub fn counted_text(tool: &Tool) -> String {
         .to_string()
 }
 
+/// Byte-pair encoding is quadratic in a run with no spaces, so a long text is counted in pieces.
+pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let most = text.floor_char_boundary(4096);
+        let end = text[..most].rfind(' ').filter(|&space| space > 0 && most < text.len()).unwrap_or(most);
+        let (piece, rest) = text.split_at(end);
+        text = rest;
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
 pub(crate) fn count(catalog: &Catalog, tokenizer: &dyn Tokenizer) -> Tokens {
     let mut tools = parallel::map(catalog.tools.len(), |index| {
         let tool = &catalog.tools[index];

@@ -53,7 +53,7 @@ impl Vector {
 }
 
 /// An embedder's mistake must never read as "no pair is alike".
-pub(crate) fn embed_checked(embedder: &dyn Embedder, texts: &[String]) -> Result<Vec<Vector>> {
+pub fn embed_checked(embedder: &dyn Embedder, texts: &[String]) -> Result<Vec<Vector>> {
     let vectors = embedder.embed(texts)?;
     let sound = |vector: &Vector| match &vector.0 {
         Shape::Dense(values) => {

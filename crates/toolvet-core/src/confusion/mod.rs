@@ -7,13 +7,14 @@ mod embedder;
 mod explain;
 mod groups;
 pub mod neighbours;
+pub mod picture;
 mod risk;
 mod terms;
 
 use serde::Serialize;
 
-pub use self::embedder::{Builtin, Embedder, Mock, Vector, text_of};
-pub(crate) use self::embedder::{embed_checked, opened_name};
+pub(crate) use self::embedder::opened_name;
+pub use self::embedder::{Builtin, Embedder, Mock, Vector, embed_checked, text_of};
 pub use self::risk::Signals;
 use crate::config::PairOptions;
 use crate::text::phrase::code_list;

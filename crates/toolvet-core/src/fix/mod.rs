@@ -2,6 +2,7 @@
 
 mod engine;
 pub(crate) mod improve;
+mod outcome;
 mod rename;
 pub(crate) mod repair;
 pub(crate) mod scaffold;
@@ -10,6 +11,7 @@ mod text;
 use serde::Serialize;
 
 pub use self::engine::{Change, FixOptions, Fixed};
+pub use self::outcome::Outcome;
 pub use self::text::{FixedText, QuickFix, quick_fix};
 use crate::json::{Json, Kind, pointer};
 

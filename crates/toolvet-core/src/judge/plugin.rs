@@ -33,8 +33,9 @@ fn manifest(tool: &Tool) -> Json {
     entry
 }
 
-pub fn failed(judge: &str, cause: &str) -> Finding {
-    Finding::new("judge-failed", Severity::Warn, format!("judge \"{judge}\" failed: {cause}"))
+pub fn failed(judge: &str, catalog: &Catalog, cause: &str) -> Finding {
+    let finding = Finding::new("judge-failed", Severity::Warn, format!("judge \"{judge}\" failed: {cause}"));
+    Finding { catalog: catalog.page().into(), ..finding }
 }
 
 /// Each finding keeps the `page` that the judge gave it, in `catalog`. Nonsense gives one `judge-failed`.
@@ -48,7 +49,6 @@ pub fn findings(judge: &str, catalog: &Catalog, result: &Value) -> Vec<Finding> 
         Some(finding)
     };
     result.as_array().and_then(|items| items.iter().map(finding).collect()).unwrap_or_else(|| {
-        let failure = failed(judge, "it returned something other than findings with a string `rule` and `message`");
-        vec![Finding { catalog: catalog.page().into(), ..failure }]
+        vec![failed(judge, catalog, "it returned something other than findings with a string `rule` and `message`")]
     })
 }

@@ -1,0 +1,58 @@
+//! Vectors and judges' answers on disk, one file for each, named by a hash of the model and the content.
+//!
+//! An entry is written whole under another name and then renamed, and it carries a checksum. So parallel runs cannot mix
+//! their writes, and a damaged entry is only a miss.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+
+/// The version of the layout.
+const VERSION: &str = "v1";
+const CHECKSUM_BYTES: usize = 8;
+
+pub(crate) fn folder() -> Option<PathBuf> {
+    crate::settings::variable("TOOLVET_CACHE_DIR")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::cache_dir()?.join("toolvet")))
+}
+
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) struct Cache(Option<PathBuf>);
+
+impl Cache {
+    pub(crate) fn open(model: &str, enabled: bool) -> Self {
+        Self(folder().filter(|_| enabled).map(|folder| folder.join(VERSION).join(&sha256(model)[..16])))
+    }
+
+    fn path(&self, content: &str) -> Option<PathBuf> {
+        let hash = sha256(content);
+        Some(self.0.as_ref()?.join(&hash[..2]).join(&hash[2..]))
+    }
+
+    fn checksum(content: &str, value: &[u8]) -> Vec<u8> {
+        Sha256::new().chain_update(content).chain_update(value).finalize()[..CHECKSUM_BYTES].to_vec()
+    }
+
+    pub(crate) fn get(&self, content: &str) -> Option<Vec<u8>> {
+        let bytes = std::fs::read(self.path(content)?).ok()?;
+        let (checksum, value) = bytes.split_at_checked(CHECKSUM_BYTES)?;
+        (checksum == Self::checksum(content, value)).then(|| value.to_vec())
+    }
+
+    /// A cache that cannot be written costs only time.
+    pub(crate) fn put(&self, content: &str, value: &[u8]) {
+        let write = || {
+            let path = self.path(content)?;
+            std::fs::create_dir_all(path.parent()?).ok()?;
+            let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
+            file.write_all(&[&Self::checksum(content, value), value].concat()).ok()?;
+            file.persist(path).ok()
+        };
+        write();
+    }
+}

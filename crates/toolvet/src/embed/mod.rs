@@ -1,0 +1,80 @@
+//! Chooses the embedder, and puts the disk cache in front of the ones that cost something.
+
+mod download;
+mod local;
+mod remote;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use toolvet_core::confusion::{Mock, embed_checked};
+use toolvet_core::text::phrase::unknown;
+use toolvet_core::{Builtin, Embedder, Vector};
+
+use crate::args::Embedding;
+use crate::cache::Cache;
+use crate::settings::Settings;
+
+pub(crate) fn choose(args: &Embedding, settings: &Settings) -> Result<Box<dyn Embedder>> {
+    let options = &settings.config.pairs;
+    let name = args.embedder.as_deref().or(options.embedder.as_deref()).unwrap_or("builtin");
+    let may_connect = args.embedder.is_some() || settings.named;
+    let folder = if args.embedder.is_some() { Path::new(name).into() } else { settings.folder.join(name) };
+    let inner: Box<dyn Embedder> = match name.split_once(':').unwrap_or((name, "")) {
+        ("builtin", "") => return Ok(Box::new(Builtin)),
+        ("mock", "") => return Ok(Box::new(Mock)),
+        ("minilm", "") => Box::new(local::Local::minilm(may_connect)),
+        ("openai", model) => {
+            ensure!(!model.is_empty(), "name the model too, as in --embedder openai:text-embedding-3-small");
+            ensure!(
+                may_connect,
+                "the config sends tools to an embedding endpoint; allow that with --embedder {name}, or name the config with --config"
+            );
+            Box::new(remote::Remote::new(args.embedder_url.as_ref().or(options.embedder_url.as_ref()), model)?)
+        }
+        _ if folder.is_dir() => Box::new(local::Local::in_folder(&folder)?),
+        _ => bail!(unknown("embedder", name, ["builtin", "minilm", "mock", "openai:MODEL"])),
+    };
+    Ok(Box::new(Cached { cache: Cache::open(&inner.id(), !args.no_cache), inner }))
+}
+
+struct Cached {
+    inner: Box<dyn Embedder>,
+    cache: Cache,
+}
+
+impl Embedder for Cached {
+    fn id(&self) -> String {
+        self.inner.id()
+    }
+
+    fn embed(&self, texts: &[String]) -> toolvet_core::Result<Vec<Vector>> {
+        let stored = |text: &str| {
+            Some(Vector::new(
+                self.cache.get(text)?.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect(),
+            ))
+        };
+        let mut vectors: HashMap<&str, Option<Vector>> = HashMap::new();
+        let mut missing = Vec::new();
+        for text in texts {
+            vectors.entry(text).or_insert_with(|| {
+                let found = stored(text);
+                missing.extend(found.is_none().then(|| text.clone()));
+                found
+            });
+        }
+        // Stored batch by batch, so that a run that fails late has not paid for nothing.
+        for batch in missing.chunks(512) {
+            for (text, vector) in batch.iter().zip(embed_checked(&*self.inner, batch)?) {
+                self.cache.put(text, &vector.values().iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>());
+                vectors.insert(text, Some(vector));
+            }
+        }
+        Ok(texts.iter().filter_map(|text| vectors[text.as_str()].clone()).collect())
+    }
+}
+
+fn failure(error: anyhow::Error) -> toolvet_core::Error {
+    toolvet_core::Error::new(format!("{error:#}"))
+}

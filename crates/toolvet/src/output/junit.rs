@@ -1,0 +1,48 @@
+//! JUnit XML: a suite for each catalog and a case for each tool. A case fails only on what fails the run.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use toolvet_core::{Finding, Severity};
+
+use super::{Run, concise, escaped};
+
+pub(super) fn render(run: &Run<'_>) -> String {
+    let least = if run.linter.config().strict { Severity::Warn } else { Severity::Error };
+    let mut by_case: HashMap<(usize, Option<usize>), Vec<&Finding>> = HashMap::new();
+    run.report
+        .findings
+        .iter()
+        .for_each(|finding| by_case.entry((finding.catalog_index, finding.tool_index)).or_default().push(finding));
+    let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"toolvet\">\n");
+    for (index, catalog) in run.catalogs.iter().enumerate() {
+        let (suite, mut cases, mut failures) = (escaped(catalog.name()), String::new(), 0);
+        let tools = catalog.tools().iter().enumerate().map(|(position, tool)| (Some(position), tool.label()));
+        for (position, name) in std::iter::once((None, "(catalog)".into())).chain(tools) {
+            let (failing, other): (Vec<&Finding>, Vec<_>) =
+                by_case.get(&(index, position)).into_iter().flatten().partition(|finding| finding.severity >= least);
+            let lines = |findings: &[&Finding]| escaped(&findings.iter().copied().map(concise).collect::<String>());
+            _ = write!(cases, "    <testcase classname=\"{suite}\" name=\"{}\">", escaped(&name));
+            if let Some(first) = failing.first() {
+                failures += 1;
+                _ = write!(
+                    cases,
+                    "<failure type=\"{}\" message=\"{}\">{}</failure>",
+                    escaped(&first.rule),
+                    escaped(&first.message),
+                    lines(&failing)
+                );
+            }
+            if !other.is_empty() {
+                _ = write!(cases, "<system-out>{}</system-out>", lines(&other));
+            }
+            cases.push_str("</testcase>\n");
+        }
+        _ = writeln!(
+            out,
+            "  <testsuite name=\"{suite}\" tests=\"{}\" failures=\"{failures}\">\n{cases}  </testsuite>",
+            catalog.tools().len() + 1
+        );
+    }
+    out + "</testsuites>"
+}

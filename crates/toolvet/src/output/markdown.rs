@@ -1,0 +1,52 @@
+//! A summary for a pull request.
+
+use std::fmt::Write;
+
+use toolvet_core::Report;
+use toolvet_core::text::sanitize::visible;
+
+use super::{place, totals, verdicts};
+
+/// A comment on GitHub holds 65,536 characters.
+const MOST_FINDINGS: usize = 50;
+
+/// Catalog text in a code span, where it can be no link, image, mention or markup.
+fn literal(text: &str) -> String {
+    format!("`{}`", visible(text).replace('`', "'").replace('\\', "\u{29f5}").replace('|', "\\|"))
+}
+
+pub(super) fn render(report: &Report) -> String {
+    let mut out = format!("## toolvet {}\n\n{}\n", if report.summary.ok { "passed" } else { "failed" }, totals(report));
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    if !findings.is_empty() {
+        out.push_str("\n| Severity | Rule | Tool | Finding | Place |\n|---|---|---|---|---|\n");
+    }
+    for finding in findings.iter().take(MOST_FINDINGS) {
+        let cells = [&finding.rule, finding.tool.as_deref().unwrap_or("(catalog)"), &finding.message, &place(finding)]
+            .map(literal);
+        _ = writeln!(out, "| {} | {} |", finding.severity.as_str(), cells.join(" | "));
+    }
+    if findings.len() > MOST_FINDINGS {
+        _ = writeln!(out, "\n… and {} more.", findings.len() - MOST_FINDINGS);
+    }
+    if !report.pairs.is_empty() {
+        out.push_str(
+            "\n<details><summary>Most alike</summary>\n\n| Risk | Tools | What to make explicit |\n|---|---|---|\n",
+        );
+        for pair in report.pairs.iter().take(MOST_FINDINGS) {
+            _ = writeln!(
+                out,
+                "| {:.0}% | {}, {} | {} |",
+                pair.risk * 100.0,
+                literal(&pair.a),
+                literal(&pair.b),
+                literal(&pair.hint)
+            );
+        }
+        out.push_str("\n</details>\n");
+    }
+    out.push_str("\n<details><summary>Providers</summary>\n\n");
+    verdicts(report).into_iter().for_each(|(target, _, words)| _ = writeln!(out, "- {target}: {}", literal(&words)));
+    out + "\n</details>"
+}

@@ -1,0 +1,117 @@
+//! The formats of `toolvet check`. Each is one function of the report.
+
+mod github;
+mod html;
+mod junit;
+mod markdown;
+mod sarif;
+mod snippet;
+mod terminal;
+
+use anyhow::Result;
+use toolvet_core::score::grade;
+use toolvet_core::text::phrase::count;
+use toolvet_core::text::sanitize::visible;
+use toolvet_core::{Catalog, Finding, Linter, Report, Verdict};
+
+use crate::args::CheckFormat;
+use crate::console::{self, GREEN, RED, YELLOW};
+
+pub(crate) struct Run<'a> {
+    pub(crate) report: &'a Report,
+    pub(crate) catalogs: &'a [Catalog],
+    pub(crate) linter: &'a Linter,
+    pub(crate) verbose: bool,
+}
+
+pub(crate) fn print(format: CheckFormat, run: &Run<'_>) -> Result<()> {
+    if !matches!(format, CheckFormat::Json) {
+        run.report.notes.iter().for_each(|note| console::aside(&format!("note: {}", visible(note))));
+    }
+    let text = match format {
+        CheckFormat::Text => return console::styled(&terminal::render(run)),
+        CheckFormat::Concise => run.report.findings.iter().map(concise).collect::<String>() + &totals(run.report),
+        CheckFormat::Json => run.report.to_json(),
+        CheckFormat::Sarif => sarif::render(run),
+        CheckFormat::Github => github::render(run.report),
+        CheckFormat::Junit => junit::render(run),
+        CheckFormat::Markdown => markdown::render(run.report),
+        CheckFormat::Html => html::render(run),
+    };
+    console::plain(&(text + "\n"))
+}
+
+fn concise(finding: &Finding) -> String {
+    format!(
+        "{}\n",
+        visible(&format!("{}: {}[{}] {}", place(finding), finding.severity.as_str(), finding.rule, headline(finding)))
+    )
+}
+
+fn place(finding: &Finding) -> String {
+    finding.location.as_ref().map_or(finding.catalog.clone(), |at| format!("{}:{}:{}", at.path, at.line, at.column))
+}
+
+/// The tool and the message.
+fn headline(finding: &Finding) -> String {
+    finding.tool.as_ref().map_or(finding.message.clone(), |tool| {
+        format!("{}: {}", toolvet_core::text::sanitize::excerpt(tool, 130), finding.message)
+    })
+}
+
+/// The headline, then the help on a line of its own.
+fn full_text(finding: &Finding) -> String {
+    format!(
+        "{}{}",
+        visible(&headline(finding)),
+        finding.help.as_ref().map(|help| format!("\n{}", visible(help))).unwrap_or_default()
+    )
+}
+
+fn counts(report: &Report) -> String {
+    let summary = &report.summary;
+    let within = if summary.catalogs > 1 { format!(" in {} catalogs", summary.catalogs) } else { String::new() };
+    let accepted =
+        if summary.baselined > 0 { format!(", {} in the baseline", summary.baselined) } else { String::new() };
+    format!(
+        "{}{within}: {}, {}{accepted}",
+        count(summary.tools, "tool"),
+        count(summary.errors, "error"),
+        count(summary.warnings, "warning")
+    )
+}
+
+fn totals(report: &Report) -> String {
+    format!("{}. Score {} {}", counts(report), report.summary.score, report.summary.grade)
+}
+
+pub(crate) fn graded(score: u32) -> String {
+    let style = match grade(score) {
+        'A' | 'B' => GREEN,
+        'C' | 'D' => YELLOW,
+        _ => RED,
+    };
+    format!("{style}{score} {}{style:#}", grade(score))
+}
+
+/// Each provider's verdict over all catalogs: whether it accepts them, and in words.
+fn verdicts(report: &Report) -> Vec<(&'static str, bool, String)> {
+    let verdict = |(index, first): (usize, &Verdict)| {
+        let all = || report.catalogs.iter().map(move |catalog| &catalog.verdicts[index]);
+        let tools: usize = all().map(|verdict| verdict.rejected_tools).sum();
+        let rejects = [(tools > 0).then(|| count(tools, "tool")), all().find_map(|verdict| verdict.request.clone())];
+        let rejects: Vec<String> = rejects.into_iter().flatten().collect();
+        (
+            first.target,
+            rejects.is_empty(),
+            if rejects.is_empty() { "accepts".into() } else { format!("rejects {}", rejects.join(", and ")) },
+        )
+    };
+    report.catalogs.iter().take(1).flat_map(|catalog| catalog.verdicts.iter().enumerate()).map(verdict).collect()
+}
+
+/// Text for XML and HTML.
+fn escaped(text: &str) -> String {
+    let text = toolvet_core::text::sanitize::visible_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

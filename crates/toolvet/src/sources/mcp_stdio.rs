@@ -1,0 +1,96 @@
+//! The SDK's transport over a child process that we supervise.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use rmcp::RoleClient;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use serde_json::Value;
+use tokio::sync::mpsc;
+use toolvet_core::text::sanitize::excerpt;
+
+use super::mcp::Wire;
+use crate::process::{Supervised, read_lines};
+use crate::secrets::redact;
+
+pub(super) const CLOSED: &str = "the server closed its stdout before it listed its tools";
+
+pub(super) struct Pipes {
+    requests: Option<std::sync::mpsc::Sender<String>>,
+    lines: mpsc::Receiver<Option<Vec<u8>>>,
+    wire: Wire,
+}
+
+pub(super) fn start(
+    words: &[String],
+    env: &[(String, String)],
+    cwd: Option<&Path>,
+    wire: &Wire,
+) -> Result<(Pipes, Supervised)> {
+    let (program, arguments) = words.split_first().context("the command is empty")?;
+    let folder = std::path::absolute(cwd.unwrap_or(Path::new(".")))?;
+    let search = env.iter().find(|(name, _)| name == "PATH").map(|(_, path)| path.into()).or(std::env::var_os("PATH"));
+    // This also finds `npx.cmd` on Windows.
+    let mut command = Command::new(
+        which::which_in(program, search, &folder)
+            .ok()
+            .with_context(|| format!("cannot find the program `{program}`"))?,
+    );
+    command.args(arguments).envs(env.iter().cloned()).current_dir(folder);
+    let (process, mut stdin, stdout) =
+        Supervised::spawn(&mut command, false).with_context(|| format!("cannot start `{program}`"))?;
+    let ((requests, to_write), (read, lines)) = (std::sync::mpsc::channel::<String>(), mpsc::channel(16));
+    std::thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
+    read_lines(stdout, move |line| read.blocking_send(line).is_ok());
+    Ok((Pipes { requests: Some(requests), lines, wire: wire.clone() }, process))
+}
+
+impl Pipes {
+    async fn next(&mut self) -> std::io::Result<Option<ServerJsonRpcMessage>> {
+        let line = self.lines.recv().await.ok_or_else(|| self.wire.fail(CLOSED))?.ok_or_else(|| self.wire.flooded())?;
+        let line = String::from_utf8_lossy(&line);
+        if line.trim().is_empty() {
+            return Ok(None);
+        }
+        let stray = || {
+            self.wire.fail(format!(
+                "the server wrote \"{}\" to stdout, which is for MCP messages alone; logs go to stderr",
+                excerpt(&redact(line.trim()), 120)
+            ))
+        };
+        let message = serde_json::from_str::<Value>(&line)
+            .ok()
+            .filter(|message| message.get("jsonrpc").is_some())
+            .ok_or_else(stray)?;
+        self.wire.observe(&message);
+        // Notifications are of no use here, and a flood of them must not queue up.
+        Ok(message.get("id").and_then(|_| serde_json::from_value(message.clone()).ok()))
+    }
+}
+
+impl Transport<RoleClient> for Pipes {
+    type Error = std::io::Error;
+
+    fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
+        // A server that is gone shows on the reading side, with its cause.
+        let line = serde_json::to_string(&message)
+            .map(|line| self.requests.iter().for_each(|requests| _ = requests.send(line.clone())));
+        std::future::ready(line.map_err(Into::into))
+    }
+
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            if let Some(message) = self.next().await.ok()? {
+                return Some(message);
+            }
+        }
+    }
+
+    async fn close(&mut self) -> std::io::Result<()> {
+        self.requests = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Collects a page's tools, from toolmark's test hook or from WebMCP.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toolvet_core::compat::toolmark::read_manifest;
+use toolvet_core::judge::page_label;
+use toolvet_core::{Catalog, Finding, Severity};
+
+use super::Loaded;
+use super::browser::Browser;
+use super::devtools::TimedOut;
+use crate::{files, secrets};
+
+/// How long after `load` the first tool may appear.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// Nothing says "all registered", so a list is taken once it has been still this long with the page idle.
+const STILL: Duration = Duration::from_millis(1000);
+const NO_HOOK: &str = "Toolmark test hook not found: call installTestHook(toolmark) in your app's test build";
+
+pub(crate) struct Page {
+    pub(crate) url: String,
+    pub(crate) storage_state: Option<PathBuf>,
+    pub(crate) browser: Option<PathBuf>,
+    pub(crate) timeout: Duration,
+}
+
+/// What `collect.js` sees at one moment.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+struct Sighting {
+    /// The hook's manifest, as JSON.
+    hook: Option<String>,
+    thrown: Option<String>,
+    tools: Vec<Value>,
+    rejected: Vec<(String, String)>,
+    busy: bool,
+}
+
+impl Sighting {
+    fn has_tools(&self) -> bool {
+        let in_hook =
+            |hook: &String| serde_json::from_str::<Value>(hook).is_ok_and(|manifest| manifest["tools"] != json!([]));
+        self.hook.as_ref().is_some_and(in_hook) || !self.tools.is_empty()
+    }
+}
+
+impl Page {
+    pub(super) fn load(&self) -> Result<Loaded> {
+        let (label, sighting) = (page_label(&self.url), self.watch(false)?);
+        ensure!(
+            sighting.has_tools(),
+            "{label}: no tools found: the page has no toolmark test hook with tools, and registers none through WebMCP"
+        );
+        let from_hook = sighting.hook.as_ref().map(|hook| self.manifest(hook)).transpose()?;
+        if let Some((_, manifest)) = from_hook.filter(|(catalogs, _)| !catalogs[0].tools().is_empty()) {
+            return Ok(Loaded::of(super::read_live(&label, &json!({ "tools": manifest["tools"] }))?));
+        }
+        let catalogs = super::read_live(&label, &json!({ "dialect": "webmcp", "tools": sighting.tools }))?;
+        let refused = |(name, reason): &(String, String)| {
+            let mut finding = Finding::new(
+                "browser-rejects",
+                Severity::Error,
+                format!("the browser refused to register this tool: {reason}"),
+            );
+            finding.tool_index = catalogs[0].tools().iter().rposition(|tool| tool.name() == name);
+            finding
+        };
+        Ok(Loaded { findings: sighting.rejected.iter().map(refused).collect(), catalogs, incomplete: false })
+    }
+
+    /// As toolmark reads a page: the hook alone, called once, and an empty one passes.
+    pub(crate) fn load_like_toolmark(&self) -> Result<Vec<Catalog>> {
+        Ok(self.manifest(&self.watch(true)?.hook.context(NO_HOOK)?)?.0)
+    }
+
+    fn manifest(&self, hook: &str) -> Result<(Vec<Catalog>, Value)> {
+        let (label, manifest) = (page_label(&self.url), serde_json::from_str::<Value>(hook).unwrap_or_default());
+        let bare = json!({ "rev": manifest["rev"], "tools": manifest["tools"] }).to_string();
+        Ok((read_manifest(&label, bare).with_context(|| format!("invalid manifest collected from {label}"))?, manifest))
+    }
+
+    fn watch(&self, hook_only: bool) -> Result<Sighting> {
+        secrets::keep_url(&self.url);
+        let label = page_label(&self.url);
+        let state = self.storage_state.as_deref().map(storage_state).transpose()?.unwrap_or_default();
+        let mut browser = Browser::start(self.browser.as_deref())?;
+        let devtools = &mut browser.devtools;
+        let setup = Instant::now() + super::DEFAULT_TIMEOUT;
+        devtools
+            .call("Storage.setCookies", json!({ "cookies": state.cookies }), setup)
+            .context("the storage state's cookies are not valid")?;
+        devtools.open_tab(setup)?;
+        let script =
+            format!("({})({});", include_str!("collect.js").trim_end().trim_end_matches(';'), json!(state.origins));
+        devtools.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }), setup)?;
+        let navigated = devtools.navigate(&self.url, Instant::now() + self.timeout);
+        navigated.with_context(|| format!("--url {label} did not respond within {}ms", self.timeout.as_millis()))?;
+
+        let look =
+            json!({ "expression": "globalThis.__toolvet_look__()", "awaitPromise": true, "returnByValue": true });
+        let (loaded, mut changed, mut last) = (Instant::now(), Instant::now(), Sighting::default());
+        loop {
+            let now = match devtools.call(
+                "Runtime.evaluate",
+                look.clone(),
+                Instant::now() + self.timeout.min(2 * PATIENCE),
+            ) {
+                Err(error) if error.is::<TimedOut>() => {
+                    bail!("{label}: the page's test hook, or its own script, never answered")
+                }
+                // A redirect in the page takes the script's context away for a moment.
+                answer => answer
+                    .ok()
+                    .and_then(|answer| serde_json::from_str(answer["result"]["value"].as_str()?).ok())
+                    .unwrap_or_default(),
+            };
+            if now != last {
+                (changed, last) = (Instant::now(), now);
+            }
+            if let Some(thrown) = &last.thrown {
+                return Err(anyhow!("{label}: the page's test hook threw: {thrown}"));
+            }
+            let settled = if hook_only {
+                last.hook.is_some()
+            } else {
+                last.has_tools() && !last.busy && changed.elapsed() > STILL
+            };
+            if settled || loaded.elapsed() > PATIENCE {
+                return Ok(last);
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StorageState {
+    cookies: Vec<serde_json::Map<String, Value>>,
+    origins: Vec<Value>,
+}
+
+fn storage_state(path: &Path) -> Result<StorageState> {
+    // The parser's own message could quote a cookie.
+    let parsed = serde_json::from_str(&files::read_text(path)?)
+        .map_err(|error| anyhow!("{}:{}: not a Playwright storage state", path.display(), error.line()));
+    let mut state: StorageState = parsed?;
+    let stored = state
+        .origins
+        .iter()
+        .filter_map(|origin| origin["localStorage"].as_array())
+        .flatten()
+        .filter_map(Value::as_object);
+    for item in state.cookies.iter().chain(stored) {
+        let text = |key| item.get(key).and_then(Value::as_str).unwrap_or_default();
+        secrets::keep_named(text("name"), text("value"));
+    }
+    // Playwright writes -1 for a session cookie.
+    state.cookies.iter_mut().for_each(|cookie| cookie.retain(|key, value| key != "expires" || *value != -1));
+    Ok(state)
+}
