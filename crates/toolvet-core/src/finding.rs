@@ -145,6 +145,18 @@ impl Finding {
         self
     }
 
+    /// Keeps the places in the finding's own tool that `keep` accepts. False if none is left.
+    pub(crate) fn keep_places(&mut self, mut keep: impl FnMut(&str) -> bool) -> bool {
+        let keeps_first = keep(&self.pointer);
+        self.related.retain(|related| related.tool_index.is_some() || keep(&related.pointer));
+        let next = self.related.iter().position(|related| related.tool_index.is_none()).filter(|_| !keeps_first);
+        if let Some(next) = next {
+            Related { pointer: self.pointer, location: self.location, .. } = self.related.remove(next);
+            (self.param, self.fix) = (None, None);
+        }
+        keeps_first || next.is_some()
+    }
+
     pub(crate) fn param(&mut self, path: impl Into<String>) -> &mut Self {
         self.param = Some(path.into());
         self

@@ -24,16 +24,16 @@ impl Ignore {
     }
 }
 
-/// Drops the findings whose every place is ignored, and marks the entries that matched.
+/// Takes out each ignored place, and marks the entries that matched.
 pub(crate) fn apply(ignores: &[Ignore], findings: &mut Vec<Finding>, used: &mut [bool]) {
-    findings.retain(|finding| {
-        let mut covered = |at: &str| {
-            let entry = ignores
-                .iter()
-                .position(|ignore| ignore.covers(&finding.rule, &finding.catalog, finding.tool.as_deref(), at));
-            entry.map(|entry| used[entry] = true).is_some()
-        };
-        let own_places = finding.related.iter().filter(|related| related.tool_index.is_none());
-        !(covered(&finding.pointer) && own_places.into_iter().all(|related| covered(&related.pointer)))
+    if ignores.is_empty() {
+        return;
+    }
+    findings.retain_mut(|finding| {
+        let (rule, catalog, tool) = (finding.rule.clone(), finding.catalog.clone(), finding.tool.clone());
+        finding.keep_places(|at| {
+            let entry = ignores.iter().position(|ignore| ignore.covers(&rule, &catalog, tool.as_deref(), at));
+            entry.map(|entry| used[entry] = true).is_none()
+        })
     });
 }

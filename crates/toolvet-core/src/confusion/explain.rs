@@ -5,7 +5,8 @@ use super::{Candidate, terms};
 use crate::schema::required;
 use crate::text::effect::{self, Effect};
 use crate::text::phrase::{code, code_list};
-use crate::text::words::{Key, name_words, sentences, words};
+use crate::text::verbs::Verb;
+use crate::text::words::{Key, WordSet, name_words, sentences, words};
 use crate::{Catalog, Tool};
 
 /// Words of `tool`'s name that no form of stands in `other`'s. A plural counts, since it is often the whole difference.
@@ -85,59 +86,55 @@ pub(super) fn reasons(catalog: &Catalog, pair: &Candidate) -> Vec<String> {
     [name, description, params, guidance].into_iter().flatten().collect()
 }
 
+/// The long sentences that stand in both descriptions.
+fn copied<'a>(a: &'a Tool, b: &'a Tool) -> impl Iterator<Item = &'a str> {
+    let long = |tool: &'a Tool| sentences(tool.description()).take(100).map(str::trim).filter(|sentence| sentence.len() >= 20);
+    let theirs: Vec<&str> = long(b).collect();
+    long(a).filter(move |sentence| theirs.contains(sentence))
+}
+
+/// Advice from how the names differ, about `a` against `b`. `None` if it is better put the other way round, or not at all.
+fn by_names(a: &Tool, b: &Tool) -> Option<String> {
+    static MANY: WordSet = WordSet::new("list all multiple batch many bulk");
+    static ONE: WordSet = WordSet::new("get describe retrieve read fetch details detail info a by id");
+    static MAKES: WordSet = WordSet::new("create add install insert");
+    static CHANGES: WordSet = WordSet::new("update upgrade edit modify patch");
+    let (name_a, name_b) = (code(a.label()), code(b.label()));
+    let (only_a, only_b) = (own_name_words(a, b), own_name_words(b, a));
+    let (said_a, said_b) = (code(only_a.join(" ")), code(only_b.join(" ")));
+    let [effect_a, effect_b] = [a, b].map(|tool| effect::judge(tool.name(), "").effect);
+    let has = |words: &[&str], set: &WordSet| words.iter().any(|word| set.contains(word));
+    let has_verb = |words: &[&str]| words.iter().any(|word| Verb::in_name(word).is_some_and(|verb| !verb.noun_too));
+    let is_twin = |word: &str, others: &[&str]| others.iter().any(|other| Key::of(other).stem() == Key::of(word).stem());
+    let is_plural = |word: &&str| MANY.contains(word) || (word.ends_with('s') && is_twin(word, &only_a));
+    let is_one_of_many = only_a.iter().all(|word| ONE.contains(word) || is_twin(word, &only_b)) && !only_b.is_empty() && only_b.iter().all(is_plural);
+    Some(match (effect_a, effect_b) {
+        (Effect::Reads, Effect::Writes | Effect::Commits | Effect::Destroys) => format!("say in {name_b} that it changes things, and that {name_a} only looks"),
+        (Effect::Writes, Effect::Destroys) => format!("say in {name_b} what is lost, and that {name_a} is the choice for keeping it"),
+        _ if is_one_of_many => format!("say that {name_a} is for one known item, and {name_b} for several or for finding one"),
+        _ if has(&only_a, &MAKES) && has(&only_b, &CHANGES) => format!("say that {name_a} is for one that does not exist yet, and {name_b} for one that does"),
+        _ if only_a.is_empty() && !only_b.is_empty() && !has_verb(&only_b) => format!("say in {name_b} when {said_b} is needed, and in {name_a} that it is the choice otherwise"),
+        _ if a.label() > b.label() || !(1..=3).contains(&only_a.len()) || !(1..=3).contains(&only_b.len()) || by_names(b, a).is_some() => return None,
+        _ if has_verb(&only_a) || has_verb(&only_b) => format!("say what {said_a} does that {said_b} does not, and the reverse"),
+        _ => format!("say how {said_a} differs from {said_b}, so that a model can tell which a request means"),
+    })
+}
+
 pub(super) fn hint(catalog: &Catalog, pair: &Candidate, members: &[usize]) -> String {
-    if members.len() > 2 {
-        return family_hint(catalog, members);
-    }
     let (a, b) = tools(catalog, pair);
     let (name_a, name_b) = (code(a.label()), code(b.label()));
-    let effect = |tool: &Tool| effect::judge(tool.name(), "").effect;
-    let retired = |tool: &Tool| words(tool.description()).take(60).any(|word| word.eq_ignore_ascii_case("deprecated"));
-    let (only_a, only_b) = (own_name_words(a, b), own_name_words(b, a));
-    let stems = |words: &[&str]| words.iter().map(|word| Key::of(word).stem()).collect::<Vec<_>>();
-    let lists = |words: &[&str]| {
-        words.iter().any(|word| {
-            ["list", "all", "multiple", "batch", "many", "bulk"].iter().any(|many| word.eq_ignore_ascii_case(many))
-        })
+    let is_retired = |tool: &Tool| words(tool.description()).take(60).any(|word| word.eq_ignore_ascii_case("deprecated"));
+    let mostly_copied = a.description() != b.description() && 2 * copied(a, b).map(str::len).sum::<usize>() > a.description().len().max(b.description().len());
+    let advice = match () {
+        () if mostly_copied => "most of each description is the same text: cut that, and open with what differs".into(),
+        () if members.len() > 2 => return family_hint(catalog, members),
+        () if is_retired(a) != is_retired(b) => return format!("{} is marked deprecated: stop offering it", if is_retired(a) { name_a } else { name_b }),
+        () if a.name() == b.name() => return "two servers offer this; turn one off, or say in each what it reaches".into(),
+        () => by_names(a, b).or_else(|| by_names(b, a)).unwrap_or("open each description with when to choose it".into()),
     };
-    let is_plural = |many: &[&str], one: &[&str]| {
-        many.iter().any(|word| word.ends_with('s') && stems(one).contains(&Key::of(word).stem()))
-    };
-    let as_one_and_many = |one: &str, many: &str| {
-        format!("say that {one} is for one known item, and {many} for several or for finding one")
-    };
-    let advice = match (effect(a), effect(b)) {
-        _ if retired(a) != retired(b) => {
-            return format!("{} is marked deprecated: stop offering it", if retired(a) { name_a } else { name_b });
-        }
-        _ if a.server != b.server && only_a.is_empty() && only_b.is_empty() => {
-            return "two servers offer this; turn one off, or say in each what it reaches".into();
-        }
-        (Effect::Reads, Effect::Writes | Effect::Commits | Effect::Destroys) => {
-            format!("say in {name_b} that it changes things, and that {name_a} is for looking first")
-        }
-        (Effect::Writes | Effect::Commits | Effect::Destroys, Effect::Reads) => {
-            format!("say in {name_a} that it changes things, and that {name_b} is for looking first")
-        }
-        (x, y) if x == y && (is_plural(&only_b, &only_a) || (lists(&only_b) && only_a.is_empty())) => {
-            as_one_and_many(&name_a, &name_b)
-        }
-        (x, y) if x == y && (is_plural(&only_a, &only_b) || (lists(&only_a) && only_b.is_empty())) => {
-            as_one_and_many(&name_b, &name_a)
-        }
-        _ if only_a.is_empty() != only_b.is_empty() => {
-            let (general, special, extra) =
-                if only_a.is_empty() { (&name_a, &name_b, &only_b) } else { (&name_b, &name_a, &only_a) };
-            format!(
-                "say in {special} when {} is needed, and in {general} that it is the choice otherwise",
-                code(extra.join(" "))
-            )
-        }
-        _ if (1..=3).contains(&only_a.len()) && only_b.len() <= 3 => {
-            format!("say which requests call for {} and which for {}", code(only_a.join(" ")), code(only_b.join(" ")))
-        }
-        _ => "open each description with when to choose it".into(),
-    };
+    if members.len() > 2 {
+        return advice;
+    }
     let contrast = |own_a: Vec<&str>, own_b: Vec<&str>, verb: &str| {
         let sides = [(&name_a, own_a), (&name_b, own_b)].into_iter().filter(|(_, own)| !own.is_empty());
         let sides: Vec<String> =

@@ -1,11 +1,12 @@
 //! The chance that real models mix a pair up: a logistic model of three signals, fitted by `bench/confusions.py`.
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::neighbours::Nearest;
 use super::{Candidate, rounded, terms};
 use crate::json::Json;
-use crate::text::words::{name_words, whole_matches};
+use crate::text::words::{name_words, sentences, whole_matches};
 use crate::{Tool, parallel};
 
 struct Weights {
@@ -60,10 +61,17 @@ pub(super) fn parameters(tool: &Tool) -> impl Iterator<Item = (&str, &Json)> {
     .take(200)
 }
 
-fn profile(tool: &Tool) -> terms::Terms {
+/// What follows a description's first sentence.
+fn later_sentences(tool: &Tool) -> impl Iterator<Item = &str> {
+    sentences(tool.description()).take(200).skip(1).map(str::trim)
+}
+
+/// A later sentence that stands in three tools or more is boilerplate, and no request is about it.
+fn profile(tool: &Tool, uses: &HashMap<&str, u32>) -> terms::Terms {
+    let own = sentences(tool.description()).take(1).chain(later_sentences(tool).filter(|sentence| uses[sentence] < 3));
     let params = parameters(tool)
         .flat_map(|(name, schema)| [(name, 2.0), (schema.text("description").unwrap_or_default(), 0.5)]);
-    terms::of_texts([(tool.name(), 2.0), (tool.description(), 1.0)].into_iter().chain(params))
+    terms::of_texts(own.map(|sentence| (sentence, 1.0)).chain([(tool.name(), 2.0)]).chain(params))
 }
 
 /// Whether `tool`'s description names `other`. A name that is one plain word must be in backticks.
@@ -75,7 +83,9 @@ pub(super) fn names(tool: &Tool, other: &Tool) -> bool {
 
 /// Each pair of neighbours once, by falling risk. `a` and `b` index `tools`.
 pub(super) fn candidates(tools: &[&Tool], nearest: &[Nearest], semantic: bool) -> Vec<Candidate> {
-    let profiles = parallel::map(tools.len(), |index| profile(tools[index]));
+    let mut uses: HashMap<&str, u32> = HashMap::default();
+    tools.iter().flat_map(|tool| later_sentences(tool)).for_each(|sentence| *uses.entry(sentence).or_default() += 1);
+    let profiles = parallel::map(tools.len(), |index| profile(tools[index], &uses));
     let (mut rows, holders) = terms::numbered(profiles.iter());
     drop(profiles);
     // In a catalog of a few tools, a word that all of them share is still their topic and not boilerplate.

@@ -2,7 +2,7 @@ use super::{Doc, Tier, example};
 use crate::dialect::{Dialect, Hint};
 use crate::text::effect::Effect;
 use crate::text::phrase::code;
-use crate::text::words::WordSet;
+use crate::text::words::{StemSet, WordSet};
 use crate::{Findings, Rule, Severity, Subject};
 
 pub(super) const DOC: Doc = Doc {
@@ -23,7 +23,7 @@ options!(HintContradiction {});
 
 impl Rule for HintContradiction {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        static ERASES: WordSet = WordSet::new("delete destroy drop purge erase wipe truncate terminate");
+        static ERASES: StemSet = StemSet::new("delete destroy drop purge erase wipe truncate terminate");
         let tool = subject.tool;
         let (read_only, destructive) = (tool.hint(Hint::ReadOnly) == Some(true), tool.hint(Hint::Destructive));
         if !read_only && destructive != Some(false) {
@@ -41,14 +41,14 @@ impl Rule for HintContradiction {
             Effect::Destroys | Effect::Commits if read_only && judged.from_name => {
                 (Hint::ReadOnly, Severity::Error, says("read-only"))
             }
-            Effect::Destroys if read_only => (Hint::ReadOnly, Severity::Warn, says("read-only")),
+            Effect::Destroys if read_only && ERASES.has_form_of(judged.word) => (Hint::ReadOnly, Severity::Warn, says("read-only")),
             Effect::Writes if read_only && judged.from_name && WRITES.contains(judged.word) => {
                 (Hint::ReadOnly, Severity::Warn, says("read-only"))
             }
             _ if read_only && destructive == Some(true) => {
                 (Hint::Destructive, Severity::Warn, "it is marked both read-only and destructive".into())
             }
-            Effect::Destroys if tool.dialect == Dialect::Mcp && ERASES.contains(judged.word) => {
+            Effect::Destroys if tool.dialect == Dialect::Mcp && ERASES.has_form_of(judged.word) => {
                 (Hint::Destructive, Severity::Warn, says("not destructive"))
             }
             _ => return,

@@ -1,5 +1,7 @@
+use foldhash::HashSet;
+
 use super::{Doc, Tier, example};
-use crate::schema::params::toolmark_leaves;
+use crate::schema::params::{Param, toolmark_leaves};
 use crate::text::javascript::trim;
 use crate::text::phrase::{code_list, count};
 use crate::{Findings, Rule, Severity, Subject, Tool};
@@ -10,7 +12,8 @@ pub(super) const DOC: Doc = Doc {
     tier: Tier::Default,
     summary: "Parameters with no description.",
     why: "The model has to guess a value's form, unit or source from the name. A description behind `$ref`, in a union \
-          branch or on an array's items counts. An object needs none if it has properties, and neither does a \
+          branch or on an array's items counts, and so does a docstring's \
+          `name: …` line in the tool's description. An object needs none if it has properties, and neither does a \
           constant.",
     example: example(
         r#"{"name": "list_orders", "inputSchema": {"type": "object",
@@ -30,9 +33,10 @@ impl Rule for ParamDescriptionMissing {
         if self.faithful {
             return each_leaf(subject.tool, findings);
         }
-        let bare = || {
+        let in_docstring = if subject.params().iter().any(Param::lacks_description) { docstring_arguments(subject.tool.description()) } else { HashSet::default() };
+let bare = || {
             subject.params().iter().filter(|param| {
-                param.lacks_description() && (param.schema.is_object() || param.schema.as_bool().is_some())
+                param.lacks_description() && !in_docstring.contains(param.name) && (param.schema.is_object() || param.schema.as_bool().is_some())
             })
         };
         let Some(first) = bare().next() else { return };
@@ -47,6 +51,17 @@ impl Rule for ParamDescriptionMissing {
             finding.also_at(&param.pointer, "no description");
         }
     }
+}
+
+/// The names explained in a Python docstring that became the description: `name: …`, `name (int): …`, `:param name: …`.
+fn docstring_arguments(description: &str) -> HashSet<&str> {
+    let explained = |line| {
+        let line = str::trim_start(line).trim_start_matches(['-', '*', ' ']);
+        let (head, text) = line.strip_prefix(":param ").unwrap_or(line).split_once([':', '：'])?;
+        let name = head.split('(').next()?.trim().trim_matches(['`', '*']);
+        (!text.trim().is_empty()).then_some(name)
+    };
+    description.lines().skip(1).filter_map(explained).collect()
 }
 
 fn each_leaf(tool: &Tool, findings: &mut Findings<'_>) {

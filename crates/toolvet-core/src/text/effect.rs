@@ -40,7 +40,7 @@ static MAKES: WordSet =
     WordSet::new("place places make makes execute executes process processes initiate initiates issue");
 /// Things whose removal loses nothing that a user would miss.
 static TRANSIENT: WordSet =
-    WordSet::new("cache caches filter filters selection highlight highlights zoom whitespace background formatting");
+    WordSet::new("cache caches filter filters selection highlight highlights zoom whitespace background formatting html text");
 static NEGATIONS: WordSet =
     WordSet::new("not no never without t nothing cannot neither nor instead before after if use");
 static LOSSES: WordSet =

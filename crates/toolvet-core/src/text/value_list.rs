@@ -49,6 +49,10 @@ const OPEN_ENDED: [&str; 18] = [
 static KINDS_OF_VALUE: WordSet =
     WordSet::new("string number integer boolean null none object array id url path name email uuid");
 
+/// Before a colon, these announce the values of a choice.
+static CHOICES: WordSet = WordSet::new("type kind mode order format unit units state status level direction method action by style priority");
+static CLOSING: WordSet = WordSet::new("valid allowed accepted");
+
 pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
     if memchr::memchr3(b'|', b',', b'\'', description.as_bytes()).is_none() && !description.contains(" or ") {
         return None;
@@ -66,11 +70,15 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     }
     let piped =
         sentence.find('|').map(|pipe| sentence[..pipe].trim_end().rfind([' ', '(', ':', '[']).map_or(0, |at| at + 1));
-    let colon = sentence.find(": ").filter(|&at| sentence[at + 2..].starts_with(['\'', '"', '`'])).map(|at| at + 1);
+    let introduces = |lead: &str| words(lead).last().is_some_and(|last| CHOICES.contains(last)) || words(lead).any(|word| CLOSING.contains(word));
+    let colon = sentence.find(": ").filter(|&at| introduces(&sentence[..at])).map(|at| at + 1);
     let lowercase = sentence.to_ascii_lowercase();
     let announced = MARKER_WORDS.is_match(&lowercase);
     let marker = MARKERS.iter().filter(|_| announced).find_map(|marker| {
         let at = if marker.ends_with(':') { lowercase.find(marker) } else { whole_matches(&lowercase, marker).next() }?;
+        if lowercase[..at].ends_with('(') && *marker == "either" {
+            return None;
+        }
         // "Can be" and its kin lead into plain prose too, so their values must be quoted.
         Some((at + marker.len(), matches!(*marker, "must be" | "can be" | "either")))
     });
@@ -125,7 +133,7 @@ fn list(text: &str, quoted_only: bool) -> Option<Vec<&str>> {
 fn literal(text: &str) -> Option<(&str, bool, &str)> {
     if let Some(quote) = text.chars().next().filter(|c| matches!(c, '\'' | '"' | '`')) {
         let (value, after) = text[1..].split_once(quote)?;
-        return (!value.is_empty() && value.len() <= 40 && !value.contains(['<', '{', '*']))
+        return (!value.is_empty() && value.len() <= 40 && !value.contains(['<', '{', '*', ':']))
             .then_some((value, true, after));
     }
     let end = text.find(|c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c))).unwrap_or(text.len());
@@ -190,6 +198,8 @@ mod tests {
             "Can be empty or omitted",
             "Type: string | null",
             "Options: red, green, etc.",
+"Search query. Qualifiers: `repo:`, `org:`",
+"Keep it specific. Bad: 'auth' or 'hooks'",
         ] {
             assert_eq!(find(text), None, "{text}");
         }

@@ -46,8 +46,8 @@ const VERBS: [(Effect, &str, &str); 5] = [
     ),
     (
         Effect::Commits,
-        "send pay publish approve reject submit buy sell withdraw deploy reserve notify redeem",
-        "refund charge transfer purchase book broadcast tweet",
+        "send pay publish approve reject submit buy sell withdraw reserve notify redeem",
+        "refund charge transfer purchase book broadcast tweet deploy",
     ),
     (
         Effect::Unknown,

@@ -140,10 +140,14 @@ impl StemSet {
             .get_or_init(|| self.words.split_whitespace().map(|word| Key::of(word).stem()).collect())
             .contains(&stem)
     }
+
+    pub(crate) fn has_form_of(&self, word: &str) -> bool {
+        self.has(Key::of(word).stem())
+    }
 }
 
 pub(crate) static FUNCTION_WORDS: WordSet = WordSet::new(
-    "a about after all also an and any are as at be been before being both but by can could did do does each e either eg etc \
+    "a about after all also an and any are as at be been before being both but by can could did do does doesn don each e either eg etc \
      for from g had has have how i if in into is it its just may might more must no not of on one only onto or other out over \
      per s same shall should so some such t than that the their them then there these they this those through to under until \
      up upon us very via was we were what when where whether which while who whose will with within without would you your",
