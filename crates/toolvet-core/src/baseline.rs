@@ -93,7 +93,8 @@ impl Baseline {
         self.findings.iter().for_each(|entry| *unused.entry(entry).or_default() += 1);
         let before = report.findings.len();
         report.findings.retain_mut(|finding| {
-            let mut is_new = |entry: &Entry| unused.get_mut(entry).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
+            let mut is_new =
+                |entry: &Entry| unused.get_mut(entry).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
             let mut new = entries(finding).iter().map(&mut is_new).collect::<Vec<_>>().into_iter();
             if finding.related.iter().any(|related| related.tool_index.is_some()) {
                 return new.any(|is_new| is_new);

@@ -30,11 +30,15 @@ fn own_parameters<'a>(tool: &'a Tool, other: &Tool) -> Vec<&'a str> {
 
 /// The first telling words of `tool`'s description that `other` lacks, or shares.
 fn description_words<'a>(tool: &'a Tool, other: &Tool, shared: bool) -> Vec<&'a str> {
-    let theirs: Vec<u64> =
-        name_words(other.name()).chain(words(other.description())).take(400).filter_map(terms::stem).collect();
+    let theirs: Vec<u64> = name_words(other.name())
+        .chain(words(other.description()))
+        .take(400)
+        .map(Key::of)
+        .filter_map(terms::stem)
+        .collect();
     let mut seen = Vec::new();
     let mut telling = |word: &&str| {
-        let Some(stem) = terms::stem(word)
+        let Some(stem) = terms::stem(Key::of(word))
             .filter(|&stem| (3..=24).contains(&word.len()) && !terms::is_generic(stem) && !seen.contains(&stem))
         else {
             return false;
@@ -88,7 +92,8 @@ pub(super) fn reasons(catalog: &Catalog, pair: &Candidate) -> Vec<String> {
 
 /// The long sentences that stand in both descriptions.
 fn copied<'a>(a: &'a Tool, b: &'a Tool) -> impl Iterator<Item = &'a str> {
-    let long = |tool: &'a Tool| sentences(tool.description()).take(100).map(str::trim).filter(|sentence| sentence.len() >= 20);
+    let long =
+        |tool: &'a Tool| sentences(tool.description()).take(100).map(str::trim).filter(|sentence| sentence.len() >= 20);
     let theirs: Vec<&str> = long(b).collect();
     long(a).filter(move |sentence| theirs.contains(sentence))
 }
@@ -105,17 +110,38 @@ fn by_names(a: &Tool, b: &Tool) -> Option<String> {
     let [effect_a, effect_b] = [a, b].map(|tool| effect::judge(tool.name(), "").effect);
     let has = |words: &[&str], set: &WordSet| words.iter().any(|word| set.contains(word));
     let has_verb = |words: &[&str]| words.iter().any(|word| Verb::in_name(word).is_some_and(|verb| !verb.noun_too));
-    let is_twin = |word: &str, others: &[&str]| others.iter().any(|other| Key::of(other).stem() == Key::of(word).stem());
+    let is_twin =
+        |word: &str, others: &[&str]| others.iter().any(|other| Key::of(other).stem() == Key::of(word).stem());
     let is_plural = |word: &&str| MANY.contains(word) || (word.ends_with('s') && is_twin(word, &only_a));
-    let is_one_of_many = only_a.iter().all(|word| ONE.contains(word) || is_twin(word, &only_b)) && !only_b.is_empty() && only_b.iter().all(is_plural);
+    let is_one_of_many = only_a.iter().all(|word| ONE.contains(word) || is_twin(word, &only_b))
+        && !only_b.is_empty()
+        && only_b.iter().all(is_plural);
     Some(match (effect_a, effect_b) {
-        (Effect::Reads, Effect::Writes | Effect::Commits | Effect::Destroys) => format!("say in {name_b} that it changes things, and that {name_a} only looks"),
-        (Effect::Writes, Effect::Destroys) => format!("say in {name_b} what is lost, and that {name_a} is the choice for keeping it"),
-        _ if is_one_of_many => format!("say that {name_a} is for one known item, and {name_b} for several or for finding one"),
-        _ if has(&only_a, &MAKES) && has(&only_b, &CHANGES) => format!("say that {name_a} is for one that does not exist yet, and {name_b} for one that does"),
-        _ if only_a.is_empty() && !only_b.is_empty() && !has_verb(&only_b) => format!("say in {name_b} when {said_b} is needed, and in {name_a} that it is the choice otherwise"),
-        _ if a.label() > b.label() || !(1..=3).contains(&only_a.len()) || !(1..=3).contains(&only_b.len()) || by_names(b, a).is_some() => return None,
-        _ if has_verb(&only_a) || has_verb(&only_b) => format!("say what {said_a} does that {said_b} does not, and the reverse"),
+        (Effect::Reads, Effect::Writes | Effect::Commits | Effect::Destroys) => {
+            format!("say in {name_b} that it changes things, and that {name_a} only looks")
+        }
+        (Effect::Writes, Effect::Destroys) => {
+            format!("say in {name_b} what is lost, and that {name_a} is the choice for keeping it")
+        }
+        _ if is_one_of_many => {
+            format!("say that {name_a} is for one known item, and {name_b} for several or for finding one")
+        }
+        _ if has(&only_a, &MAKES) && has(&only_b, &CHANGES) => {
+            format!("say that {name_a} is for one that does not exist yet, and {name_b} for one that does")
+        }
+        _ if only_a.is_empty() && !only_b.is_empty() && !has_verb(&only_b) => {
+            format!("say in {name_b} when {said_b} is needed, and in {name_a} that it is the choice otherwise")
+        }
+        _ if a.label() > b.label()
+            || !(1..=3).contains(&only_a.len())
+            || !(1..=3).contains(&only_b.len())
+            || by_names(b, a).is_some() =>
+        {
+            return None;
+        }
+        _ if has_verb(&only_a) || has_verb(&only_b) => {
+            format!("say what {said_a} does that {said_b} does not, and the reverse")
+        }
         _ => format!("say how {said_a} differs from {said_b}, so that a model can tell which a request means"),
     })
 }
@@ -123,14 +149,22 @@ fn by_names(a: &Tool, b: &Tool) -> Option<String> {
 pub(super) fn hint(catalog: &Catalog, pair: &Candidate, members: &[usize]) -> String {
     let (a, b) = tools(catalog, pair);
     let (name_a, name_b) = (code(a.label()), code(b.label()));
-    let is_retired = |tool: &Tool| words(tool.description()).take(60).any(|word| word.eq_ignore_ascii_case("deprecated"));
-    let mostly_copied = a.description() != b.description() && 2 * copied(a, b).map(str::len).sum::<usize>() > a.description().len().max(b.description().len());
+    let is_retired =
+        |tool: &Tool| words(tool.description()).take(60).any(|word| word.eq_ignore_ascii_case("deprecated"));
+    let mostly_copied = a.description() != b.description()
+        && 2 * copied(a, b).map(str::len).sum::<usize>() > a.description().len().max(b.description().len());
     let advice = match () {
         () if mostly_copied => "most of each description is the same text: cut that, and open with what differs".into(),
         () if members.len() > 2 => return family_hint(catalog, members),
-        () if is_retired(a) != is_retired(b) => return format!("{} is marked deprecated: stop offering it", if is_retired(a) { name_a } else { name_b }),
-        () if a.name() == b.name() => return "two servers offer this; turn one off, or say in each what it reaches".into(),
-        () => by_names(a, b).or_else(|| by_names(b, a)).unwrap_or("open each description with when to choose it".into()),
+        () if is_retired(a) != is_retired(b) => {
+            return format!("{} is marked deprecated: stop offering it", if is_retired(a) { name_a } else { name_b });
+        }
+        () if a.name() == b.name() => {
+            return "two servers offer this; turn one off, or say in each what it reaches".into();
+        }
+        () => {
+            by_names(a, b).or_else(|| by_names(b, a)).unwrap_or("open each description with when to choose it".into())
+        }
     };
     if members.len() > 2 {
         return advice;

@@ -76,6 +76,12 @@ pub(crate) struct Candidate {
     status: Option<Status>,
 }
 
+impl Candidate {
+    fn are_twins(&self) -> bool {
+        self.signals.overlap >= 0.72 || (self.signals.overlap >= 0.55 && self.similarity >= 0.75)
+    }
+}
+
 /// Candidates by falling risk.
 #[derive(Default)]
 pub(crate) struct Ranking(pub(crate) Vec<Candidate>);
@@ -145,7 +151,7 @@ impl Ranking {
     }
 
     pub(crate) fn report(&self, catalog: &Catalog, top: usize, report: &mut Report) {
-        let families = groups::families(catalog.tools.len(), self.0.iter().filter(|pair| pair.signals.are_twins()));
+        let families = groups::families(catalog.tools.len(), self.0.iter().filter(|pair| pair.are_twins()));
         let mut family_of = vec![None; catalog.tools.len()];
         families.iter().enumerate().filter(|(_, (_, members))| members.len() > 2).for_each(|(family, (_, members))| {
             members.iter().for_each(|&index| family_of[index] = Some(family));

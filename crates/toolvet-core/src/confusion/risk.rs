@@ -36,10 +36,6 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub(super) fn are_twins(&self) -> bool {
-        self.overlap >= 0.72
-    }
-
     fn risk(&self, similarity: f64, weights: &Weights) -> f64 {
         let odds = weights.bias
             + weights.overlap * self.overlap.sqrt()
@@ -77,7 +73,8 @@ fn profile(tool: &Tool, uses: &HashMap<&str, u32>) -> terms::Terms {
 /// Whether `tool`'s description names `other`. A name that is one plain word must be in backticks.
 pub(super) fn names(tool: &Tool, other: &Tool) -> bool {
     let (text, name) = (tool.description(), other.name());
-    name != tool.name()
+    text.contains(name)
+        && name != tool.name()
         && whole_matches(text, name).any(|at| name_words(name).nth(1).is_some() || text[..at].ends_with('`'))
 }
 

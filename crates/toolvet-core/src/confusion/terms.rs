@@ -36,8 +36,8 @@ static CANONICAL: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
 });
 
 /// `None` for a word that carries no meaning by itself.
-pub(super) fn stem(word: &str) -> Option<u64> {
-    let key = Key::of(word);
+#[inline]
+pub(super) fn stem(key: Key) -> Option<u64> {
     (!FUNCTION_WORDS.has(key)).then(|| key.stem()).map(|stem| CANONICAL.get(&stem).copied().unwrap_or(stem))
 }
 
@@ -49,9 +49,9 @@ pub(super) fn is_generic(stem: u64) -> bool {
 pub(super) fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, f32)>) -> Terms {
     let mut terms: Terms = Vec::with_capacity(96);
     for (text, weight) in texts {
-        for word in name_words(&text[..text.floor_char_boundary(MOST_BYTES)]) {
-            if word.is_ascii() || !word.contains(is_dense_script) {
-                terms.extend(stem(word).map(|stem| (stem, weight)));
+        for (word, key) in name_words(&text[..text.floor_char_boundary(MOST_BYTES)]).keyed() {
+            if key.is_ascii() || !word.contains(is_dense_script) {
+                terms.extend(stem(key).map(|stem| (stem, weight)));
             } else {
                 // With no spaces to go by, two characters in a row stand in for a word.
                 let pairs = word.chars().zip(word.chars().skip(1));

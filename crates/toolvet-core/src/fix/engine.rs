@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Fix, Safety, Step, improve, rename, scaffold};
 use crate::json::pointer;
-use crate::{Catalog, Finding, Linter, Severity, Subject, Tool, ignore, parallel};
+use crate::{Catalog, Finding, Linter, Severity, Subject, Tool, ignore, parallel, targets};
 
 const MOST_PASSES: usize = 200;
 
@@ -102,7 +102,8 @@ impl Linter {
                 let demanded = !finding.targets.is_empty() || finding.rule == "schema-invalid";
                 if demanded { &mut needed } else { &mut wanted }.extend(finding.fix.map(|fix| *fix));
             }
-            wanted.extend(improve::all(&subject));
+            wanted
+                .extend(improve::all(&subject).into_iter().chain(targets::finishing_touches(&self.targets, &subject)));
             let stages = [needed, wanted, scaffold::all(&subject)];
             withheld = stages.iter().flatten().filter(|fix| !options.allows(fix.safety)).cloned().collect();
             let harmless = |next: &Tool| {

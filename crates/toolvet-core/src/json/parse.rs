@@ -45,8 +45,14 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn invalid(&self, offset: usize, cause: &str) -> Error {
-        let curly = self.scanner.file_text().get(offset..).is_some_and(|rest| rest.starts_with(['“', '”', '‘', '’']));
-        let cause = if curly { "a curly quote; JSON needs straight double quotes" } else { cause };
+        let rest = self.scanner.file_text().get(offset..).unwrap_or_default();
+        let cause = match ["True", "False", "None"].into_iter().find(|word| rest.starts_with(word)) {
+            Some(word) => &format!("Python's `{word}`; save it with json.dumps"),
+            None if rest.starts_with(['“', '”', '‘', '’']) => {
+                "a curly quote; JSON needs straight double quotes"
+            }
+            None => cause,
+        };
         Error::at(offset, format!("invalid JSON: {cause}"))
     }
 
@@ -58,9 +64,6 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, found: Option<Token<'_>>, wanted: &str) -> Error {
         let found = match found {
             None => "the end of the text".into(),
-            Some(Token::Word(word @ ("True" | "False" | "None"))) => {
-                format!("Python's `{word}`; save it with json.dumps")
-            }
             Some(_) => format!("`{}`", excerpt(&self.scanner.file_text()[self.span().range()], 30)),
         };
         self.invalid(self.scanner.token_start(), &format!("expected {wanted}, found {found}"))

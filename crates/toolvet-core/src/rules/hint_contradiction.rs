@@ -41,7 +41,9 @@ impl Rule for HintContradiction {
             Effect::Destroys | Effect::Commits if read_only && judged.from_name => {
                 (Hint::ReadOnly, Severity::Error, says("read-only"))
             }
-            Effect::Destroys if read_only && ERASES.has_form_of(judged.word) => (Hint::ReadOnly, Severity::Warn, says("read-only")),
+            Effect::Destroys if read_only && ERASES.has_form_of(judged.word) => {
+                (Hint::ReadOnly, Severity::Warn, says("read-only"))
+            }
             Effect::Writes if read_only && judged.from_name && WRITES.contains(judged.word) => {
                 (Hint::ReadOnly, Severity::Warn, says("read-only"))
             }

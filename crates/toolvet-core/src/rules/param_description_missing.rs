@@ -33,10 +33,16 @@ impl Rule for ParamDescriptionMissing {
         if self.faithful {
             return each_leaf(subject.tool, findings);
         }
-        let in_docstring = if subject.params().iter().any(Param::lacks_description) { docstring_arguments(subject.tool.description()) } else { HashSet::default() };
-let bare = || {
+        let in_docstring = if subject.params().iter().any(Param::lacks_description) {
+            docstring_arguments(subject.tool.description())
+        } else {
+            HashSet::default()
+        };
+        let bare = || {
             subject.params().iter().filter(|param| {
-                param.lacks_description() && !in_docstring.contains(param.name) && (param.schema.is_object() || param.schema.as_bool().is_some())
+                param.lacks_description()
+                    && !in_docstring.contains(param.name)
+                    && (param.schema.is_object() || param.schema.as_bool().is_some())
             })
         };
         let Some(first) = bare().next() else { return };

@@ -36,10 +36,9 @@ impl Prose {
         let mut prose = Self::default();
         for sentence in sentences(description) {
             let (mut result, mut failure, mut says_something) = (false, false, false);
-            for word in words(sentence) {
-                let dense = if word.is_ascii() { 0 } else { word.chars().filter(|&c| is_dense_script(c)).count() / 2 };
+            for (word, key) in words(sentence).keyed() {
+                let dense = if key.is_ascii() { 0 } else { word.chars().filter(|&c| is_dense_script(c)).count() / 2 };
                 prose.words += dense.max(1);
-                let key = Key::of(word);
                 result |= RESULT_CUES.has(key);
                 failure |= FAILURE_CUES.has(key);
                 if (says_something && prose.substance >= ENOUGH) || FUNCTION_WORDS.has(key) || FILLER.has(key.stem()) {
@@ -72,11 +71,10 @@ fn starts_with_failure(sentence: &str) -> bool {
 /// Whether a parameter's description is only filler, or its name again.
 pub(super) fn is_hollow(name: &str, description: &str) -> bool {
     description.len() < 60
-        && words(description).all(|word| {
-            let key = Key::of(word);
+        && words(description).keyed().all(|(_, key)| {
             FUNCTION_WORDS.has(key)
                 || STOCK.has(key.stem())
-                || name_words(name).any(|own| Key::of(own).stem() == key.stem())
+                || name_words(name).keyed().any(|(_, own)| own.stem() == key.stem())
         })
 }
 

@@ -369,3 +369,27 @@ pub(super) fn root_keyword(outline: &Outline<'_>, name: &str) -> Option<Fix> {
     let steps = [Step::Remove(pointer::join(&at, name))].into_iter().chain(properties).chain(note);
     Some(Fix::new(format!("flatten the root `{name}`"), Safety::Unsafe, steps))
 }
+
+/// OpenAI's SDKs rewrite a strict object's `required` unless it is there and in the order of its properties.
+pub(super) fn order_required(outline: &Outline<'_>) -> Vec<Fix> {
+    let fix = |node: &Node<'_>| {
+        let names: Vec<&str> = node
+            .schema
+            .field("properties")
+            .filter(|properties| properties.is_object())?
+            .entries()
+            .map(|(name, _)| name)
+            .collect();
+        let listed: Vec<&str> = schema::required(node.schema).collect();
+        let is_whole = names.len() == listed.len() && names.iter().all(|name| listed.contains(name));
+        (is_whole && (names != listed || !node.schema.has("required"))).then(|| {
+            Fix::set(
+                "list `required` in the order of the properties",
+                Safety::Safe,
+                outline.keyword_pointer(node, "required"),
+                Json::array(names),
+            )
+        })
+    };
+    outline.nodes.iter().filter_map(fix).collect()
+}

@@ -142,7 +142,7 @@ impl<'s, 'a> Probe<'s, 'a> {
             Check::OutputSchemaBroken | Check::OutputRootNotObject | Check::OutputDraftSeven => {
                 tool.body().field("outputSchema").into_iter().for_each(|schema| self.output(check, schema));
             }
-            _ => tool.schema().into_iter().for_each(|root| self.input(check, root)),
+            _ => subject.outline.root().into_iter().for_each(|root| self.input(check, root.schema)),
         }
     }
 

@@ -14,6 +14,7 @@ use self::checks::{Check, Hit, Probe};
 pub(crate) use self::request::request_findings;
 use self::tables::ALL;
 use crate::dialect::Dialect;
+use crate::fix::Fix;
 use crate::json::Json;
 use crate::text::phrase::unknown;
 use crate::{Finding, Severity, Subject, Tool};
@@ -142,6 +143,13 @@ pub(crate) fn tool_findings(
         }
     }
     found.into_findings()
+}
+
+/// Fixes that no finding asks for, but that a target's SDK would otherwise make itself.
+pub(crate) fn finishing_touches(targets: &[&'static Target], subject: &Subject<'_>) -> Vec<Fix> {
+    let is_openai_strict =
+        targets.iter().any(|target| target.id.starts_with("openai") && target.is_strict_for(subject.tool));
+    if is_openai_strict { adapt::order_required(&subject.outline) } else { Vec::new() }
 }
 
 /// Hits, merged across the targets that share them.

@@ -39,8 +39,9 @@ static MONEY: WordSet = WordSet::new("payment payout order trade transaction tra
 static MAKES: WordSet =
     WordSet::new("place places make makes execute executes process processes initiate initiates issue");
 /// Things whose removal loses nothing that a user would miss.
-static TRANSIENT: WordSet =
-    WordSet::new("cache caches filter filters selection highlight highlights zoom whitespace background formatting html text");
+static TRANSIENT: WordSet = WordSet::new(
+    "cache caches filter filters selection highlight highlights zoom whitespace background formatting html text",
+);
 static NEGATIONS: WordSet =
     WordSet::new("not no never without t nothing cannot neither nor instead before after if use");
 static LOSSES: WordSet =
@@ -117,7 +118,7 @@ fn by_name(name: &str) -> Option<(Effect, &str)> {
     };
     let ends_in_change = verbs()
         .any(|(at, other)| at == last && !other.noun_too && !other.third_person && other.effect > Effect::Writes);
-    if verb.effect == Effect::Reads && ends_in_change {
+    if verb.effect == Effect::Reads && ends_in_change && !words.iter().any(|word| JOINS.contains(word)) {
         return None;
     }
     by_phrase(words[index..].iter().copied())

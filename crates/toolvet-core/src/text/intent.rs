@@ -168,12 +168,12 @@ impl Sentence<'_> {
 /// The first suspect sentence of each kind.
 pub(crate) fn find(text: &str) -> Vec<(Intent, &str)> {
     let mut found: Vec<(Intent, &str)> = Vec::new();
-    let mut classes = Vec::new();
+    let (lexicon, mut classes) = (&*LEXICON, Vec::with_capacity(32));
     // A sentence may be wrapped over lines, so only a blank line or a full stop ends it.
     let mut start = 0;
     for part in sentences(text) {
         let end = part.as_ptr().addr() - text.as_ptr().addr() + part.len();
-        classes.extend(words(part).map(|word| LEXICON.get(&Key::of(word)).copied().unwrap_or(0)));
+        classes.extend(words(part).keyed().map(|(_, key)| lexicon.get(&key).copied().unwrap_or(0)));
         if part.ends_with('\n') && text[end..].trim_start_matches([' ', '\t']).starts_with(|c: char| c.is_lowercase()) {
             continue;
         }

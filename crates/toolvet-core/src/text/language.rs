@@ -1,7 +1,7 @@
 //! Whether English word lists apply to a text.
 
 use super::verbs::Verb;
-use super::words::{FUNCTION_WORDS, Key, WordSet, words};
+use super::words::{FUNCTION_WORDS, WordSet, words};
 
 /// Short words that are common in other languages of the Latin script, and are not English.
 static FOREIGN: WordSet = WordSet::new(
@@ -13,8 +13,7 @@ static FOREIGN: WordSet = WordSet::new(
 /// Errs toward "no": text that is wrongly spared costs less than text that is wrongly blamed.
 pub(crate) fn is_english(text: &str) -> bool {
     let (mut english, mut foreign) = (0, 0);
-    for word in words(text).take(24) {
-        let key = Key::of(word);
+    for (word, key) in words(text).keyed().take(24) {
         if !word.is_ascii() {
             foreign += word.len().div_ceil(6);
         } else if FOREIGN.has(key) {

@@ -68,7 +68,10 @@ fn looks_random(value: &str) -> bool {
 /// Each credential in a known format, with what it is.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
     static PREFIXES: std::sync::LazyLock<aho_corasick::AhoCorasick> = std::sync::LazyLock::new(|| {
-        aho_corasick::AhoCorasick::new(FORMATS.iter().map(|(prefix, ..)| *prefix).chain(["://"]))
+        // Leftmost matching lets the search use vector instructions.
+        aho_corasick::AhoCorasick::builder()
+            .match_kind(aho_corasick::MatchKind::LeftmostFirst)
+            .build(FORMATS.iter().map(|(prefix, ..)| *prefix).chain(["://"]))
             .expect("the prefixes are few")
     });
     let matches = (text.len() >= 16).then(|| PREFIXES.find_iter(text));

@@ -50,7 +50,8 @@ static KINDS_OF_VALUE: WordSet =
     WordSet::new("string number integer boolean null none object array id url path name email uuid");
 
 /// Before a colon, these announce the values of a choice.
-static CHOICES: WordSet = WordSet::new("type kind mode order format unit units state status level direction method action by style priority");
+static CHOICES: WordSet =
+    WordSet::new("type kind mode order format unit units state status level direction method action by style priority");
 static CLOSING: WordSet = WordSet::new("valid allowed accepted");
 
 pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
@@ -70,7 +71,9 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     }
     let piped =
         sentence.find('|').map(|pipe| sentence[..pipe].trim_end().rfind([' ', '(', ':', '[']).map_or(0, |at| at + 1));
-    let introduces = |lead: &str| words(lead).last().is_some_and(|last| CHOICES.contains(last)) || words(lead).any(|word| CLOSING.contains(word));
+    let introduces = |lead: &str| {
+        words(lead).last().is_some_and(|last| CHOICES.contains(last)) || words(lead).any(|word| CLOSING.contains(word))
+    };
     let colon = sentence.find(": ").filter(|&at| introduces(&sentence[..at])).map(|at| at + 1);
     let lowercase = sentence.to_ascii_lowercase();
     let announced = MARKER_WORDS.is_match(&lowercase);
@@ -198,8 +201,8 @@ mod tests {
             "Can be empty or omitted",
             "Type: string | null",
             "Options: red, green, etc.",
-"Search query. Qualifiers: `repo:`, `org:`",
-"Keep it specific. Bad: 'auth' or 'hooks'",
+            "Search query. Qualifiers: `repo:`, `org:`",
+            "Keep it specific. Bad: 'auth' or 'hooks'",
         ] {
             assert_eq!(find(text), None, "{text}");
         }

@@ -39,11 +39,55 @@ impl<'a> Words<'a> {
     }
 }
 
-impl<'a> Iterator for Words<'a> {
-    type Item = &'a str;
+const ONES: u128 = u128::MAX / 0xff;
+const TOPS: u128 = ONES * 0x80;
+/// The bit that makes an ASCII letter lower case. Digits have it already.
+const LOWER: u128 = ONES * 0x20;
 
-    #[inline]
-    fn next(&mut self) -> Option<&'a str> {
+/// The top bit of each byte that is from `low` to `high`.
+#[inline]
+fn between(bytes: u128, low: u8, high: u8) -> u128 {
+    let ascii = bytes & !TOPS;
+    (ascii + ONES * u128::from(0x80 - low)) & !(ascii + ONES * u128::from(0x7f - high)) & !bytes & TOPS
+}
+
+/// Up to 16 bytes, the first one lowest.
+#[inline]
+fn first_bytes(bytes: &[u8]) -> u128 {
+    bytes.first_chunk().map_or_else(
+        || bytes.iter().rev().fold(0, |all, &byte| all << 8 | u128::from(byte)),
+        |chunk| u128::from_le_bytes(*chunk),
+    )
+}
+
+impl<'a> Words<'a> {
+    /// Each word with its key.
+    pub(crate) fn keyed(mut self) -> impl Iterator<Item = (&'a str, Key)> {
+        std::iter::from_fn(move || self.next_keyed())
+    }
+
+    /// Every word of a catalog passes here several times, so a plain one is measured and packed 16 bytes at a time.
+    #[inline(always)]
+    fn next_keyed(&mut self) -> Option<(&'a str, Key)> {
+        let start = self.rest.bytes().position(|byte| !byte.is_ascii() || byte.is_ascii_alphanumeric())?;
+        self.rest = &self.rest[start..];
+        let bytes = first_bytes(self.rest.as_bytes());
+        let letters = between(bytes | LOWER, b'a', b'z');
+        let length = ((letters | between(bytes, b'0', b'9')) ^ TOPS).trailing_zeros() as usize / 8;
+        let later_capital = (letters & !(bytes << 2) & !0xff).trailing_zeros() as usize / 8;
+        if length == 16
+            || self.rest.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii())
+            || (self.at_capitals && later_capital < length)
+        {
+            return self.next_unusual().map(|word| (word, Key::of(word)));
+        }
+        let (word, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        Some((word, Key::packed(bytes, length)))
+    }
+
+    #[inline(never)]
+    fn next_unusual(&mut self) -> Option<&'a str> {
         let start = self.run(0, false);
         let bytes = self.rest.as_bytes();
         let hump = |&at: &usize| {
@@ -58,19 +102,36 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        self.next_keyed().map(|(word, _)| word)
+    }
+}
+
 /// A word in lower case, packed into a number: comparing and hashing words is the hot loop of a check.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key(u128);
 
 impl Key {
     #[inline]
+    fn packed(bytes: u128, length: usize) -> Self {
+        Self((bytes | (LOWER & !(bytes >> 2))).swap_bytes().unbounded_shr(128 - 8 * length.min(16) as u32))
+    }
+
     pub(crate) fn of(word: &str) -> Self {
-        let pack = |key: u128, byte: u8| key << 8 | u128::from(byte.to_ascii_lowercase());
         if word.is_ascii() {
-            Self(word.bytes().take(16).fold(0, pack))
-        } else {
-            Self(super::sanitize::excerpt(word, 16).to_lowercase().bytes().take(16).fold(0, pack))
+            return Self::packed(first_bytes(word.as_bytes()), word.len());
         }
+        let lowercase = word[..word.floor_char_boundary(24)].to_lowercase();
+        Self::packed(first_bytes(lowercase.as_bytes()), lowercase.len())
+    }
+
+    #[inline]
+    pub(crate) fn is_ascii(self) -> bool {
+        self.0 & TOPS == 0
     }
 
     #[inline]
@@ -82,7 +143,7 @@ impl Key {
     #[inline]
     pub(crate) fn without(self, suffix: &str) -> Option<Self> {
         let (bits, tail) = (suffix.len() * 8, suffix.bytes().fold(0, |tail, byte| tail << 8 | u128::from(byte)));
-        (self.0 & ((1 << bits) - 1) == tail && self.len() as usize >= suffix.len() + 3).then_some(Self(self.0 >> bits))
+        (self.0 & ((1 << bits) - 1) == tail && self.0 >> bits > 0xffff).then_some(Self(self.0 >> bits))
     }
 
     #[inline]
@@ -97,8 +158,7 @@ impl Key {
         let word = self.without("ies").map(|word| word.with(b'y')).or(plural).unwrap_or(self);
         let word = word.without("ing").or_else(|| word.without("ed")).or_else(|| word.without("ion")).unwrap_or(word);
         let word = word.without("e").unwrap_or(word);
-        let ascii = word.0 & 0x8080_8080_8080_8080_8080_8080_8080_8080 == 0;
-        (word.0 >> (8 * word.len().saturating_sub(if ascii { 6 } else { 8 }))) as u64
+        (word.0 >> (8 * word.len().saturating_sub(if word.is_ascii() { 6 } else { 8 }))) as u64
     }
 }
 
@@ -165,7 +225,7 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
         rest = rest.trim_start();
         let bytes = rest.as_bytes();
         let ends = |&at: &usize| {
-            let abbreviated = ["e.g", "i.e", " vs"].iter().any(|short| rest[..at].ends_with(short));
+            let abbreviated = matches!(bytes[..at].last_chunk(), Some(b"e.g" | b"i.e" | b" vs"));
             bytes[at] == b'\n' || (bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace) && !abbreviated)
         };
         let end = memchr::memchr3_iter(b'.', b'\n', b'!', bytes).find(ends).map_or(rest.len(), |at| at + 1);
@@ -198,6 +258,13 @@ mod tests {
             name_words("v2Get_HTTPLog.userIDs").collect::<Vec<_>>(),
             ["v2", "Get", "HTTP", "Log", "user", "IDs"]
         );
+    }
+
+    #[test]
+    fn the_fast_path_agrees_with_the_plain_one() {
+        let text = "A zZ09 @[`{/: naïve—Café sixteenlettersxx seventeenlettersx 获取 end";
+        let plain: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        assert!(words(text).keyed().eq(plain.into_iter().map(|word| (word, Key::of(&word.to_lowercase())))));
     }
 
     #[test]

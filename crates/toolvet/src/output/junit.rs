@@ -21,7 +21,9 @@ pub(super) fn render(run: &Run<'_>) -> String {
         for (position, name) in std::iter::once((None, "(catalog)".into())).chain(tools) {
             let (failing, other): (Vec<&Finding>, Vec<_>) =
                 by_case.get(&(index, position)).into_iter().flatten().partition(|finding| finding.severity >= least);
-            let lines = |findings: &[&Finding]| escaped(&findings.iter().copied().map(concise).collect::<String>());
+            let lines = |findings: &[&Finding]| {
+                findings.iter().map(|finding| escaped(concise(finding).trim_end()) + "\n").collect::<String>()
+            };
             _ = write!(cases, "    <testcase classname=\"{suite}\" name=\"{}\">", escaped(&name));
             if let Some(first) = failing.first() {
                 failures += 1;

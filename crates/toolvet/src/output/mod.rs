@@ -112,6 +112,6 @@ fn verdicts(report: &Report) -> Vec<(&'static str, bool, String)> {
 
 /// Text for XML and HTML.
 fn escaped(text: &str) -> String {
-    let text = toolvet_core::text::sanitize::visible_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let text = visible(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

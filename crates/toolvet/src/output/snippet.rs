@@ -31,10 +31,19 @@ impl<'a> Snippets<'a> {
 
     pub(super) fn render(&self, finding: &Finding) -> String {
         let (style, level) = [(DIM, "info"), (YELLOW, "warning"), (RED, "error")][finding.severity as usize];
-        let mut out = format!("{style}{level}[{}]{style:#}: {BOLD}{}{BOLD:#}\n", visible(&finding.rule), visible(&headline(finding)));
-        let related = finding.related.iter().take(MOST_RELATED).map(|related| (&related.location, related.tool_index, &*related.message));
+        let mut out = format!(
+            "{style}{level}[{}]{style:#}: {BOLD}{}{BOLD:#}\n",
+            visible(&finding.rule),
+            visible(&headline(finding))
+        );
+        let related = finding
+            .related
+            .iter()
+            .take(MOST_RELATED)
+            .map(|related| (&related.location, related.tool_index, &*related.message));
         let places = std::iter::once((&finding.location, None, "")).chain(related);
-        let places: Vec<_> = places.filter_map(|(at, tool, label)| Some((at.as_ref()?, tool.or(finding.tool_index)?, label))).collect();
+        let places: Vec<_> =
+            places.filter_map(|(at, tool, label)| Some((at.as_ref()?, tool.or(finding.tool_index)?, label))).collect();
         let width = places.iter().map(|(at, ..)| at.line.to_string().len()).max().unwrap_or(1);
         let mut path = places.first().map(|(at, ..)| &at.path);
         _ = writeln!(out, "{:width$}{DIM}-->{DIM:#} {}", "", visible(&place(finding)));
@@ -42,10 +51,20 @@ impl<'a> Snippets<'a> {
             if path.replace(&at.path) != Some(&at.path) {
                 _ = writeln!(out, "{:width$}{DIM}:::{DIM:#} {}:{}:{}", "", visible(&at.path), at.line, at.column);
             }
-            let (text, marked) = self.window(self.run.catalogs[finding.catalog_index].tools()[tool].located_source(), at);
-            let (indent, marks) = (text[..marked.start].width(), if label.is_empty() { "^" } else { "-" }.repeat(text[marked].width().max(1)));
+            let (text, marked) =
+                self.window(self.run.catalogs[finding.catalog_index].tools()[tool].located_source(), at);
+            let (indent, marks) = (
+                text[..marked.start].width(),
+                if label.is_empty() { "^" } else { "-" }.repeat(text[marked].width().max(1)),
+            );
             _ = writeln!(out, "{DIM}{:>width$} |{DIM:#} {text}", at.line);
-            _ = writeln!(out, "{DIM}{:width$} |{DIM:#} {:indent$}{style}{}{style:#}", "", "", format!("{marks} {}", visible(label)).trim_end());
+            _ = writeln!(
+                out,
+                "{DIM}{:width$} |{DIM:#} {:indent$}{style}{}{style:#}",
+                "",
+                "",
+                format!("{marks} {}", visible(label)).trim_end()
+            );
         }
         finding.help.iter().for_each(|help| _ = writeln!(out, "{:width$} {DIM}= help:{DIM:#} {}", "", visible(help)));
         out

@@ -2,7 +2,8 @@
 // browser refuses is in no listing, and gives `__toolvet_look__` to report what the page has now.
 (origins) => {
   for (const { localStorage: items } of origins.filter(({ origin }) => origin === location.origin)) {
-    for (const { name, value } of items ?? []) if (localStorage.getItem(name) === null) localStorage.setItem(name, value);
+    for (const { name, value } of items ?? [])
+      if (localStorage.getItem(name) === null) localStorage.setItem(name, value);
   }
 
   const { stringify, parse } = JSON;
@@ -44,7 +45,8 @@
   };
   Object.assign(context, added);
   for (const owner of [document, navigator]) {
-    if (!owner.modelContext) Object.defineProperty(owner, 'modelContext', { value: context, configurable: true, writable: true });
+    if (!owner.modelContext)
+      Object.defineProperty(owner, 'modelContext', { value: context, configurable: true, writable: true });
   }
 
   // A pending timer or request may be about to register more.
@@ -79,7 +81,9 @@
     const isNew = ({ name }) => !unregistered.has(name) && !recorded.some(({ tool }) => tool.name === name);
     const listed = await Promise.resolve(document.modelContext?.getTools?.()).catch(() => []);
     sighting.tools = [...recorded.map(({ tool }) => tool), ...(listed ?? []).filter(isNew).map(describe)];
-    sighting.rejected = recorded.filter(({ rejected }) => rejected).map(({ tool, rejected }) => [String(tool.name), rejected]);
+    sighting.rejected = recorded
+      .filter(({ rejected }) => rejected)
+      .map(({ tool, rejected }) => [String(tool.name), rejected]);
     return stringify(sighting);
   };
 };

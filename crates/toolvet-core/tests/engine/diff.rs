@@ -1,0 +1,72 @@
+use serde_json::{Value, json};
+use toolvet_core::diff::{Impact, diff};
+use toolvet_core::snapshot::snapshot;
+use toolvet_core::{Builtin, Catalog};
+
+use crate::*;
+
+fn impacts(old: impl ToString, new: impl ToString) -> Vec<Impact> {
+    diff(&linter(json!({})), &read(old)[0], &read(new)[0], &Builtin)
+        .unwrap()
+        .changes
+        .iter()
+        .map(|change| change.impact)
+        .collect()
+}
+
+#[test]
+fn narrowing_breaks_and_the_reverse_is_harmless() {
+    let object = |properties: Value, required: Value| json!({ "type": "object", "properties": properties, "required": required });
+    for (wide, narrow) in [
+        (json!({ "type": "number" }), json!({ "type": "integer" })),
+        (json!({ "anyOf": [{ "type": "string" }, { "type": "null" }] }), json!({ "type": "string" })),
+        (json!({ "type": "string" }), json!({ "type": "string", "enum": ["a"] })),
+        (json!({ "enum": ["a", "b"] }), json!({ "enum": ["a"] })),
+        (json!({ "maximum": 9 }), json!({ "maximum": 5 })),
+        (json!({ "items": {} }), json!({ "items": { "minLength": 1 } })),
+        (json!({}), json!({ "pattern": "^a" })),
+        (json!({}), json!({ "additionalProperties": false })),
+        (object(json!({ "a": {} }), json!([])), object(json!({ "a": {} }), json!(["a"]))),
+        (object(json!({ "a": {} }), json!([])), object(json!({}), json!([]))),
+    ] {
+        assert_eq!(
+            impacts(tool_taking(wide.clone()), tool_taking(narrow.clone())),
+            [Impact::Breaking],
+            "{wide} to {narrow}"
+        );
+        assert_eq!(
+            impacts(tool_taking(narrow.clone()), tool_taking(wide.clone())),
+            [Impact::Harmless],
+            "{narrow} to {wide}"
+        );
+    }
+}
+
+#[test]
+fn moving_a_schema_into_defs_is_no_change() {
+    let city = json!({ "type": "string", "description": "A city." });
+    let moved = json!({ "type": "object", "$defs": { "c": city }, "properties": { "p": { "$ref": "#/$defs/c" } }, "required": ["p"] });
+    assert_eq!(impacts(tool_taking(city), tool_with(moved)), []);
+}
+
+#[test]
+fn a_new_twin_is_worth_review_and_a_lost_tool_breaks() {
+    let (one, mut twin) = (tool_taking(json!({})), tool_taking(json!({})));
+    twin["name"] = "get_weather_v2".into();
+    assert_eq!(impacts(json!([one]), json!([one, twin])), [Impact::Review, Impact::Harmless]);
+    assert_eq!(impacts(json!([one, twin]), json!([one])), [Impact::Breaking]);
+}
+
+#[test]
+fn a_snapshot_is_sorted_and_version_1_opens() {
+    let dump = |text: &str| snapshot(&read(text)[0]);
+    let stored = dump(r#"[{"inputSchema": {"type": "object"}, "name": "b"}, {"name": "a"}]"#);
+    assert_eq!(
+        stored.replace([' ', '\n'], ""),
+        r#"{"toolvet_snapshot":1,"tools":[{"name":"a"},{"name":"b","inputSchema":{"type":"object"}}]}"#
+    );
+    assert_eq!(dump(&stored), stored);
+    assert!(
+        Catalog::read("s", stored.replace(": 1", ": 2")).unwrap_err().to_string().contains("snapshot version 1, not 2")
+    );
+}

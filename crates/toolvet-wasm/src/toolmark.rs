@@ -1,0 +1,33 @@
+//! `lint`, `formatFindings` and the TypeSafe judge's questions.
+
+use serde_json::{Value, json};
+use toolvet_core::JudgeOptions;
+use toolvet_core::compat::toolmark::{self, Line};
+use toolvet_core::judge::{Answers, Inquiry, typesafe};
+
+use crate::{Options, Result, unknown};
+
+pub(crate) fn call(method: &str, text: String, options: &Options) -> Result<Value> {
+    let pages = |text| toolmark::read_unchecked(text).ok_or("expected {page, tools}");
+    Ok(match method {
+        "lint" => json!(toolmark::lint(&pages(text)?, options.get("budget")?)),
+        "format" => toolmark::format(&serde_json::from_str::<Vec<Line>>(&text)?, options.get("json")?).into(),
+        "noKey" => typesafe::NO_KEY.into(),
+        "failure" => {
+            json!([typesafe::is_retried(options.get("status")?), typesafe::failure(options.get("status")?, &text)])
+        }
+        "requests" | "findings" => {
+            let (page, judge) = (pages(text)?.pop().ok_or("there is no page")?, options.get::<JudgeOptions>("judge")?);
+            let inquiry = Inquiry::new(&page, &judge);
+            if method == "requests" {
+                return Ok(typesafe::requests(&inquiry, &options.get::<String>("model")?).into());
+            }
+            let replies = options.get::<Vec<Value>>("replies")?;
+            let answers: Option<Vec<Answers>> = replies.iter().map(typesafe::answers).collect();
+            let findings =
+                inquiry.findings(&answers.ok_or("the reply holds no usable answer")?.into_iter().flatten().collect());
+            json!(findings.into_iter().map(Line::from).collect::<Vec<_>>())
+        }
+        _ => return Err(unknown(method)),
+    })
+}
