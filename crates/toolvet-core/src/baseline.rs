@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::text::phrase::count;
-use crate::{Catalog, Error, Finding, Report, Result, Severity};
+use crate::{Catalog, Error, Finding, Linter, Report, Result, Severity};
 
 const VERSION: u32 = 1;
 
@@ -81,14 +81,16 @@ impl Baseline {
         Ok(baseline)
     }
 
-    /// Keeps what an older baseline says about catalogs that this one was not made from.
-    pub fn keep_others(&mut self, older: Self, catalogs: &[Catalog]) {
+    /// Keeps what an older baseline says about the catalogs and rules that this run left out.
+    pub fn keep_others(&mut self, older: Self, catalogs: &[Catalog], linter: &Linter) {
         let checked: BTreeSet<String> = catalogs.iter().map(|catalog| portable(&catalog.name)).collect();
-        self.findings.extend(older.findings.into_iter().filter(|entry| !checked.contains(&entry.catalog)));
+        self.findings.extend(
+            older.findings.into_iter().filter(|entry| !checked.contains(&entry.catalog) || linter.skips(&entry.rule)),
+        );
         self.findings.sort();
     }
 
-    pub(crate) fn apply(&self, catalogs: &[Catalog], report: &mut Report) {
+    pub(crate) fn apply(&self, catalogs: &[Catalog], linter: &Linter, report: &mut Report) {
         let mut unused: BTreeMap<&Entry, usize> = BTreeMap::new();
         self.findings.iter().for_each(|entry| *unused.entry(entry).or_default() += 1);
         let before = report.findings.len();
@@ -105,9 +107,17 @@ impl Baseline {
         let checked: BTreeSet<String> = catalogs.iter().map(|catalog| portable(&catalog.name)).collect();
         let stale: Vec<&Entry> = unused
             .into_iter()
-            .filter(|(entry, left)| *left > 0 && checked.contains(&entry.catalog))
+            .filter(|(entry, left)| *left > 0 && checked.contains(&entry.catalog) && !linter.skips(&entry.rule))
             .map(|(entry, _)| entry)
             .collect();
+        if let Some(other) =
+            self.findings.first().filter(|_| self.findings.iter().all(|entry| !checked.contains(&entry.catalog)))
+        {
+            report.notes.push(format!(
+                "the baseline has nothing for these catalogs; it names them as they were typed, such as {}",
+                other.catalog
+            ));
+        }
         for entry in stale.iter().take(20) {
             let tool = entry.tool.as_deref().unwrap_or(&entry.catalog);
             report

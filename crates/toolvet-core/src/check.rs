@@ -49,7 +49,7 @@ impl Linter {
         }
         self.finish(catalogs, &mut report);
         if let Some(baseline) = extras.baseline {
-            baseline.apply(catalogs, &mut report);
+            baseline.apply(catalogs, self, &mut report);
         }
         report.summary.tools = scores.len();
         (report.summary.score, report.summary.grade) = score::total(scores);

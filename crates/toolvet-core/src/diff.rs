@@ -109,7 +109,7 @@ fn compare_tools(old: &Subject<'_>, new: &Subject<'_>) -> Changes {
         Some(_) => (Impact::Review, "the output schema changed".into()),
     }));
     changes.extend(
-        (was.body().field("title") != is.body().field("title")).then(|| (Impact::Harmless, "the title changed".into())),
+        (was.body().field("title") != is.body().field("title")).then(|| (Impact::Review, "the title changed".into())),
     );
     changes
 }
@@ -138,32 +138,68 @@ impl<'a> Shape<'a> {
             .fold(Types::default(), Types::or)
     }
 
-    /// `None` where some branch takes any value of its type.
-    fn values(&self) -> Option<BTreeSet<String>> {
-        let listed = |facet: &'a Json| facet.list("enum").iter().chain(facet.get("const"));
-        let is_open = |facet: &&'a Json| {
-            !Types::declared(facet).without(Types::NULL).is_empty()
-                && listed(facet).next().is_none()
-                && schema::branches(facet).next().is_none()
-                && !facet.has("$ref")
-        };
-        let values: BTreeSet<String> = self
-            .0
+    fn listed(&self) -> impl Iterator<Item = &'a Json> {
+        self.0
             .iter()
-            .flat_map(|facet| listed(facet))
+            .flat_map(|facet| facet.list("enum").iter().chain(facet.get("const")))
             .filter(|value| !value.is_null())
+    }
+
+    /// The types of which some branch takes any value. With no list of values, all of them.
+    fn open_types(&self) -> Types {
+        let is_open = |facet: &&&Json| {
+            !["enum", "const", "$ref"].iter().any(|key| facet.has(key)) && schema::branches(facet).next().is_none()
+        };
+        let every = Types::NAMES.into_iter().map(Types::named).fold(Types::default(), Types::or);
+        if self.listed().next().is_none() {
+            every
+        } else {
+            self.0.iter().filter(is_open).map(|facet| Types::declared(facet)).fold(Types::default(), Types::or)
+        }
+    }
+
+    /// The listed values that `other` refuses.
+    fn values_not_in(&self, other: &Self) -> BTreeSet<String> {
+        let (theirs, open): (BTreeSet<String>, _) = (other.listed().map(Json::to_string).collect(), other.open_types());
+        self.listed()
+            .filter(|value| !open.has(Types::of(value)))
             .map(Json::to_string)
-            .collect();
-        Some(values).filter(|values| !values.is_empty() && !self.0.iter().any(is_open))
+            .filter(|value| !theirs.contains(value))
+            .collect()
+    }
+
+    /// Whether it takes any value of some type, of which `other` takes only a list.
+    fn is_freer_than(&self, other: &Self) -> bool {
+        other.listed().map(Types::of).any(|types| {
+            self.open_types().has(types)
+                && !other.open_types().has(types)
+                && (self.types().is_empty() || self.types().has(types))
+        })
+    }
+
+    /// The lower bound, or the upper one negated, so that a larger value is always narrower.
+    fn bound(&self, plain: &str, exclusive: &str, sign: f64) -> f64 {
+        let of = |keyword| self.first(keyword).and_then(Json::as_f64).map_or(f64::MIN, |bound| sign * bound);
+        let past = if self.types().without(Types::NULL) == Types::INTEGER {
+            of(exclusive).floor() + 1.0
+        } else {
+            of(exclusive).next_up()
+        };
+        of(plain).max(if self.first(exclusive).and_then(Json::as_f64).is_some() { past } else { f64::MIN })
     }
 
     fn properties(&self) -> BTreeMap<&'a str, &'a Json> {
         self.0.iter().rev().flat_map(|facet| facet.entries_of("properties")).collect()
     }
+}
 
-    fn required(&self) -> BTreeSet<&'a str> {
-        self.0.iter().flat_map(|facet| schema::required(facet)).collect()
-    }
+/// What every call must send: of a union, only what all its object branches require.
+fn required<'a>(schema: &'a Json, resolver: &Resolver<'a>, depth: usize) -> BTreeSet<&'a str> {
+    let inner = |schema| if depth < 4 { required(schema, resolver, depth + 1) } else { BTreeSet::new() };
+    let is_object = |branch: &&'a Json| branch.has("$ref") || branch.has("required") || branch.has("properties");
+    let choices = schema.list("anyOf").iter().chain(schema.list("oneOf")).filter(is_object).take(16).map(inner);
+    let parts = schema.list("allOf").iter().take(16).chain(resolver.follow(schema)).map(inner);
+    parts.chain(choices.reduce(|a, b| &a & &b)).flatten().chain(schema::required(schema)).collect()
 }
 
 impl<'a> Walk<'a, '_> {
@@ -179,7 +215,7 @@ impl<'a> Walk<'a, '_> {
             self.changes.push((Impact::Breaking, format!("{subject} is no longer allowed")));
         }
         let (before, after, was_required, is_required) =
-            (was.properties(), is.properties(), was.required(), is.required());
+            (was.properties(), is.properties(), required(old, self.old, 0), required(new, self.new, 0));
         for name in before.keys().chain(after.keys()).chain(&is_required).collect::<BTreeSet<_>>() {
             let path = if path.is_empty() { (*name).into() } else { format!("{path}.{name}") };
             let change = match (
@@ -224,21 +260,33 @@ fn constraints(was: &Shape<'_>, is: &Shape<'_>) -> Changes {
     let (before, after) = (was.types(), is.types());
     if before != after {
         let show = |types: Types| if types.is_empty() { "any".into() } else { code_list(types.names(), 7) };
-        let same_values = was.values().is_some() && before.is_empty();
+        let same_values = was.listed().next().is_some() && before.is_empty();
         changes.push((
             verdict(!after.is_empty() && !same_values && (before.is_empty() || !after.has(before))),
             format!("changed type from {} to {}", show(before), show(after)),
         ));
     }
-    match (was.values(), is.values()) {
-        (None, Some(values)) => changes.push((Impact::Breaking, format!("now takes only {}", code_list(&values, 5)))),
-        (Some(old), Some(new)) if !old.is_subset(&new) => {
-            changes.push((Impact::Breaking, format!("no longer takes {}", code_list(old.difference(&new), 5))))
-        }
-        (old, new) if old != new => changes.push((Impact::Harmless, "takes more values".into())),
-        _ => {}
+    let lost = was.values_not_in(is);
+    if was.is_freer_than(is) {
+        changes.push((Impact::Breaking, format!("now takes only {}", code_list(is.listed().map(Json::to_string), 5))));
+    } else if !lost.is_empty() {
+        changes.push((Impact::Breaking, format!("no longer takes {}", code_list(lost, 5))));
+    } else if is.is_freer_than(was) || !is.values_not_in(was).is_empty() {
+        changes.push((Impact::Harmless, "takes more values".into()));
+    }
+    for (plain, exclusive, sign) in [("minimum", "exclusiveMinimum", 1.0), ("maximum", "exclusiveMaximum", -1.0)] {
+        let (old, new) = (was.bound(plain, exclusive, sign), is.bound(plain, exclusive, sign));
+        changes.extend(
+            (old != new).then(|| {
+                (verdict(new > old), format!("has a {} {plain}", if new > old { "stricter" } else { "looser" }))
+            }),
+        );
     }
     let handled = [
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
         "type",
         "nullable",
         "enum",
@@ -259,13 +307,12 @@ fn constraints(was: &Shape<'_>, is: &Shape<'_>) -> Changes {
         let bounds = old.and_then(Json::as_f64).zip(new.and_then(Json::as_f64));
         let impact = match (keyword, bounds) {
             _ if old == new => continue,
-            ("description" | "default", _) => Impact::Review,
+            ("description" | "default" | "title" | "examples" | "example", _) => Impact::Review,
+            _ if keyword.starts_with("min") && old.is_none() && new.and_then(Json::as_f64) == Some(0.0) => continue,
             _ if ANNOTATIONS.contains(&keyword) || new.is_none() => Impact::Harmless,
             _ if keyword.starts_with("x-") => Impact::Review,
             ("multipleOf", Some((old, new))) => verdict((old / new).fract() != 0.0),
-            (_, Some((old, new))) => {
-                verdict((new > old) == (keyword.starts_with("min") || keyword == "exclusiveMinimum"))
-            }
+            (_, Some((old, new))) => verdict((new > old) == keyword.starts_with("min")),
             ("uniqueItems", _) => verdict(new.and_then(Json::as_bool) == Some(true)),
             _ => Impact::Breaking,
         };

@@ -90,6 +90,10 @@ impl Linter {
         !lists(&self.config.ignore, id) && (lists(select, id) || (wanted && level != Some(Level::Off)))
     }
 
+    pub(crate) fn skips(&self, id: &str) -> bool {
+        !self.is_on(id, rules::find(id).map_or(Tier::Default, |doc| doc.tier))
+    }
+
     /// Applies the config to findings from any origin: rules that are off, and severities.
     pub(crate) fn settle(&self, findings: &mut Vec<Finding>) {
         for id in self.config.rules.keys().chain(&self.config.ignore) {
@@ -153,6 +157,9 @@ fn validate(config: &Config) -> std::result::Result<(), String> {
     }
     if config.pairs.threshold.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
         return Err("the threshold must be from 0 to 1".into());
+    }
+    if config.score.min_score.is_some_and(|least| least > 100) {
+        return Err("score.min-score must be from 0 to 100".into());
     }
     if !(0.0..=1.0).contains(&config.pairs.watch_band) {
         return Err("the watch band must be from 0 to 1".into());

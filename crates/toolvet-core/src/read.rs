@@ -60,20 +60,22 @@ pub fn read_if_catalog(source: &Arc<Source>) -> Result<Vec<Catalog>> {
             .any(|key| source.text().contains(&format!("\"{key}\"")) || source.text().contains(&format!("{key}:")))
     };
     let listed = mentions(&LISTS) || mentions(&GEMINI_LISTS);
-    if !(mentions(&["name"]) && (listed || mentions(&SCHEMA_KEYS) || mentions(&["function"]))) {
+    let likely = listed || mentions(&SCHEMA_KEYS) || mentions(&["function"]);
+    if !(mentions(&["name"]) && (likely || mentions(&["description"]))) {
         return Ok(Vec::new());
     }
-    let documents = match source.parse() {
-        Ok(documents) => documents,
-        // Templated YAML is common in a repository, and it often has `parameters` or `tools`.
-        Err(_) if source.syntax() == crate::source::Syntax::Yaml && source.text().contains("{{") => Vec::new(),
-        Err(error) => return Err(error),
-    };
+    // Templated YAML is common in a repository, and it often has `parameters` or `tools`.
+    let is_template = source.syntax() == crate::source::Syntax::Yaml && source.text().contains("{{");
+    let documents = source.parse().or_else(|error| if likely && !is_template { Err(error) } else { Ok(Vec::new()) })?;
     let convincing = |tool: &Tool| {
         let schema = tool.schema().is_some_and(|schema| schema.has("type") || schema.has("properties"));
-        let wrapped = dialect::wrapper(&tool.entry).is_some();
+        let (wrapped, described) = (dialect::wrapper(&tool.entry).is_some(), !tool.description().is_empty());
+        let is_tool_key = |(key, value): (&str, &Json)| {
+            matches!(key, "name" | "description" | "title" | "annotations") || value.text("type") == Some("object")
+        };
+        let has_only_tool_keys = tool.entry.entries().all(is_tool_key);
         !tool.name().is_empty()
-            && (schema || wrapped || (listed && !tool.description().is_empty() && !is_package(&tool.entry)))
+            && (schema || wrapped || (described && (has_only_tool_keys || (listed && !is_package(&tool.entry)))))
     };
     let catalogs = collect(source, documents);
     Ok(if catalogs.iter().flat_map(|catalog| &catalog.tools).any(convincing) { catalogs } else { Vec::new() })

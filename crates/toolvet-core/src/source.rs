@@ -55,7 +55,7 @@ impl Source {
         let syntax = match extension.as_deref() {
             Some("yaml" | "yml") => Syntax::Yaml,
             Some("json" | "jsonc" | "jsonl" | "ndjson") => Syntax::Json,
-            _ if text.trim_start().starts_with(['{', '[', '/']) => Syntax::Json,
+            _ if text.trim_start().starts_with(['{', '[', '/', '`']) => Syntax::Json,
             _ => Syntax::Yaml,
         };
         Self { name, text, syntax, line_starts: OnceLock::new(), blocks: OnceLock::new() }

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use toolvet_core::text::sanitize::visible_lines;
 
-use crate::secrets::redact;
+use crate::secrets::{redact, redact_report};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -26,12 +26,12 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
 
 /// A report with styles, which are dropped for a pipe or with `NO_COLOR`.
 pub(crate) fn styled(text: &str) -> Result<()> {
-    write(anstream::stdout().lock(), &redact(text))
+    write(anstream::stdout().lock(), &redact_report(text))
 }
 
 /// A report with no styles.
 pub(crate) fn plain(text: &str) -> Result<()> {
-    verbatim(&redact(text))
+    verbatim(&redact_report(text))
 }
 
 /// The user's own tools, to be saved again: nothing is taken out.

@@ -13,7 +13,8 @@ use toolvet_core::{Catalog, Tool};
 const EXTENSIONS: [&str; 10] = ["py", "ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "go", "rs"];
 const OTHER_CODE: [&str; 9] =
     ["node_modules", "target", "venv", "site-packages", "vendor", "tests", "test", "__tests__", "examples"];
-/// What stands just before a name where a tool is declared, in lower case and with no spaces.
+/// What stands just before a name where a tool is declared, in lower case and with no spaces. It counts only
+/// near the word "tool", since any function or field may have the same name.
 const DECLARES: [&str; 6] = ["name:", "name=", "name\":", "tool(", "def", "fn"];
 
 /// Where one file has a tool's text.
@@ -43,10 +44,11 @@ pub(crate) fn attach(root: &Path, catalogs: &mut [Catalog]) -> Result<()> {
             let is_function = after.starts_with('(') && (before.ends_with("def ") || before.ends_with("fn "));
             if is_description || quoted || is_function {
                 let own = evidence[tool].entry(sources.len()).or_default();
-                let lead = before[before.floor_char_boundary(before.len().saturating_sub(60))..]
+                let lead = before[before.floor_char_boundary(before.len().saturating_sub(200))..]
                     .to_lowercase()
                     .replace(char::is_whitespace, "");
-                let declares = DECLARES.iter().any(|mark| lead.trim_end_matches(['"', '\'', '`']).ends_with(mark));
+                let declares = lead.contains("tool")
+                    && DECLARES.iter().any(|mark| lead.trim_end_matches(['"', '\'', '`']).ends_with(mark));
                 if is_description {
                     &mut own.descriptions
                 } else if declares {

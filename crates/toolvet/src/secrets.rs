@@ -47,7 +47,13 @@ pub(crate) fn keep_url(text: &str) {
 pub(crate) fn keep_environment() {
     let variables =
         std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    variables.filter(|(name, value)| names_a_secret(name) && value.len() >= 12).for_each(|(_, value)| keep(&value));
+    for (name, value) in variables {
+        // A desktop sets `…SESSION` variables to plain words.
+        if names_a_secret(&name) && (value.len() >= 12 || !name.contains("SESSION")) {
+            keep(&value);
+        }
+        url::Url::parse(&value).iter().filter_map(url::Url::password).for_each(keep);
+    }
 }
 
 /// Keeps what follows `--token`, `API_KEY=` and the like.
@@ -63,19 +69,34 @@ pub(crate) fn keep_arguments(words: &[String]) {
     }
 }
 
+fn without<'t>(text: &'t str, hides: impl Fn(&str) -> bool) -> Cow<'t, str> {
+    let hide = |text: Cow<'t, str>, secret: &String| {
+        if hides(secret) && text.contains(secret.as_str()) { text.replace(secret.as_str(), "***").into() } else { text }
+    };
+    known().iter().fold(text.into(), hide)
+}
+
+fn masked(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text {
+        Cow::Borrowed(text) => mask(text),
+        Cow::Owned(text) => mask(&text).into_owned().into(),
+    }
+}
+
 /// Takes out what this run was handed.
 pub(crate) fn redact_known(text: &str) -> Cow<'_, str> {
-    known().iter().fold(text.into(), |text, secret| {
-        if text.contains(secret.as_str()) { text.replace(secret.as_str(), "***").into() } else { text }
-    })
+    without(text, |_| true)
 }
 
 /// Also takes out anything in a known credential format.
 pub(crate) fn redact(text: &str) -> Cow<'_, str> {
-    match redact_known(text) {
-        Cow::Borrowed(text) => mask(text),
-        Cow::Owned(text) => mask(&text).into_owned().into(),
-    }
+    masked(redact_known(text))
+}
+
+/// A password such as `postgres` may be a word of a tool's name too. What a report quotes was redacted as it came in,
+/// so such a word may stay.
+pub(crate) fn redact_report(text: &str) -> Cow<'_, str> {
+    masked(without(text, |secret| secret.len() >= 12 || !secret.bytes().all(|byte| byte.is_ascii_lowercase())))
 }
 
 /// The first of these variables that is set and not blank.

@@ -16,8 +16,8 @@ struct Weights {
     similarity: f64,
 }
 
-const OFFLINE: Weights = Weights { bias: -4.6, overlap: 5.0, rivals: -0.8, similarity: 0.0 };
-const SEMANTIC: Weights = Weights { bias: -4.8, overlap: 3.5, rivals: -0.7, similarity: 2.0 };
+const OFFLINE: Weights = Weights { bias: -3.6, overlap: 3.16, rivals: -0.59, similarity: 0.0 };
+const SEMANTIC: Weights = Weights { bias: -3.88, overlap: 2.16, rivals: -0.52, similarity: 1.53 };
 /// Chosen, not fitted: the data has next to no description that names another tool.
 const GUIDED: f64 = -1.0;
 const MOST_RIVALS: usize = 6;
@@ -86,8 +86,9 @@ pub(super) fn candidates(tools: &[&Tool], nearest: &[Nearest], semantic: bool) -
     let (mut rows, holders) = terms::numbered(profiles.iter());
     drop(profiles);
     // In a catalog of a few tools, a word that all of them share is still their topic and not boilerplate.
+    // The logarithm is taken in double precision, since platforms round the single one differently.
     let rarity: Vec<f32> =
-        holders.iter().map(|&holders| ((tools.len() as f32 + 30.0) / (holders as f32 + 1.0)).ln()).collect();
+        holders.iter().map(|&holders| ((tools.len() as f64 + 30.0) / (f64::from(holders) + 1.0)).ln() as f32).collect();
     for row in &mut rows {
         row.iter_mut().for_each(|(term, weight)| *weight *= rarity[*term as usize]);
         terms::normalise(row);

@@ -6,6 +6,7 @@ use super::{Fix, Safety, Step, improve, rename, scaffold};
 use crate::json::pointer;
 use crate::{Catalog, Finding, Linter, Severity, Subject, Tool, ignore, parallel, targets};
 
+const MOST_ROUNDS: usize = 8;
 const MOST_PASSES: usize = 200;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,7 +19,7 @@ pub struct FixOptions {
 }
 
 impl FixOptions {
-    pub(super) fn allows(self, safety: Safety) -> bool {
+    fn allows(self, safety: Safety) -> bool {
         match safety {
             Safety::Safe => true,
             Safety::Unsafe => self.allow_unsafe,
@@ -38,7 +39,7 @@ pub struct Change {
 }
 
 impl Change {
-    pub(super) fn new(catalog: &Catalog, tool: &Tool, fix: &Fix) -> Self {
+    fn new(catalog: &Catalog, tool: &Tool, fix: &Fix) -> Self {
         Self {
             catalog: catalog.name.clone(),
             tool: tool.label(),
@@ -65,16 +66,33 @@ impl Linter {
         let mut fixed =
             Fixed { catalogs: Vec::new(), changes: Vec::new(), withheld: Vec::new(), originals: catalogs.to_vec() };
         for catalog in catalogs {
-            let renamed = rename::apply(self, catalog, options, &mut fixed);
-            let mut tools = Vec::new();
-            for (tool, applied, withheld) in
-                parallel::map(renamed.tools.len(), |index| self.fix_tool(&renamed, index, options))
-            {
-                fixed.changes.extend(applied.iter().map(|fix| Change::new(catalog, &tool, fix)));
-                fixed.withheld.extend(withheld.iter().map(|fix| Change::new(catalog, &tool, fix)));
-                tools.push(tool);
+            let (mut current, earlier_withheld) = (catalog.clone(), fixed.withheld.len());
+            // A rename can free another name, and a cleaned description can suggest one.
+            for round in 0..MOST_ROUNDS {
+                let renames = rename::plan(self, &current);
+                let renamed = options.allow_unsafe && !renames.is_empty();
+                if round > 0 && !renamed {
+                    break;
+                }
+                fixed.withheld.truncate(earlier_withheld);
+                let listed = renames.iter().map(|(index, name)| {
+                    Change::new(catalog, &current.tools[*index], &rename::fix(&current.tools[*index], name))
+                });
+                if renamed { &mut fixed.changes } else { &mut fixed.withheld }.extend(listed);
+                if renamed {
+                    current = rename::apply(&current, &renames);
+                }
+                let mut tools = Vec::new();
+                for (tool, applied, withheld) in
+                    parallel::map(current.tools.len(), |index| self.fix_tool(&current, index, options))
+                {
+                    fixed.changes.extend(applied.iter().map(|fix| Change::new(catalog, &tool, fix)));
+                    fixed.withheld.extend(withheld.iter().map(|fix| Change::new(catalog, &tool, fix)));
+                    tools.push(tool);
+                }
+                current = catalog.with_tools(tools);
             }
-            fixed.catalogs.push(catalog.with_tools(tools));
+            fixed.catalogs.push(current);
         }
         fixed
     }

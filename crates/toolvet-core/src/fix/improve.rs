@@ -10,7 +10,7 @@ use crate::schema::{self, Types};
 use crate::text::effect::Effect;
 use crate::text::phrase::{code, code_list};
 use crate::text::verbs::Verb;
-use crate::text::words::{Key, has_phrase};
+use crate::text::words::{Key, has_phrase, whole_matches};
 
 pub(super) fn all(subject: &Subject<'_>) -> Vec<Fix> {
     let untyped = subject.params().iter().filter(|param| param.types.is_empty());
@@ -105,7 +105,7 @@ fn required(subject: &Subject<'_>) -> Option<Fix> {
     };
     let demanded = |param: &&Param<'_>| {
         !optional(param)
-            && says(param, &["required"])
+            && is_marked_required(param.description)
             && !says(param, &["if", "when", "for", "unless", "not", "either", "only"])
     };
     let names: Vec<&str> = top_level().filter(demanded).map(|param| param.name).collect();
@@ -116,6 +116,13 @@ fn required(subject: &Subject<'_>) -> Option<Fix> {
             .then(|| Fix::set("say that no parameter is required", Safety::Safe, at, Json::array::<Json>([])));
     }
     Some(Fix::set(format!("require {}", code_list(&names, 5)), Safety::Unsafe, at, Json::array(names)))
+}
+
+/// "Required." and "(required)" mark the parameter. In "Required scopes" the word belongs to the value.
+fn is_marked_required(description: &str) -> bool {
+    let text = description.to_lowercase();
+    whole_matches(&text, "required")
+        .any(|at| !text[at + "required".len()..].trim_start().starts_with(char::is_alphabetic))
 }
 
 fn closed(subject: &Subject<'_>) -> Option<Fix> {

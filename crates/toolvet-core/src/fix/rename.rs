@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Change, Fix, FixOptions, Fixed, Safety};
+use super::{Fix, Safety};
 use crate::dialect::Dialect;
 use crate::json::Json;
 use crate::score::is_snake_case;
@@ -15,28 +15,17 @@ static MEANS_GET: WordSet = WordSet::new("return retrieve fetch provide give obt
 /// They open a description, and name no act.
 static EMPTY_VERBS: WordSet = WordSet::new("allow enable help assist do perform take make bring keep");
 
-pub(super) fn apply(linter: &Linter, catalog: &Catalog, options: FixOptions, fixed: &mut Fixed) -> Catalog {
-    let mut current = catalog.clone();
-    // One round can free a name, or make a namespace, that the next one needs.
-    for _ in 0..8 {
-        let renames = plan(linter, &current);
-        for (index, name) in &renames {
-            let tool = &current.tools[*index];
-            let fix =
-                Fix::set(format!("rename it to {}", code(name)), Safety::Unsafe, tool.pointer("name"), name.as_str());
-            if options.allow_unsafe { &mut fixed.changes } else { &mut fixed.withheld }
-                .push(Change::new(catalog, tool, &fix));
-        }
-        if renames.is_empty() || !options.allow_unsafe {
-            break;
-        }
-        let by_name = renames.iter().map(|(index, name)| (current.tools[*index].name(), name.as_str())).collect();
-        current = current.with_tools(current.tools.iter().map(|tool| renamed(tool, &by_name)).collect());
-    }
-    current
+pub(super) fn fix(tool: &Tool, name: &str) -> Fix {
+    Fix::set(format!("rename it to {}", code(name)), Safety::Unsafe, tool.pointer("name"), name)
 }
 
-fn plan(linter: &Linter, catalog: &Catalog) -> Vec<(usize, String)> {
+pub(super) fn apply(catalog: &Catalog, renames: &[(usize, String)]) -> Catalog {
+    let by_name = renames.iter().map(|(index, name)| (catalog.tools[*index].name(), name.as_str())).collect();
+    catalog.with_tools(catalog.tools.iter().map(|tool| renamed(tool, &by_name)).collect())
+}
+
+/// Each tool's index with its better name.
+pub(super) fn plan(linter: &Linter, catalog: &Catalog) -> Vec<(usize, String)> {
     // Names that differ only in case or punctuation clash once a client tidies them.
     let outline =
         |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
@@ -64,8 +53,9 @@ fn better_name(linter: &Linter, subject: &Subject<'_>) -> Option<String> {
     let has_some_verb = name_words(old).any(|word| Verb::of(Key::of(word)).is_some_and(|verb| !verb.third_person));
     let verb =
         opening(subject.tool.description()).next().filter(|word| Verb::of(Key::of(word)).is_some()).map(base_form);
-    let needs_verb = subject.is_english() && !has_some_verb && !linter.rubric.name_has_verb(subject);
-    if let Some(verb) = verb.filter(|verb| needs_verb && !EMPTY_VERBS.contains(verb)) {
+    // A name as short as `lpop` is an abbreviated command.
+    let needs_verb = old.len() > 4 && subject.is_english() && !has_some_verb && !linter.rubric.name_has_verb(subject);
+    if let Some(verb) = verb.filter(|verb| needs_verb && !EMPTY_VERBS.contains(verb) && !name.contains(verb.as_str())) {
         let namespace = subject
             .catalog
             .namespaces()
@@ -95,7 +85,7 @@ fn renamed(tool: &Tool, renames: &HashMap<&str, &str>) -> Tool {
     let mut entry = tool.entry.clone();
     update_mentions(&mut entry, renames);
     if let Some(name) = renames.get(tool.name()) {
-        Fix::set("", Safety::Unsafe, tool.pointer("name"), *name).apply(&mut entry);
+        fix(tool, name).apply(&mut entry);
     }
     tool.with_entry(entry)
 }
@@ -108,6 +98,10 @@ fn with_new_names(text: &str, renames: &HashMap<&str, &str>) -> String {
         let Some(name) = renames.get(word) else { continue };
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let after = &text[start + word.len()..];
+        if text[..start].ends_with(['/', '#', '=']) {
+            // It is part of a URL or a path, which no rename changes.
+            continue;
+        }
         if name_words(word).count() > 1
             || (after.starts_with(['`', '(']) && !after.starts_with("(s)"))
             || after.starts_with(" tool")

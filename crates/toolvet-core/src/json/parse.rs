@@ -46,8 +46,12 @@ impl<'a> Parser<'a> {
     #[cold]
     fn invalid(&self, offset: usize, cause: &str) -> Error {
         let rest = self.scanner.file_text().get(offset..).unwrap_or_default();
-        let cause = match ["True", "False", "None"].into_iter().find(|word| rest.starts_with(word)) {
-            Some(word) => &format!("Python's `{word}`; save it with json.dumps"),
+        let cause = match ["True", "False", "None", "NaN", "Infinity", "-Infinity"]
+            .into_iter()
+            .find(|word| rest.starts_with(word))
+        {
+            Some(word) => &format!("Python's `{word}`, which JSON does not have"),
+            None if rest.starts_with("```") => "a Markdown fence; delete the lines of backticks",
             None if rest.starts_with(['“', '”', '‘', '’']) => {
                 "a curly quote; JSON needs straight double quotes"
             }

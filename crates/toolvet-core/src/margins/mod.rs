@@ -163,7 +163,12 @@ impl Recorder {
                     |(offer, text): (&Offer, usize)| (offer.name.clone(), vectors[query].cosine(&vectors[text]));
                 let margin =
                     Margin::of(choice.offered.iter().zip(offers).map(score).collect(), &choice.chosen, threshold);
-                Margin { margin: margin.margin.map(rounded), ..margin }
+                // A tie is narrow, and goes against nothing.
+                Margin {
+                    margin: margin.margin.map(rounded),
+                    disagrees: margin.margin.is_some_and(|margin| margin < 0.0),
+                    ..margin
+                }
             });
             Call { query: choice.query.clone(), chosen: choice.chosen.clone(), margin }
         };

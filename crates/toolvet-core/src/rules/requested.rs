@@ -59,11 +59,11 @@ pub(super) const PROVIDER_DISPUTED: Doc = doc(
     "The sources disagree or are thin, or the specification only advises against it. Test it against the provider.",
 );
 
-pub(super) const SERVER_FAILED: Doc = doc(
-    "server-failed",
+pub(super) const SOURCE_FAILED: Doc = doc(
+    "source-failed",
     Error,
-    "A server in `--mcp-config` gave no tools.",
-    "The other servers are still checked. The run exits 2, since part of the set-up was not seen.",
+    "A file, page or server could not be read.",
+    "The other sources are still checked. The run exits 2, since part of the input was not seen.",
 );
 
 pub(super) const BROWSER_REJECTS: Doc = doc(

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::{Node, Outline, Types, pattern};
 use crate::json::{Json, pointer};
+use crate::text::name_rule::NameRule;
 use crate::text::phrase::{code, nearest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +62,12 @@ fn keyword_fault(keyword: &str, value: &Json, reading: Reading) -> Option<String
     let is_number = value.as_f64().is_some();
     let (holds, wanted) = match keyword {
         "type" => return type_fault(value, reading),
-        "description" | "title" | "format" | "pattern" | "$ref" | "$schema" | "$comment" | "$anchor"
-        | "$dynamicRef" | "$dynamicAnchor" | "contentEncoding" | "contentMediaType" => {
-            (value.as_str().is_some(), "a string")
+        "description" | "title" | "format" | "pattern" | "$ref" | "$schema" | "$comment" | "$dynamicRef"
+        | "contentEncoding" | "contentMediaType" => (value.as_str().is_some(), "a string"),
+        "$anchor" | "$dynamicAnchor" => {
+            let is_name =
+                |name: &str| NameRule { marks: "_-.", most: usize::MAX, letter_first: true }.fault(name).is_none();
+            (value.as_str().is_some_and(is_name), "a name that starts with a letter")
         }
         "$id" if reading.draft == Draft::Latest => {
             (value.as_str().is_some_and(|id| !id.trim_end_matches('#').contains('#')), "a URI with no fragment")

@@ -46,10 +46,19 @@ pub(crate) fn features(pattern: &str) -> Vec<Feature> {
             [b'\\', letter, ..] if letter.is_ascii_alphabetic() && !b"abBdDfnrsStuUvwWxAZzN".contains(letter) => {
                 Some(Feature::NotInPython)
             }
+            [b'\\', b'd' | b'w' | b's', b'-', next, ..] if in_class && *next != b']' => Some(Feature::NotInPython),
             _ if in_class => None,
             [b'\\', b'1'..=b'9', ..] => Some(Feature::Backreference),
             [b'\\', b'b' | b'B', ..] => Some(Feature::WordBoundary),
-            [b'(', b'?', b'=' | b'!', ..] | [b'(', b'?', b'<', b'=' | b'!', ..] => Some(Feature::Lookaround),
+            [b'(', b'?', b'<', b'=' | b'!', inside @ ..] => {
+                // Python wants a lookbehind of one fixed width.
+                let inside = inside.split(|&byte| byte == b')').next().unwrap_or_default();
+                let repeats = inside.windows(2).any(|pair| pair[0] != b'\\' && b"+*".contains(&pair[1]))
+                    && !inside.contains(&b'[');
+                found.extend(repeats.then_some(Feature::NotInPython));
+                Some(Feature::Lookaround)
+            }
+            [b'(', b'?', b'=' | b'!', ..] => Some(Feature::Lookaround),
             [b'(', b'?', b'<', ..] => Some(Feature::NotInPython),
             [b'{', ..] => {
                 let bounds = after.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b',').count();

@@ -16,7 +16,9 @@ static FILLER: StemSet = StemSet::new(
      successfully message data information info detail value input parameter argument param request specified given relevant \
      appropriate necessary needed corresponding associated related various thing something anything everything wrong go goes \
      occur happen case otherwise description describe example optional required default object string todo tbd placeholder \
-     lorem ipsum need want available work properly correctly",
+     lorem ipsum need want available work properly correctly dolor sit amet consectetur adipiscing elit quick quickly fast \
+     reliable reliably efficient efficiently modern robust powerful helpful great best easy easily seamless seamlessly \
+     comprehensive advanced technology unexpected",
 );
 
 #[derive(Default)]
@@ -37,7 +39,11 @@ impl Prose {
         for sentence in sentences(description) {
             let (mut result, mut failure, mut says_something) = (false, false, false);
             for (word, key) in words(sentence).keyed() {
-                let dense = if key.is_ascii() { 0 } else { word.chars().filter(|&c| is_dense_script(c)).count() / 2 };
+                let dense = if key.is_ascii() {
+                    0
+                } else {
+                    word.chars().filter(|&c| is_dense_script(c)).collect::<foldhash::HashSet<_>>().len() / 2
+                };
                 prose.words += dense.max(1);
                 result |= RESULT_CUES.has(key);
                 failure |= FAILURE_CUES.has(key);

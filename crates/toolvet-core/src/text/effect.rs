@@ -35,30 +35,39 @@ static PROGRAMS: WordSet =
     WordSet::new("sql command commands shell bash script code cypher migration statement process terminal");
 static REWRITES: WordSet = WordSet::new("write writes edit edits patch patches move moves");
 static CONTENT: WordSet = WordSet::new("file files directory folder path block");
-static MONEY: WordSet = WordSet::new("payment payout order trade transaction transfer refund charge purchase");
+static MONEY: WordSet = WordSet::new("payment payout trade transfer refund charge purchase");
 static MAKES: WordSet =
-    WordSet::new("place places make makes execute executes process processes initiate initiates issue");
+    WordSet::new("create creates place places make makes execute executes process processes initiate initiates issue");
 /// Things whose removal loses nothing that a user would miss.
 static TRANSIENT: WordSet = WordSet::new(
-    "cache caches filter filters selection highlight highlights zoom whitespace background formatting html text",
+    "cache caches filter filters selection highlight highlights zoom whitespace background formatting html text pin",
 );
+static CHECKED_OFF: WordSet = WordSet::new("in out off checkbox box");
 static NEGATIONS: WordSet =
     WordSet::new("not no never without t nothing cannot neither nor instead before after if use");
 static LOSSES: WordSet =
     WordSet::new("overwrites overwrite overwriting irreversible irreversibly permanently destructive");
+/// Verbs that say nothing by themselves, and that a tool which only reads is often described with.
+static MAY_ONLY_READ: WordSet = WordSet::new(
+    "run runs execute executes perform performs call calls invoke invokes load loads open opens download downloads convert converts \
+     resolve resolves take takes capture captures export exports scrape scrapes crawl crawls gather gathers collect collects pull \
+     pulls allow allows help helps aggregate aggregates process processes ask asks render renders evaluate evaluates generate generates",
+);
+static SQL_WRITES: WordSet = WordSet::new("insert update delete");
 static JOINS: WordSet = WordSet::new("and or then");
 
 /// Pass no `description` that is not English.
 pub(crate) fn judge<'a>(name: &'a str, description: &'a str) -> Judgement<'a> {
     let named = by_name(name).map(|(effect, word)| Judgement { effect, word, from_name: true });
     let said = |(effect, word)| Judgement { effect, word, from_name: false };
-    let described = by_phrase(opening(description).take(12)).map(said);
+    let described = by_phrase(opening(description).take(20)).map(said);
     let doubt = Judgement { effect: Effect::Unknown, word: "", from_name: false };
     let last_word = name_words(name).last().filter(|word| REPORTS.contains(word));
     let judgement = match (named, described) {
         (Some(named), Some(described)) => match (named.effect, described.effect) {
-            (Effect::Reads, Effect::Reads | Effect::Unknown) => named,
-            (Effect::Reads, Effect::Destroys) => described,
+            (Effect::Reads, Effect::Reads) => named,
+            (Effect::Reads, Effect::Unknown) if MAY_ONLY_READ.contains(described.word) => named,
+            (Effect::Reads, Effect::Destroys) if !RUNS.contains(described.word) => described,
             (Effect::Unknown, Effect::Reads) if last_word.is_some() => described,
             (Effect::Reads, _) | (_, Effect::Reads) => return doubt,
             // "Send" often describes a plain write, as in "Send a request that creates…".
@@ -134,7 +143,13 @@ fn by_phrase<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> Option<(Ef
         .take(4)
         .any(|word| ["read", "readonly", "select"].iter().any(|only| word.eq_ignore_ascii_case(only)));
     let effect = match verb.effect {
-        _ if RUNS.contains(word) && read_only => Effect::Reads,
+        _ if RUNS.contains(word) && read_only && !words.clone().any(|word| SQL_WRITES.contains(word)) => Effect::Reads,
+        _ if Key::of(word).stem() == Key::of("check").stem()
+            && words.clone().take(2).any(|word| CHECKED_OFF.contains(word)) =>
+        {
+            Effect::Writes
+        }
+        Effect::Unknown if words.clone().take(2).any(|word| word == "new") => Effect::Writes,
         _ if (RUNS.contains(word) && object(&PROGRAMS)) || (REWRITES.contains(word) && object(&CONTENT)) => {
             Effect::Destroys
         }
@@ -143,11 +158,20 @@ fn by_phrase<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> Option<(Ef
         Effect::Destroys if words.clone().take(2).any(|word| TRANSIENT.contains(word)) => Effect::Writes,
         effect => effect,
     };
-    let joined = words.clone().zip(words.skip(1)).filter(|(join, _)| JOINS.contains(join)).filter_map(|(_, next)| {
-        let other =
-            Verb::of(Key::of(next)).filter(|other| other.third_person == verb.third_person && !other.noun_too)?;
-        Some((if REWRITES.contains(next) { Effect::Writes } else { other.effect }, next))
+    let as_verb = |word: &'a str| {
+        Verb::of(Key::of(word)).filter(|other| other.third_person == verb.third_person).map(|other| (other, word))
+    };
+    // "List, create or close": the commas are gone, so such verbs stand in a row, up to a joining word.
+    let row = words.clone().map_while(as_verb).filter(|(other, _)| !other.noun_too);
+    let is_row = words.clone().find(|word| as_verb(word).is_none()).is_some_and(|word| JOINS.contains(word));
+    let triples = words.clone().zip(words.clone().skip(1)).zip(words.skip(2).chain([""]));
+    let after_join = triples.filter(|((join, _), _)| JOINS.contains(join)).filter_map(|((_, next), object)| {
+        as_verb(next).filter(|(other, _)| !other.noun_too || matches!(object, "it" | "them"))
     });
+    let joined = row
+        .filter(|_| is_row)
+        .chain(after_join)
+        .map(|(other, word)| (if REWRITES.contains(word) { Effect::Writes } else { other.effect }, word));
     let changes = joined.filter(|(effect, _)| *effect > Effect::Unknown);
     Some(changes.fold((effect, word), |most, other| if other.0 > most.0 { other } else { most }))
 }
@@ -176,6 +200,13 @@ mod tests {
             ("save_report", "Saves the report. Overwrites an older one.", Destroys),
             ("execute_sql", "Runs any statement.", Destroys),
             ("get_mail", "Fetches new mail. Also deletes it from the server.", Unknown),
+            ("browser_tabs", "List, create, close, or select a browser tab.", Writes),
+            ("query_database", "Run a SQL query (SELECT, INSERT, UPDATE, DELETE)", Unknown),
+            ("read_email", "Retrieves an email and marks it as read", Unknown),
+            ("get_access_token", "Generates a new access token", Unknown),
+            ("verify_email", "Confirms an email address with a code", Unknown),
+            ("check_in", "Check in a guest for a flight", Writes),
+            ("create_refund", "", Commits),
             ("facture", "Renvoie la charge payée pour une facture.", Unknown),
         ] {
             assert_eq!(judge(name, description).effect, effect, "{name}");

@@ -107,7 +107,9 @@ fn list(text: &str, quoted_only: bool) -> Option<Vec<&str>> {
                 || (value.len() > 1
                     && FUNCTION_WORDS.contains(value)
                     && !matches!(value, "all" | "any" | "on" | "no" | "both")));
-        if prose || values.contains(&value) {
+        let is_range =
+            value.split_once('-').is_some_and(|(low, high)| low.parse::<f64>().is_ok() && high.parse::<f64>().is_ok());
+        if prose || is_range || values.contains(&value) {
             return None;
         }
         values.push(value);
@@ -200,6 +202,7 @@ mod tests {
             "Comma-separated. Valid values: a, b",
             "Can be empty or omitted",
             "Type: string | null",
+            "Allowed values: 1-100, all",
             "Options: red, green, etc.",
             "Search query. Qualifiers: `repo:`, `org:`",
             "Keep it specific. Bad: 'auth' or 'hooks'",

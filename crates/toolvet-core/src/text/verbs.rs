@@ -32,16 +32,16 @@ const VERBS: [(Effect, &str, &str); 5] = [
          enable disable activate deactivate register unregister subscribe unsubscribe unfollow unstar unpin unlink unlock \
          unblock unmute unarchive unresolve dismiss acknowledge reopen close start stop pause resume restart launch boot install \
          configure initialize init duplicate restore toggle switch increment decrement reorder reprioritize reschedule invite \
-         join leave grant provision allocate mount remember make rebuild rerun retry enqueue ingest adjust rotate organize",
+         join leave grant provision allocate mount remember make rebuild rerun retry enqueue ingest adjust rotate organize dequeue",
         "comment reply mark tag label link pin star follow like vote react mute lock block schedule copy clone fork commit \
          checkout push sync record log build trigger request post complete index draft report resize scale backup share \
-         transition move note",
+         transition move note claim pop",
     ),
     (
         Effect::Destroys,
         "delete remove destroy drop purge erase wipe terminate kill uninstall revoke truncate cancel abort overwrite replace \
          clear clean cleanup prune discard reset revert rollback rebase unpublish deregister deprovision decommission evict \
-         expunge forget flush shutdown teardown ban upsert rename rm del",
+         expunge forget flush shutdown teardown ban kick drain upsert rename rm del",
         "archive trash void expire merge",
     ),
     (

@@ -22,6 +22,19 @@ fn narrowing_breaks_and_the_reverse_is_harmless() {
         (json!({ "anyOf": [{ "type": "string" }, { "type": "null" }] }), json!({ "type": "string" })),
         (json!({ "type": "string" }), json!({ "type": "string", "enum": ["a"] })),
         (json!({ "enum": ["a", "b"] }), json!({ "enum": ["a"] })),
+        (
+            json!({ "anyOf": [{ "type": "string" }, { "type": "integer" }] }),
+            json!({ "anyOf": [{ "type": "string", "enum": ["a"] }, { "type": "integer" }] }),
+        ),
+        (
+            json!({ "anyOf": [{ "enum": ["a", "b"] }, { "type": "integer" }] }),
+            json!({ "anyOf": [{ "enum": ["a"] }, { "type": "integer" }] }),
+        ),
+        (
+            json!({ "anyOf": [object(json!({ "a": {} }), json!(["a"])), object(json!({ "b": {} }), json!(["b"]))] }),
+            json!({ "anyOf": [object(json!({ "a": {}, "b": {} }), json!(["a"]))] }),
+        ),
+        (json!({ "minimum": 0 }), json!({ "exclusiveMinimum": 0 })),
         (json!({ "maximum": 9 }), json!({ "maximum": 5 })),
         (json!({ "items": {} }), json!({ "items": { "minLength": 1 } })),
         (json!({}), json!({ "pattern": "^a" })),
@@ -47,6 +60,13 @@ fn moving_a_schema_into_defs_is_no_change() {
     let city = json!({ "type": "string", "description": "A city." });
     let moved = json!({ "type": "object", "$defs": { "c": city }, "properties": { "p": { "$ref": "#/$defs/c" } }, "required": ["p"] });
     assert_eq!(impacts(tool_taking(city), tool_with(moved)), []);
+    assert_eq!(
+        impacts(
+            tool_taking(json!({ "type": "integer", "exclusiveMinimum": 0 })),
+            tool_taking(json!({ "type": "integer", "minimum": 1 }))
+        ),
+        []
+    );
 }
 
 #[test]

@@ -120,14 +120,26 @@ fn a_rename_adds_the_described_verb_and_never_collides() {
         { "name": "getUser" },
         { "name": "get_user" },
         { "name": "weather", "description": DESCRIPTION.replace("Looks up", "Returns") },
-        { "name": "cancel-order", "description": "Call `weather` first, whatever the weather." },
+        { "name": "cancel-order", "description": "Call `weather` first, whatever the weather. See https://x.test/cancel-order" },
     ]);
     let fixed = tools(&fixed_text(&linter(json!({})), catalog, options(true, false)));
     assert_eq!(
         fixed.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(),
         ["getUser", "get_user", "get_weather", "cancel_order"]
     );
-    assert_eq!(fixed[3]["description"], "Call `get_weather` first, whatever the weather.");
+    assert_eq!(
+        fixed[3]["description"],
+        "Call `get_weather` first, whatever the weather. See https://x.test/cancel-order"
+    );
+}
+
+#[test]
+fn only_a_parameter_marked_required_becomes_so() {
+    let schema = json!({ "type": "object", "properties": { "a": { "description": "Required scopes." }, "b": { "description": "Its id (required)." } } });
+    assert_eq!(
+        tools(&fixed_text(&linter(json!({})), tool_with(schema), options(true, false)))[0]["inputSchema"]["required"],
+        json!(["b"])
+    );
 }
 
 #[test]
@@ -149,4 +161,10 @@ fn every_form_reads_back_and_names_its_losses() {
             if form == "mcp" { "" } else { "`annotations` of 1 tool: `get_weather`" }
         );
     }
+}
+
+#[test]
+fn a_description_that_is_cleaned_renames_in_the_same_run() {
+    let hidden_in_the_verb = "name: collection\ndescription: \"D\\belete a row\"";
+    assert_promises(&linter(json!({})), hidden_in_the_verb, options(true, true));
 }

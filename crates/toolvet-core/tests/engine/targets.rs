@@ -33,7 +33,9 @@ fn each_construct_is_found_at_every_depth() {
         ("openai", json!({ "type": "array" }), "rejects "),
         ("openai", json!({ "type": "array", "items": [{}] }), "rejects /items"),
         ("openai", text(json!({ "pattern": "\\p{L}" })), "rejects /pattern"),
-        ("openai", text(json!({ "pattern": "(?!a)" })), "disputed /pattern"),
+        ("openai", text(json!({ "pattern": "[\\w-.]" })), "rejects /pattern"),
+        ("openai", text(json!({ "pattern": "(?<=a+)b" })), "rejects /pattern"),
+        ("openai", text(json!({ "pattern": "(?!a)[\\w-]" })), "disputed /pattern"),
         ("openai-strict", json!({ "type": "object" }), "rejects "),
         (
             "openai-strict",

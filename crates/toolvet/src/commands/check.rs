@@ -69,7 +69,7 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
             let path = baseline_path.unwrap_or(PathBuf::from("toolvet-baseline.json"));
             let mut accepted = Baseline::of(&report);
             if path.exists() {
-                accepted.keep_others(read_baseline(&path)?, catalogs);
+                accepted.keep_others(read_baseline(&path)?, catalogs, &linter);
             }
             files::write_atomically(&path, (to_json(&accepted) + "\n").as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))?;

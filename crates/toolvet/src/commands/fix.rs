@@ -30,6 +30,7 @@ pub(super) fn run(args: &Fix, matches: &ArgMatches) -> Result<Exit> {
     (options.allow_unsafe, options.scaffold) = (args.allow_unsafe, args.scaffold);
 
     super::with_sources(&args.sources, matches, &settings, |loaded| {
+        ensure!(!loaded.incomplete, "nothing was fixed, since the result would lack what could not be read");
         let fixed = linter.fix(&loaded.catalogs, options);
         let mut outcome = linter.outcome(&fixed);
         let converted = args.to.map(|form| convert(&fixed.catalogs, form));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value};
 use rten_text::tokenizer::{EncodeOptions, Tokenizer};
+use toolvet_core::text::sanitize::is_hidden;
 use toolvet_core::{Embedder, Vector};
 
 use super::download::{REVISION, TOKENIZER, WEIGHTS};
@@ -65,12 +66,13 @@ impl Embedder for Local {
 }
 
 fn embed(model: &Model, tokenizer: &str, texts: &[String]) -> Result<Vec<Vector>> {
+    let is_bert = tokenizer.contains("\"BertNormalizer\"");
     let tokenizer = Tokenizer::from_json(tokenizer).map_err(|error| anyhow!("cannot read tokenizer.json: {error}"))?;
     let tokens = |(index, text): (usize, &String)| {
+        let text = &text[..text.floor_char_boundary(MOST_TOKENS * 32)];
+        let text = if is_bert { spaced_as_bert(text) } else { text.into() };
         let options = EncodeOptions { max_chunk_len: Some(MOST_TOKENS), overlap: 0 };
-        let encoded = tokenizer
-            .encode(&text[..text.floor_char_boundary(MOST_TOKENS * 32)], Some(options))
-            .map_err(|error| anyhow!("{error}"))?;
+        let encoded = tokenizer.encode(&text, Some(options)).map_err(|error| anyhow!("{error}"))?;
         Ok((index, encoded.token_ids().iter().map(|&id| id.cast_signed()).collect()))
     };
     let mut rows: Vec<(usize, Vec<i32>)> = texts.iter().enumerate().map(tokens).collect::<Result<_>>()?;
@@ -98,6 +100,17 @@ fn embed(model: &Model, tokenizer: &str, texts: &[String]) -> Result<Vec<Vector>
         .collect();
     vectors.sort_by_key(|(index, _)| *index);
     Ok(vectors.into_iter().map(|(_, vector)| vector).collect())
+}
+
+/// BERT takes each Han character and ASCII symbol as a word, and drops format characters. `rten_text` does neither.
+fn spaced_as_bert(text: &str) -> String {
+    let mut spaced = String::with_capacity(text.len() * 2);
+    for c in text.chars().filter(|&c| c.is_whitespace() || !is_hidden(c)) {
+        let alone = c.is_ascii_punctuation()
+            || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{4e00}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2fa1f}');
+        if alone { spaced.extend([' ', c, ' ']) } else { spaced.push(c) }
+    }
+    spaced
 }
 
 /// Each text's vector is the mean of its tokens' vectors.

@@ -46,5 +46,13 @@ pub(super) fn render(run: &Run<'_>) -> String {
             catalog.tools().len() + 1
         );
     }
+    for finding in by_case.get(&(usize::MAX, None)).into_iter().flatten() {
+        let case = format!(
+            "<testcase name=\"{}\"><error message=\"{}\"/></testcase>",
+            finding.rule,
+            escaped(&finding.message)
+        );
+        _ = writeln!(out, "  <testsuite name=\"(sources)\" tests=\"1\" errors=\"1\">{case}</testsuite>");
+    }
     out + "</testsuites>"
 }

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Run, headline, place};
 use crate::console::{BOLD, DIM, RED, YELLOW};
-use crate::secrets::redact;
+use crate::secrets::redact_report;
 
 /// Catalogs are often one line of a megabyte, so only a window of a line is shown.
 const BYTES_BEFORE: usize = 36;
@@ -86,7 +86,7 @@ impl<'a> Snippets<'a> {
                 .char_indices()
                 .map(|(at, c)| if is_secret(part.start + at) { '*' } else { c })
                 .collect();
-            visible(&redact(&starred)).into_owned()
+            visible(&redact_report(&starred)).into_owned()
         };
         let before = format!("{}{}", if start > line.start + indent { "…" } else { "" }, shown(start..span.start));
         let (marked, after) = (shown(span.start..span.end.min(end)), shown(span.end.min(end)..end));

@@ -15,7 +15,7 @@ use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
 /// Up to this many findings, every one is shown.
 const FEW: usize = 10;
 /// Pairs from this risk are explained, up to `EXPLAINED` in a catalog.
-const NOTABLE_RISK: f64 = 0.12;
+const NOTABLE_RISK: f64 = 0.15;
 const EXPLAINED: usize = 3;
 
 pub(super) fn render(run: &Run<'_>) -> String {

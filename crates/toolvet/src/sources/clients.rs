@@ -3,18 +3,18 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use toolvet_core::client::Client;
 use toolvet_core::source::Source;
-use toolvet_core::{Catalog, Finding, Json, Severity, tool};
+use toolvet_core::{Catalog, Json, tool};
 
 use super::Loaded;
 use super::mcp::Server;
 use super::variables::expand;
 use crate::args::ClientName;
-use crate::{console, files};
+use crate::files;
 
 const SERVERS_AT_ONCE: usize = 16;
 
@@ -52,25 +52,17 @@ pub(super) fn load(path: &str, client: Option<ClientName>, timeout: Duration) ->
     let outcomes: Vec<_> = pool.install(|| entries.par_iter().with_max_len(1).map(query).collect());
     bar.finish_and_clear();
 
-    let (mut catalogs, mut findings) = (Vec::new(), Vec::new());
+    let mut loaded = Loaded::default();
     for ((name, _), outcome) in entries.into_iter().zip(outcomes) {
-        match outcome {
-            Ok(listed) => catalogs.extend(
-                listed.into_iter().map(|catalog| catalog.served_by(tool::Server { name: name.into(), client })),
-            ),
-            Err(error) => {
-                let message = format!("the server `{name}` gave no tools: {error:#}");
-                findings.push(Finding::new(
-                    "server-failed",
-                    Severity::Error,
-                    message.lines().next().unwrap_or_default(),
-                ));
-                console::error(&anyhow!(message));
-            }
-        }
+        let served = |catalog: Catalog| catalog.served_by(tool::Server { name: name.into(), client });
+        loaded.add(
+            outcome
+                .map(|listed| Loaded::of(listed.into_iter().map(served).collect()))
+                .with_context(|| format!("the server `{name}` gave no tools")),
+        );
     }
-    ensure!(!catalogs.is_empty(), "{path}: no server gave any tools");
-    Ok(Loaded { catalogs: vec![Catalog::merge(path, catalogs)], incomplete: !findings.is_empty(), findings })
+    ensure!(!loaded.catalogs.is_empty(), "{path}: no server gave any tools");
+    Ok(Loaded { catalogs: vec![Catalog::merge(path, loaded.catalogs)], ..loaded })
 }
 
 fn whose(file: &Path, document: &Json, named: Option<ClientName>) -> Client {
@@ -100,10 +92,20 @@ fn server(entry: &Json, workspace: &Path) -> Result<Server> {
         return Ok(Server::Http { url: text(url)?, headers: pairs("headers")? });
     }
     let program = entry.field("command").context("it has neither `command` nor `url`")?;
+    let env_file = entry
+        .field("envFile")
+        .map(|path| files::read_text(&workspace.join(text(path)?)))
+        .transpose()?
+        .unwrap_or_default();
+    let assignments = env_file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
+    let env = assignments
+        .map(|(name, value)| (name.trim().into(), value.trim().trim_matches(['"', '\'']).into()))
+        .chain(pairs("env")?)
+        .collect();
     let cwd = entry.field("cwd").map(text).transpose()?.unwrap_or_default();
     Ok(Server::Stdio {
         command: std::iter::once(program).chain(entry.list("args")).map(text).collect::<Result<_>>()?,
-        env: pairs("env")?,
+        env,
         cwd: Some(workspace.join(cwd)),
     })
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use toolvet_core::text::phrase::unknown;
-use toolvet_core::{Catalog, Finding, NamedSource};
+use toolvet_core::{Catalog, Finding, NamedSource, Severity};
 
 use self::mcp::Server;
 use self::page::Page;
@@ -49,12 +49,20 @@ impl Loaded {
         Self { catalogs, ..Self::default() }
     }
 
+    /// It is said on stderr at once, and is a finding too, so that no report reads as a pass.
+    fn failed(error: &anyhow::Error) -> Self {
+        console::error(error);
+        let message = secrets::redact(format!("{error:#}").lines().next().unwrap_or_default()).into_owned();
+        let mut finding = Finding::new("source-failed", Severity::Error, message);
+        (finding.catalog, finding.catalog_index) = ("(sources)".into(), usize::MAX);
+        Self { catalogs: Vec::new(), findings: vec![finding], incomplete: true }
+    }
+
     fn add(&mut self, outcome: Result<Self>) {
-        let mut more = outcome.unwrap_or_else(|error| {
-            console::error(&error);
-            Self { incomplete: true, ..Self::default() }
-        });
-        more.findings.iter_mut().for_each(|finding| finding.catalog_index += self.catalogs.len());
+        let mut more = outcome.unwrap_or_else(|error| Self::failed(&error));
+        more.findings
+            .iter_mut()
+            .for_each(|finding| finding.catalog_index = finding.catalog_index.saturating_add(self.catalogs.len()));
         self.catalogs.extend(more.catalogs);
         self.findings.extend(more.findings);
         self.incomplete |= more.incomplete;
@@ -135,6 +143,11 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
     ];
     for (flag, values) in lists {
         for (position, value) in matches.indices_of(flag).into_iter().flatten().zip(values) {
+            let is_url = url::Url::parse(value).is_ok_and(|url| ["http", "https", "file"].contains(&url.scheme()));
+            ensure!(
+                is_url || !matches!(flag, "url" | "mcp"),
+                "--{flag} takes a URL that starts with http:// or https://"
+            );
             let spec = match flag {
                 "url" => Spec::Page(Page {
                     url: value.clone(),
@@ -209,7 +222,14 @@ fn read_live(label: &str, document: &serde_json::Value) -> Result<Vec<Catalog>> 
         match value {
             serde_json::Value::String(text) => *text = secrets::redact_known(text).into_owned(),
             serde_json::Value::Array(items) => items.iter_mut().for_each(scrub),
-            serde_json::Value::Object(members) => members.values_mut().for_each(scrub),
+            serde_json::Value::Object(members) => {
+                // These are not prose, and starring part of one would make a fault that the tool does not have.
+                let is_structure = |key: &str, value: &serde_json::Value| {
+                    !value.is_object()
+                        && ["name", "llmName", "type", "required", "format", "$ref", "$schema"].contains(&key)
+                };
+                members.iter_mut().filter(|(key, value)| !is_structure(key, value)).for_each(|(_, value)| scrub(value));
+            }
             _ => {}
         }
     }

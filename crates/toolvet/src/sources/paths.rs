@@ -18,7 +18,7 @@ pub(super) fn load(path: &str) -> Result<Loaded> {
         "for a URL, use --url if it is a page or --mcp if it is a server"
     );
     if !Path::new(path).is_dir() {
-        return Ok(Loaded::of(Catalog::read(display_name(path), read_text(Path::new(path))?)?));
+        return file(path);
     }
     let mut loaded = Loaded::default();
     let mut walk = ignore::WalkBuilder::new(path);
@@ -30,6 +30,20 @@ pub(super) fn load(path: &str) -> Result<Loaded> {
         "{path}: no tools found in any JSON or YAML file of this folder"
     );
     Ok(loaded)
+}
+
+fn file(path: &str) -> Result<Loaded> {
+    let (name, text) = (display_name(path), read_text(Path::new(path))?);
+    if !path.ends_with(".jsonl") && !path.ends_with(".ndjson") {
+        return Ok(Loaded::of(Catalog::read(name, text)?));
+    }
+    // In JSON Lines, a broken line need not hide the others. It is reported, and read as empty.
+    Catalog::read(name, text.as_str()).map(Loaded::of).or_else(|error| {
+        let is_sound = |line: &&str| Source::json(name, *line).parse().is_ok();
+        let sound: Vec<&str> = text.split('\n').map(|line| Some(line).filter(is_sound).unwrap_or_default()).collect();
+        let catalogs = Catalog::read(name, sound.join("\n")).map_err(|_| error.clone())?;
+        Ok(Loaded { catalogs, ..Loaded::failed(&error.into()) })
+    })
 }
 
 fn in_folder(path: &Path) -> Result<Loaded> {
