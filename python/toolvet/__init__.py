@@ -1,0 +1,117 @@
+"""Check, score and fix the tools that an LLM agent calls.
+
+Each function takes dicts in any shape that the command reads, or the MCP SDK's tool objects. The nearest toolvet.toml
+or pyproject.toml applies, as it does to the command.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from toolvet._program import ToolvetError, run
+
+__all__ = ["Finding", "Fixed", "Report", "Scores", "ToolScore", "ToolvetError", "check", "fix", "score"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Literal["error", "warn", "info"]
+    tool: str | None
+    pointer: str
+    message: str
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """True if the gate passed, so `assert toolvet.check(tools)` is a whole test."""
+
+    ok: bool
+    findings: list[Finding]
+    json: dict[str, Any]
+    """All of `toolvet check --format json`."""
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        worst_first = sorted(self.findings, key=lambda finding: finding.severity != "error")
+        lines = [f"{f.severity}[{f.rule}] {f.tool or 'catalog'}: {f.message}" for f in worst_first]
+        return f"Report(ok={self.ok}, findings={lines!r})"
+
+
+@dataclass(frozen=True)
+class ToolScore:
+    name: str
+    score: int
+    grade: str
+    categories: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Scores:
+    score: int
+    grade: str
+    tools: list[ToolScore]
+    """Worst first."""
+    json: dict[str, Any] = field(repr=False)
+    """All of `toolvet score --format json`, with each deduction."""
+
+
+@dataclass(frozen=True)
+class Fixed:
+    tools: list[dict[str, Any]]
+    """The fixed tools in MCP's shape, in the input's order."""
+    score_before: int
+    score_after: int
+    json: dict[str, Any] = field(repr=False)
+    """All of `toolvet fix --format json`, with each change."""
+
+
+def check(
+    tools: object,
+    *,
+    strict: bool = False,
+    targets: Sequence[str] = (),
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    threshold: float | None = None,
+    config: str | None = None,
+) -> Report:
+    report, _ = run(
+        "check",
+        tools,
+        {
+            "strict": strict,
+            "target": targets,
+            "select": select,
+            "ignore": ignore,
+            "threshold": threshold,
+            "config": config,
+        },
+    )
+    findings = [Finding(f["rule"], f["severity"], f["tool"], f["pointer"], f["message"]) for f in report["findings"]]
+    return Report(report["summary"]["ok"], findings, report)
+
+
+def score(tools: object, *, config: str | None = None) -> Scores:
+    scores, _ = run("score", tools, {"config": config})
+    each = [ToolScore(t["name"], t["score"], t["grade"], t["categories"]) for t in scores["tools"]]
+    return Scores(scores["score"], scores["grade"], each, scores)
+
+
+def fix(
+    tools: object,
+    *,
+    unsafe: bool = False,
+    scaffold: bool = False,
+    targets: Sequence[str] = (),
+    config: str | None = None,
+) -> Fixed:
+    """Leaves `tools` as it is, and gives a fixed copy."""
+    fixed, stderr = run(
+        "fix", tools, {"canonical": True, "unsafe": unsafe, "scaffold": scaffold, "target": targets, "config": config}
+    )
+    outcome = json.loads(stderr)
+    return Fixed(fixed["tools"], outcome["score_before"], outcome["score_after"], outcome)
