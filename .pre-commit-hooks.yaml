@@ -1,0 +1,14 @@
+- id: toolvet
+  name: toolvet
+  description: Lint LLM tool catalogs. Builds toolvet, which needs Rust.
+  language: python
+  entry: toolvet check
+  files: '(^|[/._-])tools\.(jsonc?|jsonl|ya?ml)$'
+  require_serial: true
+- id: toolvet-system
+  name: toolvet
+  description: Lint LLM tool catalogs with the toolvet on the PATH.
+  language: system
+  entry: toolvet check
+  files: '(^|[/._-])tools\.(jsonc?|jsonl|ya?ml)$'
+  require_serial: true

@@ -1,0 +1,105 @@
+import contextlib
+import json
+import os
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("TOOLVET", str(ROOT / "target/release/toolvet"))
+SHOP = ROOT / "examples/shop.json"
+FIXTURES = ROOT / "tests/fixtures"
+NODE_BIN = ROOT / "node_modules/.bin"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        assert "TOOLVET_REQUIRE_SHARED" not in os.environ, "../shared is required"
+        pytest.skip("../shared is absent")
+    return folder
+
+
+@pytest.fixture
+def toolvet(tmp_path):
+    """Runs the program in an empty folder, with a cache of its own. `.json` parses its JSON output."""
+
+    def run(*args, env=None, stdin="", **options):
+        environment = {
+            **os.environ,
+            "TOOLVET_CACHE_DIR": str(tmp_path / ".cache"),
+            "TYPESAFE_API_KEY": "",
+            **(env or {}),
+        }
+        command = [BINARY, *map(str, args)]
+        return subprocess.run(
+            command,
+            check=False,
+            cwd=tmp_path,
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=200,
+            **options,
+        )
+
+    run.json = lambda command, *args, **options: json.loads(run(command, "--format=json", *args, **options).stdout)
+    return run
+
+
+@pytest.fixture
+def serve():
+    """Starts a loopback server whose `answer(request)` gives (status, body) or (status, body, headers)."""
+    servers = []
+
+    def start(answer):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.body = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+                status, body, *headers = answer(self)
+                data = (body if isinstance(body, str) else json.dumps(body)).encode()
+                kind = "text/html" if isinstance(body, str) else "application/json"
+                self.send_response(status)
+                for name, value in {"content-type": kind, "content-length": len(data), **dict(*headers)}.items():
+                    self.send_header(name, str(value))
+                with contextlib.suppress(OSError):
+                    self.end_headers()
+                    self.wfile.write(data)
+
+            do_POST = do_DELETE = do_GET
+
+            def log_message(self, *args):
+                pass
+
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+
+
+def rules(report):
+    return [finding["rule"] for finding in report["findings"]]
+
+
+def output(*command, **options):
+    done = subprocess.run(
+        list(map(str, command)), check=False, capture_output=True, encoding="utf-8", timeout=600, **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def processes_with(text):
+    lines = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            lines.append((process / "cmdline").read_text(errors="replace"))
+    return [line for line in lines if text in line]

@@ -1,0 +1,175 @@
+"""The wheel and the npm tarball, installed in empty folders outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+from conftest import BINARY, FIXTURES, ROOT, SHOP, output
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    output(sys.executable, "-m", "venv", folder)
+    output(folder / "bin/pip", "install", "--no-index", *ROOT.glob("dist/*.whl"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tarball(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("npm")
+    (folder / "package.json").write_text('{"type": "module"}')
+    output("npm", "install", "--offline", "--no-audit", *ROOT.glob("dist/*.tgz"), cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("package", ["wheel", "tarball"])
+def test_the_main_job_and_the_page(request, package):
+    folder = request.getfixturevalue(package)
+    program = folder / ("bin/toolvet" if package == "wheel" else "node_modules/.bin/toolvet")
+    assert "6 tools" in output(
+        *([program] if package == "wheel" else ["npx", "--offline", "toolvet"]), "check", SHOP, cwd=folder
+    )
+    with subprocess.Popen([program, "ui", SHOP], cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            base = server.stdout.readline().split("#")[0]
+            get = lambda path, **headers: urllib.request.urlopen(
+                urllib.request.Request(base + path, headers=headers)
+            ).read()
+            assert b"<title>toolvet" in get("") and get("toolvet_bg.wasm").startswith(b"\0asm")
+            assert json.loads(get("input.json"))["text"] == SHOP.read_text()
+            with pytest.raises(urllib.error.HTTPError):
+                get("input.json", host="elsewhere.test")
+        finally:
+            server.terminate()
+
+
+def test_uvx(tmp_path):
+    assert "6 tools" in output(
+        Path(sys.executable).parent / "uvx",
+        "--offline",
+        "--no-cache",
+        "--from",
+        *ROOT.glob("dist/*.whl"),
+        "toolvet",
+        "check",
+        SHOP,
+        cwd=tmp_path,
+    )
+
+
+def test_a_build_with_no_page_says_how_to_get_it(tmp_path):
+    done = subprocess.run([shutil.copy(BINARY, tmp_path), "ui"], check=False, capture_output=True, text=True)
+    assert done.returncode == 2 and "scripts/build-page" in done.stderr
+
+
+def test_the_python_api(wheel, monkeypatch):
+    monkeypatch.syspath_prepend(next(wheel.glob("lib/*/site-packages")))
+    import toolvet
+    from mcp.types import ListToolsResult, Tool
+
+    dicts = json.loads(SHOP.read_text())["tools"]
+    objects = [Tool.model_validate(tool) for tool in dicts]
+    for tools in (dicts, objects, ListToolsResult(tools=objects)):
+        assert (
+            toolvet.check(tools)
+            and not toolvet.check(tools, strict=True)
+            and not toolvet.check(tools, targets=["openai-strict"])
+        )
+    fixed = toolvet.fix(objects, unsafe=True)
+    assert toolvet.score(dicts).score == fixed.score_before < fixed.score_after == toolvet.score(fixed.tools).score
+    with pytest.raises(toolvet.ToolvetError, match="no tools"):
+        toolvet.check([])
+
+
+@pytest.mark.parametrize("recipe", sorted((ROOT / "examples/recipes").glob("from_*")), ids=lambda path: path.name)
+def test_export_recipes(toolvet, recipe):
+    report = toolvet.json("check", "-", stdin=output(sys.executable if recipe.suffix == ".py" else "node", recipe))
+    assert report["summary"]["tools"] == 1 and report["findings"] == []
+
+
+def test_the_javascript_api(tarball):
+    shutil.copy(FIXTURES / "api.test.js", tarball)
+    assert "# fail 0" in output("node", "--test", "--test-reporter=tap", "api.test.js", cwd=tarball)
+
+
+def test_the_originals_code_samples_run_with_only_the_import_changed(tarball, shared):
+    def sample(manual, first, last):
+        text = (shared / "specs/originals" / manual).read_text()
+        start = text.index(first)
+        code = text[start : text.index(last, start)]
+        return code.replace("agentfootprint/observe", "toolvet").replace("@toolmark/judge-typesafe", "toolvet")
+
+    given = "import { mockEmbedder } from 'toolvet'; const myEmbedder = mockEmbedder(); const myToolsJson = [{name: 'get_it'}, {name: 'get_its'}];\n"
+    (tarball / "analyze.js").write_text(
+        given + sample("agentfootprint-lint.txt", "import {\n  analyzeToolCatalog", "The embedder is any")
+    )
+    done = subprocess.run(["node", "analyze.js"], check=False, cwd=tarball, capture_output=True, text=True)
+    assert done.returncode == 1 and "get_it <> get_its (0." in done.stderr and "no description" in done.stderr
+    (tarball / "rules.js").write_text(
+        sample("agentfootprint-lint.txt", "import { defaultStructuralRules", "They are heuristics")
+        + "console.log(rules.length)"
+    )
+    assert output("node", "rules.js", cwd=tarball) == "5\n"
+    (tarball / "my-judge.mjs").write_text(sample("toolmark-lint.txt", "// my-judge.mjs", "The programmatic API"))
+    (tarball / "toolmark-judge.mjs").write_text(sample("toolmark-lint.txt", "// toolmark-judge.mjs", "pnpm exec"))
+    (tarball / "tools.json").write_text(
+        sample("toolmark-lint.txt", '{\n    "page": "challenges"', "• --url").replace("a challenge.", "a challenge")
+    )
+    printed = output(
+        "npx",
+        "--offline",
+        "toolvet",
+        "compat",
+        "toolmark",
+        "lint",
+        "--manifest=tools.json",
+        "--judge=./my-judge.mjs",
+        "--judge=./toolmark-judge.mjs",
+        cwd=tarball,
+        env={**os.environ, "TYPESAFE_API_KEY": ""},
+    )
+    assert (
+        printed
+        == "warn house-style/period challenges challenges.search: End descriptions with a period\n0 error(s), 1 warning(s)\n"
+    )
+
+
+def test_the_hook_runs_under_pre_commit(tmp_path, wheel):
+    hooks, project = tmp_path / "hooks", tmp_path / "project"
+    for repository, name, text in [
+        (hooks, ".pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text()),
+        (project, "tools.json", '{"name": "a b"}'),
+    ]:
+        output("git", "init", repository)
+        (repository / name).write_text(text)
+        output("git", "add", ".", cwd=repository)
+        output("git", "-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-m", "t", cwd=repository)
+    env = {**os.environ, "PATH": f"{wheel}/bin:{os.environ['PATH']}", "PRE_COMMIT_HOME": str(tmp_path / "home")}
+    done = subprocess.run(
+        [sys.executable, "-m", "pre_commit", "try-repo", hooks, "toolvet-system", "--all-files"],
+        check=False,
+        cwd=project,
+        env=env,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1 and "error[name-format]" in done.stdout
+
+
+def test_neovim_shows_a_finding_after_emoji_and_applies_its_fix(tmp_path):
+    line = '{"description": "😀😀 Looks up the forecast.", "name": "get_weather", "inputSchema": {"type": "object", "properties": {"n": {"description": "Days.", "type": "int"}}}}'
+    (tmp_path / "tools.json").write_text(line)
+    printed = output("nvim", "--headless", "--clean", "-l", FIXTURES / "editor.lua", BINARY, cwd=tmp_path)
+    assert json.loads(printed) == {
+        "code": "schema-invalid",
+        "byte": line.encode().index(b'"int"'),
+        "hover": "## schema-invalid",
+    }
+    assert (tmp_path / "tools.json").read_text().strip() == line.replace('"int"', '"integer"')
