@@ -71,16 +71,21 @@ impl Linter {
             })
         };
         let threads = catalog.tools.len() >= parallel::WORTH_THREADS;
-        let (checked, ranking) = parallel::join(threads, check_tools, || confusion::rank(catalog, embedder, options));
+        let check_whole = || {
+            let mut findings = Vec::new();
+            self.rules
+                .iter()
+                .for_each(|rule| rule.rule.check_catalog(catalog, &mut rule.sink(None, wants_fixes, &mut findings)));
+            (findings, confusion::rank(catalog, embedder, options))
+        };
+        let ((of_catalog, ranking), checked) = parallel::join(threads, check_whole, check_tools);
         let (mut scores, mut standings) = (Vec::new(), Vec::new());
         for (findings, score, standing) in checked {
             report.findings.extend(findings);
             scores.push(score);
             standings.push(standing);
         }
-        for rule in &self.rules {
-            rule.rule.check_catalog(catalog, &mut rule.sink(None, wants_fixes, &mut report.findings));
-        }
+        report.findings.extend(of_catalog);
         let (verdicts, findings) = targets::request_findings(&self.targets, catalog, &standings);
         report.findings.extend(findings);
         let mut ranking = ranking?;

@@ -5,7 +5,7 @@ pub const STRING_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 128;
 /// Values in one file, counting every copy that a YAML alias makes.
 pub const VALUES: usize = 8_000_000;
-pub const OBJECT_KEYS: usize = 20_000;
+pub const OBJECT_KEYS: usize = 10_000;
 /// Items in one list, and so tools in one catalog.
 pub const LIST_ITEMS: usize = 250_000;
 /// The keys on the way to a value, added up: every finding carries that path.
@@ -20,3 +20,5 @@ pub const VALIDATION_STEPS: usize = 20_000;
 pub const PATTERN_BYTES: usize = 2000;
 /// One answer from a server, page, judge or embedding endpoint.
 pub const REPLY_BYTES: usize = 64 << 20;
+/// Each quick fix is worked out on a copy of its tool, so a larger tool gets none.
+pub const QUICK_FIX_BYTES: usize = 100_000;

@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 /// Starting the thread pool costs as much as checking about this many tools.
-pub(crate) const WORTH_THREADS: usize = 200;
+pub(crate) const WORTH_THREADS: usize = 48;
 
 /// `work` for each index below `count`, with one scratch value for each batch.
 pub(crate) fn map_with<S, R: Send>(

@@ -3,7 +3,7 @@
 use crate::Catalog;
 use crate::convert::canonical_tool;
 use crate::dialect::Dialect;
-use crate::json::{Json, Kind};
+use crate::json::Json;
 
 pub(crate) const KEY: &str = "toolvet_snapshot";
 pub(crate) const VERSION: u32 = 1;
@@ -38,11 +38,10 @@ pub fn snapshot(catalog: &Catalog) -> String {
 }
 
 fn sort_keys(value: &mut Json, under: &str) {
-    if let (Kind::Object(members), false) = (&mut value.kind, under == "properties") {
-        let rank = |key: &str| {
+    if under != "properties" {
+        value.sort_keys_by_key(|key| {
             ["name", "type", "title", "description"].iter().position(|first| *first == key).unwrap_or(usize::MAX)
-        };
-        members.sort_by(|a, b| (rank(&a.key), &a.key).cmp(&(rank(&b.key), &b.key)));
+        });
     }
     value
         .children_mut()

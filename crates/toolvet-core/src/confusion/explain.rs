@@ -121,7 +121,7 @@ fn by_names(a: &Tool, b: &Tool) -> Option<String> {
             format!("say in {name_b} that it changes things, and that {name_a} only looks")
         }
         (Effect::Writes, Effect::Destroys) => {
-            format!("say in {name_b} what is lost, and that {name_a} is the choice for keeping it")
+            format!("say in {name_b} what is lost for good, and when {name_a} will do instead")
         }
         _ if is_one_of_many => {
             format!("say that {name_a} is for one known item, and {name_b} for several or for finding one")
@@ -142,7 +142,7 @@ fn by_names(a: &Tool, b: &Tool) -> Option<String> {
         _ if has_verb(&only_a) || has_verb(&only_b) => {
             format!("say what {said_a} does that {said_b} does not, and the reverse")
         }
-        _ => format!("say how {said_a} differs from {said_b}, so that a model can tell which a request means"),
+        _ => format!("say what sets {said_a} apart from {said_b}, so that a model can tell which a request means"),
     })
 }
 

@@ -98,8 +98,7 @@ impl Step {
             Self::Remove(at) => split(at).and_then(|(parent, key)| entry.at_mut(parent)?.remove(&key)).map(drop),
             Self::RenameKey(at, name) => {
                 let (parent, key) = split(at)?;
-                let Kind::Object(members) = &mut entry.at_mut(parent)?.kind else { return None };
-                members.iter_mut().find(|member| member.key == key).map(|member| member.key = (*name).into())
+                entry.at_mut(parent)?.rename(&key, name)
             }
             Self::Include(at, item) => match entry.at_mut(at).map(|list| &mut list.kind) {
                 Some(Kind::Array(items)) => (!items.contains(item)).then(|| items.push(item.clone())),

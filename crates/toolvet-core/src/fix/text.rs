@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Fixed, Safety};
 use crate::json::patch::{self, TextEdit};
 use crate::source::Source;
-use crate::{Catalog, Error, Finding, Result, Tool};
+use crate::{Catalog, Error, Finding, Result, Tool, limits};
 
 /// One input after its fixes.
 #[derive(Debug, Clone)]
@@ -71,8 +71,11 @@ pub struct QuickFix {
 /// The report must have been made with `Extras::fixes`.
 pub fn quick_fix(catalogs: &[Catalog], finding: &Finding) -> Option<QuickFix> {
     let fix = finding.fix.as_ref()?;
-    let tool =
-        catalogs.get(finding.catalog_index)?.tools.get(finding.tool_index?).filter(|tool| tool.origin.is_none())?;
+    let tool = catalogs
+        .get(finding.catalog_index)?
+        .tools
+        .get(finding.tool_index?)
+        .filter(|tool| tool.origin.is_none() && tool.entry.span.range().len() <= limits::QUICK_FIX_BYTES)?;
     let mut entry = tool.entry.clone();
     fix.apply(&mut entry);
     let edits = patch::edits(&tool.source, &tool.entry, &entry);

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Json, Kind, Member, Span};
+use super::{Json, Kind, Member, NARROW, Span, index_keys};
 use crate::{Error, Result, limits};
 
 /// Children wait on shared stacks, so that each container is allocated once, at its final size.
@@ -76,7 +76,7 @@ impl Builder {
     pub(super) fn push_member(&mut self, open: Open, key: CompactString, key_span: Span, value: Json) -> Result<()> {
         self.path_bytes -= key.len();
         self.count(1, key_span.start())?;
-        self.members.push(Member { key, key_span, value });
+        self.members.push(Member::new(key, key_span, value));
         within(self.members.len() - open.members, limits::OBJECT_KEYS, open.start, "the number of keys in this object")
     }
 
@@ -89,8 +89,9 @@ impl Builder {
         self.depth -= 1;
         let mut members: Vec<Member> = self.members.drain(open.members..).collect();
         let repeats = |(index, member): (usize, &Member)| members[..index].iter().any(|other| other.key == member.key);
-        if members.len() > 24 || members.iter().enumerate().any(repeats) {
+        if members.len() > NARROW || members.iter().enumerate().any(repeats) {
             members = without_repeats(members);
+            index_keys(&mut members);
         }
         Json { kind: Kind::Object(members), span: Span::new(open.start, end) }
     }

@@ -64,11 +64,38 @@ pub(crate) struct Member {
     pub(crate) key: CompactString,
     pub(crate) key_span: Span,
     pub(crate) value: Json,
+    /// In a wide object, the nth member holds the place of the nth key in sorted order, so that a look-up is a binary
+    /// search. The last member's is `None` once the keys have changed.
+    sorted: Option<u16>,
+}
+
+/// Up to this many keys, a plain search is faster.
+const NARROW: usize = 24;
+
+impl Member {
+    fn new(key: CompactString, key_span: Span, value: Json) -> Self {
+        Self { key, key_span, value, sorted: None }
+    }
+}
+
+fn index_keys(members: &mut [Member]) {
+    let mut order: Vec<usize> = (0..members.len()).collect();
+    order.sort_unstable_by_key(|&place| &members[place].key);
+    members.iter_mut().zip(order).for_each(|(member, place)| member.sorted = place.try_into().ok());
+}
+
+#[inline]
+fn place_of(members: &[Member], key: &str) -> Option<usize> {
+    if members.len() <= NARROW || members[members.len() - 1].sorted.is_none() {
+        return members.iter().position(|member| member.key.as_str() == key);
+    }
+    let place = |member: &Member| usize::from(member.sorted.unwrap_or(0));
+    members.binary_search_by(|member| members[place(member)].key.as_str().cmp(key)).ok().map(|nth| place(&members[nth]))
 }
 
 impl Json {
     pub(crate) fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Json)>) -> Self {
-        let member = |(key, value): (&str, Json)| Member { key: key.into(), key_span: Span::default(), value };
+        let member = |(key, value): (&str, Json)| Member::new(key.into(), Span::default(), value);
         Kind::Object(entries.into_iter().map(member).collect()).into()
     }
 
@@ -107,7 +134,7 @@ impl Json {
 
     #[inline]
     pub(crate) fn member(&self, key: &str) -> Option<&Member> {
-        self.members().iter().find(|member| member.key.as_str() == key)
+        place_of(self.members(), key).map(|place| &self.members()[place])
     }
 
     #[inline]
@@ -176,7 +203,7 @@ impl Json {
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
         let Kind::Object(members) = &mut self.kind else { return None };
-        members.iter_mut().find(|member| member.key == key).map(|member| &mut member.value)
+        place_of(members, key).map(|place| &mut members[place].value)
     }
 
     /// Sets `key`, in its old place or at the end. `null` becomes an object; other values are left alone.
@@ -187,14 +214,32 @@ impl Json {
         if let Some(slot) = self.get_mut(key) {
             *slot = value.into();
         } else if let Kind::Object(members) = &mut self.kind {
-            members.push(Member { key: key.into(), key_span: Span::default(), value: value.into() });
+            members.push(Member::new(key.into(), Span::default(), value.into()));
         }
     }
 
     pub(crate) fn remove(&mut self, key: &str) -> Option<Json> {
         let Kind::Object(members) = &mut self.kind else { return None };
-        let index = members.iter().position(|member| member.key == key)?;
-        Some(members.remove(index).value)
+        let place = place_of(members, key)?;
+        let removed = members.remove(place);
+        members.iter_mut().for_each(|member| member.sorted = None);
+        Some(removed.value)
+    }
+
+    /// The key keeps its span, so that only it is rewritten.
+    pub(crate) fn rename(&mut self, key: &str, name: &str) -> Option<()> {
+        let Kind::Object(members) = &mut self.kind else { return None };
+        let place = place_of(members, key)?;
+        members[place].key = name.into();
+        members.iter_mut().for_each(|member| member.sorted = None);
+        Some(())
+    }
+
+    pub(crate) fn sort_keys_by_key<K: Ord>(&mut self, rank: impl Fn(&str) -> K) {
+        if let Kind::Object(members) = &mut self.kind {
+            members.sort_by_cached_key(|member| (rank(&member.key), member.key.clone()));
+            members.iter_mut().for_each(|member| member.sorted = None);
+        }
     }
 
     pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Json)> {

@@ -170,6 +170,7 @@ fn merged(mut object: Json) -> Json {
         let mut taken: foldhash::HashSet<_> = members.iter().map(|member| member.key.clone()).collect();
         let inherited = bases.members().iter().chain(bases.items().iter().flat_map(Json::members));
         members.extend(inherited.filter(|member| taken.insert(member.key.clone())).cloned());
+        super::index_keys(members);
     }
     object
 }

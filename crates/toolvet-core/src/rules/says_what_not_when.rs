@@ -42,7 +42,7 @@ impl Rule for SaysWhatNotWhen {
 }
 
 pub(crate) const AGENTFOOTPRINT_CUES: &[&str] = &["for", "when", "after", "first", "fallback", "only"];
-pub(crate) const WHEN_CUES: &[&str] = &[
+const WHEN_CUES: &[&str] = &[
     "when", "whenever", "if", "after", "before", "first", "instead", "prefer", "fallback", "useful", "use this",
     "use it", "use for", "only for", "best for",
 ];

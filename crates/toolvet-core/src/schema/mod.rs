@@ -25,3 +25,10 @@ pub(crate) fn branches(schema: &crate::json::Json) -> impl Iterator<Item = &crat
 pub(crate) fn required(schema: &crate::json::Json) -> impl Iterator<Item = &str> + Clone {
     schema.list("required").iter().filter_map(crate::json::Json::as_str)
 }
+
+/// Whether anything but `keyword` and `type` constrains the value.
+pub(crate) fn has_rules_beside(schema: &crate::json::Json, keyword: &str) -> bool {
+    schema.entries().any(|(other, _)| {
+        other != keyword && other != "type" && !other.starts_with('$') && !ANNOTATIONS.contains(&other)
+    })
+}

@@ -12,6 +12,18 @@ pub(crate) struct Outline<'a> {
     pub(crate) nodes: Vec<Node<'a>>,
     pub(crate) resolver: Resolver<'a>,
     by_address: OnceCell<HashMap<*const Json, usize>>,
+    references: OnceCell<References>,
+}
+
+/// What fixes ask about a schema's `$ref`s, once for each place that they change.
+pub(crate) struct References {
+    pub(crate) count: usize,
+    /// Whether one stands outside the definitions.
+    pub(crate) in_use: bool,
+    /// Whether one has a constraint beside it.
+    pub(crate) constrained: bool,
+    /// The indexes of the nodes that they name.
+    pub(crate) targets: std::collections::BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,8 +82,12 @@ impl<'a> Node<'a> {
 impl<'a> Outline<'a> {
     /// `base` is the pointer to `root` within its tool.
     pub(crate) fn new(root: Option<&'a Json>, base: String) -> Self {
-        let mut outline =
-            Self { nodes: Vec::with_capacity(16), resolver: Resolver::new(root, base), by_address: OnceCell::new() };
+        let mut outline = Self {
+            nodes: Vec::with_capacity(16),
+            resolver: Resolver::new(root, base),
+            by_address: OnceCell::new(),
+            references: OnceCell::new(),
+        };
         if let Some(root) = root {
             outline.visit(root, None, "", Step::Alone);
         }
@@ -142,6 +158,16 @@ impl<'a> Outline<'a> {
         let target = self.resolver.follow(node.schema)?;
         let index = || self.nodes.iter().map(|node| (std::ptr::from_ref(node.schema), node.index)).collect();
         self.by_address.get_or_init(index).get(&std::ptr::from_ref(target)).map(|&index| &self.nodes[index])
+    }
+
+    pub(crate) fn references(&self) -> &References {
+        let all = || self.nodes.iter().filter(|node| node.schema.has("$ref"));
+        self.references.get_or_init(|| References {
+            count: all().count(),
+            in_use: all().any(|node| !self.ancestry(node).any(Node::is_definition)),
+            constrained: all().any(|node| super::has_rules_beside(node.schema, "$ref")),
+            targets: all().filter_map(|node| self.target(node)).map(|target| target.index).collect(),
+        })
     }
 
     /// For each node, whether a call can meet it: a definition counts only if a `$ref` leads there.

@@ -6,6 +6,9 @@ use foldhash::HashMap;
 
 use crate::json::Json;
 
+/// With more named subschemas than this, a `$ref` must give the whole `$id`.
+const MOST_SEARCHED: usize = 64;
+
 pub(crate) struct Resolver<'a> {
     root: Option<&'a Json>,
     base: String,
@@ -48,7 +51,12 @@ impl<'a> Resolver<'a> {
             |name: &str| name == document || name.strip_suffix(document).is_some_and(|folder| folder.ends_with('/'));
         let own = self.root.filter(|_| document.is_empty()).map(|root| (root, self.base.as_str()));
         // Inside an embedded schema with its own `$id`, `#` means that schema.
-        let embedded = self.named.iter().filter(|(name, _)| document.is_empty() || is_document(name));
+        let embedded = self
+            .named
+            .get_key_value(document)
+            .into_iter()
+            .chain(self.named.iter().take(if self.named.len() <= MOST_SEARCHED { MOST_SEARCHED } else { 0 }))
+            .filter(|(name, _)| document.is_empty() || is_document(name));
         let within = |(schema, base): (&'a Json, _)| Some((schema.at(&fragment)?, base, fragment.clone()));
         own.and_then(within).or_else(|| {
             embedded.filter_map(|(_, (schema, base))| within((*schema, base.as_str()))).min_by_key(|(_, base, _)| *base)

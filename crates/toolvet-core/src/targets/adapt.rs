@@ -34,12 +34,12 @@ fn move_to_description(at: String, keyword: &str, value: &Json) -> Fix {
 pub(super) fn keyword<'a>(outline: &Outline<'a>, node: &Node<'a>, keyword: &str) -> Option<Fix> {
     let (schema, at) = (node.schema, outline.pointer(node));
     let (value, here) = (schema.get(keyword)?, pointer::join(&at, keyword));
-    let has_refs =
-        || outline.nodes.iter().any(|node| node.schema.has("$ref") && !outline.ancestry(node).any(Node::is_definition));
     let says_nothing = value.as_bool() == Some(true) || (value.is_object() && value.members().is_empty());
     Some(match keyword {
         "$ref" => return inline(outline, node),
-        "$defs" | "definitions" | "$id" | "$anchor" => return (!has_refs()).then(|| remove(&here, Safety::Safe)),
+        "$defs" | "definitions" | "$id" | "$anchor" => {
+            return (!outline.references().in_use).then(|| remove(&here, Safety::Safe));
+        }
         "$dynamicRef" | "$recursiveRef" | "patternProperties" => return None,
         "allOf" => return merge_all_of(outline, node),
         "oneOf" if schema.has("anyOf") => return None,
@@ -178,10 +178,7 @@ fn require<'a>(outline: &Outline<'a>, node: &Node<'a>) -> Option<Fix> {
             steps.push(Step::Set(at, Json::object([union].into_iter().chain(notes))));
         }
     }
-    let referred_to = outline.nodes.iter().any(|other| {
-        other.schema.has("$ref")
-            && outline.target(other).is_some_and(|target| (node.index..node.end).contains(&target.index))
-    });
+    let referred_to = outline.references().targets.range(node.index..node.end).next().is_some();
     (!referred_to).then(|| Fix::new(format!("make {} required and nullable", code(name)), Safety::Unsafe, steps))
 }
 
@@ -285,12 +282,6 @@ pub(super) fn merged(schemas: impl IntoIterator<Item = Json>) -> Option<Json> {
     Some(all)
 }
 
-fn has_rules_beside(schema: &Json, keyword: &str) -> bool {
-    schema.entries().any(|(other, _)| {
-        other != keyword && other != "type" && !other.starts_with('$') && !ANNOTATIONS.contains(&other)
-    })
-}
-
 /// A copy of the node with every `$ref` in it inlined. `None` for recursion, and past the limit on expansion.
 fn expanded<'a>(outline: &Outline<'a>, node: &Node<'a>, budget: &mut usize, depth: usize) -> Option<Json> {
     *budget = budget.checked_sub(node.schema.size()).filter(|_| depth < limits::NESTING / 4)?;
@@ -313,12 +304,12 @@ fn expanded<'a>(outline: &Outline<'a>, node: &Node<'a>, budget: &mut usize, dept
 }
 
 fn expansion_budget(outline: &Outline<'_>) -> usize {
-    limits::REF_EXPANSION / outline.nodes.iter().filter(|node| node.schema.has("$ref")).count().max(1)
+    limits::REF_EXPANSION / outline.references().count.max(1)
 }
 
 fn inline<'a>(outline: &Outline<'a>, node: &Node<'a>) -> Option<Fix> {
     let copy = expanded(outline, node, &mut expansion_budget(outline), 0)?;
-    let exact = outline.nodes.iter().all(|node| !(node.schema.has("$ref") && has_rules_beside(node.schema, "$ref")));
+    let exact = !outline.references().constrained;
     Some(Fix::set(format!("inline {}", code(node.schema.text("$ref")?)), safe_if(exact), outline.pointer(node), copy))
 }
 
@@ -331,7 +322,7 @@ fn merge_all_of<'a>(outline: &Outline<'a>, node: &Node<'a>) -> Option<Fix> {
     };
     let members: Vec<Json> =
         outline.children(node).filter(|child| child.keyword == "allOf").map(plain).collect::<Option<_>>()?;
-    let exact = members.len() == 1 && !has_rules_beside(node.schema, "allOf");
+    let exact = members.len() == 1 && !schema::has_rules_beside(node.schema, "allOf");
     Some(Fix::set("merge `allOf`", safe_if(exact), outline.pointer(node), merged([own].into_iter().chain(members))?))
 }
 
@@ -381,7 +372,8 @@ pub(super) fn order_required(outline: &Outline<'_>) -> Vec<Fix> {
             .map(|(name, _)| name)
             .collect();
         let listed: Vec<&str> = schema::required(node.schema).collect();
-        let is_whole = names.len() == listed.len() && names.iter().all(|name| listed.contains(name));
+        let is_whole = names.len() == listed.len()
+            && listed.iter().all(|name| node.schema.get("properties").is_some_and(|own| own.get(name).is_some()));
         (is_whole && (names != listed || !node.schema.has("required"))).then(|| {
             Fix::set(
                 "list `required` in the order of the properties",

@@ -70,6 +70,7 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usiz
     static PREFIXES: std::sync::LazyLock<aho_corasick::AhoCorasick> = std::sync::LazyLock::new(|| {
         // Leftmost matching lets the search use vector instructions.
         aho_corasick::AhoCorasick::builder()
+            .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
             .match_kind(aho_corasick::MatchKind::LeftmostFirst)
             .build(FORMATS.iter().map(|(prefix, ..)| *prefix).chain(["://"]))
             .expect("the prefixes are few")

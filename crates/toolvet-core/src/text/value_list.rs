@@ -66,7 +66,8 @@ pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
 }
 
 fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
-    if sentence.len() > 2000 {
+    // One bullet is one of several forms that the value may take.
+    if sentence.len() > 2000 || sentence.starts_with("- ") {
         return None;
     }
     let piped =
@@ -76,7 +77,8 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     };
     let colon = sentence.find(": ").filter(|&at| introduces(&sentence[..at])).map(|at| at + 1);
     let lowercase = sentence.to_ascii_lowercase();
-    let announced = MARKER_WORDS.is_match(&lowercase);
+    let announced =
+        ["one of", "values", "options", "choices", " be ", "either"].iter().any(|word| lowercase.contains(word));
     let marker = MARKERS.iter().filter(|_| announced).find_map(|marker| {
         let at = if marker.ends_with(':') { lowercase.find(marker) } else { whole_matches(&lowercase, marker).next() }?;
         if lowercase[..at].ends_with('(') && *marker == "either" {
@@ -89,11 +91,6 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     let values = starts.into_iter().flatten().find_map(|(start, quoted_only)| list(&sentence[start..], quoted_only))?;
     (!has_phrase(&lowercase, &OPEN_ENDED) && !sentence.contains("...") && !sentence.contains('…')).then_some(values)
 }
-
-static MARKER_WORDS: std::sync::LazyLock<aho_corasick::AhoCorasick> = std::sync::LazyLock::new(|| {
-    aho_corasick::AhoCorasick::new(["one of", "values", "options", "choices", " be ", "either"])
-        .expect("the words are few")
-});
 
 /// Values joined by commas, `|` or "or", up to the end of the sentence or of a bracket.
 fn list(text: &str, quoted_only: bool) -> Option<Vec<&str>> {
@@ -202,6 +199,7 @@ mod tests {
             "Comma-separated. Valid values: a, b",
             "Can be empty or omitted",
             "Type: string | null",
+            "Time window:\n- Relative: 'yesterday'\n- Standard format: '7d', '24h'",
             "Allowed values: 1-100, all",
             "Options: red, green, etc.",
             "Search query. Qualifiers: `repo:`, `org:`",

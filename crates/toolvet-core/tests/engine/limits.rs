@@ -27,6 +27,21 @@ fn each_limit_is_refused_by_name() {
 }
 
 #[test]
+fn a_wide_object_is_searched_rightly_before_and_after_a_fix() {
+    let names: Vec<String> = (0..500).map(|n| format!("p{}", n * 7 % 500)).collect();
+    let mut properties: Map<_, _> = names.iter().map(|name| (name.clone(), json!({ "const": 1 }))).collect();
+    properties.insert("bare".into(), json!({}));
+    let text =
+        tool_with(json!({ "type": "object", "properties": properties, "required": names, "default": { "p3": 1 } }));
+    let fixed = fixed_text(&linter(json!({})), text, options(true, false));
+    assert_eq!(fixed.matches("integer").count(), 500);
+    assert_eq!(
+        places(&check(&fixed)),
+        ["param-description-missing /inputSchema/properties/bare", "default-invalid /inputSchema/default"]
+    );
+}
+
+#[test]
 fn reference_cycles_doubling_chains_and_costly_patterns_end() {
     let chain = |shape: fn(serde_json::Value) -> serde_json::Value| {
         let link = |n: usize| {

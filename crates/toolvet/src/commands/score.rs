@@ -4,12 +4,12 @@ use anyhow::Result;
 use clap::ArgMatches;
 use toolvet_core::text::phrase::count;
 use toolvet_core::text::sanitize::visible;
-use toolvet_core::{Category, Linter, Scores};
+use toolvet_core::{Linter, Scores};
 
 use crate::Exit;
 use crate::args::{Format, Score};
 use crate::console::{self, BOLD, DIM, RED};
-use crate::output::graded;
+use crate::output::{breakdown, graded};
 use crate::settings::Settings;
 
 pub(super) fn run(args: &Score, matches: &ArgMatches) -> Result<Exit> {
@@ -37,15 +37,12 @@ fn text(scores: &Scores, several_catalogs: bool) -> String {
     let mut out = String::new();
     for tool in &scores.tools {
         let from = if several_catalogs { format!(" {DIM}{}{DIM:#}", visible(&tool.catalog)) } else { String::new() };
-        let parts = Category::ALL.map(|category| {
-            format!("{} {}/{}", category.title(), tool.categories.get(category), scores.weights.get(category))
-        });
         _ = writeln!(
             out,
             "{}  {BOLD}{}{BOLD:#}{from}\n  {DIM}{}{DIM:#}",
             graded(tool.score),
             visible(&tool.name),
-            parts.join(" · ")
+            breakdown(tool, scores)
         );
         for deduction in &tool.deductions {
             _ = writeln!(

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use toolvet_core::confusion::picture;
 use toolvet_core::score::grade;
-use toolvet_core::{Category, Pair, Report, Scores};
+use toolvet_core::{Pair, Report, Scores};
 
-use super::{Run, counts, escaped, place, verdicts};
+use super::{Run, breakdown, counts, escaped, place, verdicts};
 
 const MOST_TOOLS_PICTURED: usize = 24;
 
@@ -132,15 +132,12 @@ fn alike(out: &mut String, pairs: &[Pair]) {
 fn scores(out: &mut String, scores: &Scores) {
     out.push_str("<h2>Scores</h2>");
     for tool in &scores.tools {
-        let parts = Category::ALL.map(|category| {
-            format!("{} {}/{}", category.title(), tool.categories.get(category), scores.weights.get(category))
-        });
         _ = write!(
             out,
             "<details><summary>{} {}</summary><p class=\"quiet\">{}</p><ul class=\"rows\">",
             badge(tool.score),
             escaped(&tool.name),
-            parts.join(" · ")
+            breakdown(tool, scores)
         );
         for deduction in &tool.deductions {
             _ = write!(

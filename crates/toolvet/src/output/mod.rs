@@ -12,7 +12,7 @@ use anyhow::Result;
 use toolvet_core::score::grade;
 use toolvet_core::text::phrase::count;
 use toolvet_core::text::sanitize::visible;
-use toolvet_core::{Catalog, Finding, Linter, Report, Verdict};
+use toolvet_core::{Catalog, Category, Finding, Linter, Report, Scores, ToolScore, Verdict};
 
 use crate::args::CheckFormat;
 use crate::console::{self, GREEN, RED, YELLOW};
@@ -92,6 +92,14 @@ pub(crate) fn graded(score: u32) -> String {
         _ => RED,
     };
     format!("{style}{score} {}{style:#}", grade(score))
+}
+
+pub(crate) fn breakdown(tool: &ToolScore, scores: &Scores) -> String {
+    Category::ALL
+        .map(|category| {
+            format!("{} {}/{}", category.title(), tool.categories.get(category), scores.weights.get(category))
+        })
+        .join(" · ")
 }
 
 /// Each provider's verdict over all catalogs: whether it accepts them, and in words.
