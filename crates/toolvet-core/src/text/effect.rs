@@ -200,7 +200,7 @@ mod tests {
             ("save_report", "Saves the report. Overwrites an older one.", Destroys),
             ("execute_sql", "Runs any statement.", Destroys),
             ("get_mail", "Fetches new mail. Also deletes it from the server.", Unknown),
-            ("browser_tabs", "List, create, close, or select a browser tab.", Writes),
+            ("shelves", "List, create, close, or pick a shelf.", Writes),
             ("query_database", "Run a SQL query (SELECT, INSERT, UPDATE, DELETE)", Unknown),
             ("read_email", "Retrieves an email and marks it as read", Unknown),
             ("get_access_token", "Generates a new access token", Unknown),

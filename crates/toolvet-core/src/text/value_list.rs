@@ -199,11 +199,11 @@ mod tests {
             "Comma-separated. Valid values: a, b",
             "Can be empty or omitted",
             "Type: string | null",
-            "Time window:\n- Relative: 'yesterday'\n- Standard format: '7d', '24h'",
+            "How long ago:\n- In words: 'last night'\n- Short format: '3h', '2w'",
             "Allowed values: 1-100, all",
             "Options: red, green, etc.",
-            "Search query. Qualifiers: `repo:`, `org:`",
-            "Keep it specific. Bad: 'auth' or 'hooks'",
+            "What to look for. Filters: `from:`, `to:`",
+            "Name the topic. Too vague: 'help' or 'misc'",
         ] {
             assert_eq!(find(text), None, "{text}");
         }
