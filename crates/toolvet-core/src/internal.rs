@@ -18,6 +18,7 @@ pub use crate::engine::baseline::{Baseline, fingerprint};
 pub use crate::engine::fix::outcome::Outcome;
 pub use crate::engine::fix::quick::{QuickFix, quick_fix};
 pub use crate::engine::fix::text::{Edited, Unedited};
+pub use crate::engine::fix::verified::{Mismatch, ReadBack};
 pub use crate::engine::reference::config_schema;
 pub use crate::engine::urgency::{Batch, by_urgency};
 pub use crate::judge::state::page_label;

@@ -12,6 +12,8 @@ mod node;
 mod project;
 mod schema;
 mod syntax;
+mod uses;
+mod versions;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use toolvet_core::Catalog;
+use toolvet_core::internal::Source;
 
 use crate::eval::Evaluator;
 use crate::eval::value::Heap;
@@ -34,12 +37,27 @@ pub struct Reading {
     pub catalogs: Vec<Catalog>,
     /// The file that makes each MCP server, the largest first.
     pub servers: Vec<PathBuf>,
-    /// Whether some of `gaps` are files that could not be read.
-    pub is_broken: bool,
-    /// Why tools may be missing, each with its place.
-    pub gaps: Vec<String>,
+    /// The files that may define tools, and could not be read whole.
+    pub faults: Vec<Fault>,
+    /// Why there may be more tools, each with its place.
+    pub doubts: Vec<String>,
     /// The files that were parsed: those that may define a tool, and what they import.
     pub parsed: Vec<PathBuf>,
+}
+
+/// A file that could not be read whole.
+pub struct Fault {
+    pub path: PathBuf,
+    /// It names the file.
+    pub message: String,
+}
+
+/// What a reading must know to offer edits.
+pub struct Editing<'a> {
+    /// Whether a file is one that the user allows edits in.
+    pub may_edit: &'a (dyn Fn(&Path) -> bool + Sync),
+    /// The files that may use what a tool is made of.
+    pub users: &'a [PathBuf],
 }
 
 /// Whether it is in a language that is read.
@@ -49,11 +67,11 @@ pub fn is_source(path: &Path) -> bool {
 
 /// How many places in the text are not valid in its language.
 pub fn syntax_errors(name: &str, text: &str) -> usize {
-    with_room(|| File::parse(name, text.into()).map_or(0, |file| file.errors.len()))
+    with_room(|| File::parse(name, Source::new(name, text)).map_or(0, |file| file.errors.len()))
 }
 
-/// Reads the tools that these files define. What they import is asked of `files`.
-pub fn read(files: &dyn Files, paths: &[PathBuf]) -> Reading {
+/// Reads the tools that these files define. What they import is asked of `files`. With no `editing`, no tool can be edited.
+pub fn read(files: &dyn Files, paths: &[PathBuf], editing: Option<&Editing<'_>>) -> Reading {
     let project = Project::new(files, paths);
     with_room(|| {
         let parsed: Vec<_> = paths
@@ -68,7 +86,7 @@ pub fn read(files: &dyn Files, paths: &[PathBuf]) -> Reading {
             evaluator.keep_file(path, Some(file));
         }
         evaluator.explore(&marked);
-        collect::reading(&mut evaluator, &marked)
+        collect::reading(&mut evaluator, &marked, editing)
     })
 }
 
@@ -84,9 +102,9 @@ fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 mod tests {
     use super::*;
 
-    struct Held(&'static [(&'static str, &'static str)]);
+    pub(crate) struct InMemory<'a>(pub(crate) &'a [(&'a str, &'a str)]);
 
-    impl Files for Held {
+    impl Files for InMemory<'_> {
         fn read(&self, path: &Path) -> Option<String> {
             self.0.iter().find(|(name, _)| path == *name).map(|(_, text)| text.to_string())
         }
@@ -102,7 +120,7 @@ mod tests {
 
     #[test]
     fn only_what_may_bear_on_a_tool_is_parsed() {
-        let files = Held(&[
+        let files = InMemory(&[
             (
                 "server.py",
                 "from app import mcp\nfrom words import TEXT\n@mcp.tool(description=TEXT)\ndef ping(): ...\n",
@@ -110,7 +128,7 @@ mod tests {
             ("words.py", "TEXT = 'Pings a host.'\n"),
             ("maths.py", "def add(a, b): return a + b\n"),
         ]);
-        let mut reading = read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())));
+        let mut reading = read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())), None);
         reading.parsed.sort();
         assert_eq!(reading.parsed, ["server.py", "words.py"].map(PathBuf::from));
         assert_eq!(reading.catalogs[0].tools()[0].description(), "Pings a host.");

@@ -14,5 +14,7 @@ pub(crate) const STEPS_AT_ONCE: usize = 500_000;
 /// For the whole project: this many, and more for each byte that is parsed.
 pub(crate) const STEPS: usize = 3_000_000;
 pub(crate) const STEPS_FOR_A_BYTE: usize = 4;
+/// The places through which one piece of source is followed, to see whether it can be edited.
+pub(crate) const USES: usize = 20_000;
 /// The stack that `DEPTH` needs, with room to spare.
 pub(crate) const STACK_BYTES: usize = 256 << 20;

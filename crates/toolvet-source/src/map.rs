@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value as Json, json};
 use toolvet_core::internal::{Origin, Source, SourceEdit, UNKNOWN_KEY, pointer};
 
 use crate::edit;
 use crate::node::{Data, MORE, Node, Spot};
-use crate::syntax::{Layout, Span, declared_name};
+use crate::syntax::{Layout, Span};
 
 const KEYS: [&str; 7] = ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "strict"];
 
@@ -45,70 +44,16 @@ pub(crate) fn entry(tool: &Node) -> Json {
     entry.into()
 }
 
-/// What a helper writes once may come out differently in each tool, and an edit there would be wrong for some.
-pub(crate) fn keep_certain_edits(tools: Vec<&mut Node>) {
-    let uncertain = uncertain_spots(tools.iter().map(|tool| &**tool).collect());
-    let is_certain = |spot: &Spot| !uncertain.contains(&spot.id());
-    for tool in tools {
-        tool.visit(&mut |node| {
-            node.slots.retain(|slot| {
-                is_certain(slot.spot())
-                    && !(matches!(slot, edit::Slot::ZodString(_)) && constant_of(slot.spot()).is_some())
-            });
-            if let Data::Text(_, literals) = &node.data {
-                node.slots.extend(
-                    literals
-                        .iter()
-                        .filter(|literal| is_certain(literal) && !has_other_uses(literal))
-                        .cloned()
-                        .map(edit::Slot::Words),
-                );
-            }
-        });
-    }
-}
-
-fn uncertain_spots(mut waiting: Vec<&Node>) -> HashSet<(usize, Span)> {
-    let mut first_outcomes = HashMap::default();
-    let mut uncertain = HashSet::default();
-    while let Some(node) = waiting.pop() {
-        let literals = if let Data::Text(_, literals) = &node.data { &literals[..] } else { &[] };
-        for spot in node.slots.iter().map(edit::Slot::spot).chain(literals) {
-            if !node.has_value_of(first_outcomes.entry(spot.id()).or_insert(node)) {
-                uncertain.insert(spot.id());
-            }
-        }
-        match &node.data {
-            Data::List(items) => waiting.extend(items),
-            Data::Object(children) => waiting.extend(children.values()),
-            _ => {}
-        }
-    }
-    uncertain
-}
-
-/// The name of the constant that starts with what stands here.
-fn constant_of(spot: &Spot) -> Option<&str> {
-    let before = spot.layout.source.text()[..spot.span.start]
-        .trim_end_matches(|c: char| c.is_whitespace() || "\"'`(\\fr".contains(c));
-    declared_name(before.strip_suffix(" =").or(before.strip_suffix(" :="))?)
-}
-
-/// A constant that more than one place uses may be more than a description.
-fn has_other_uses(literal: &Spot) -> bool {
-    constant_of(literal).is_some_and(|name| {
-        name != "description" && edit::whole_matches(literal.layout.source.text(), name).nth(2).is_some()
-    })
-}
-
 #[derive(Debug)]
 pub(crate) struct SourceMap {
     tool: Node,
+    /// The same, with only the slots that can be edited. `None` unless it was read for editing.
+    editable: Option<Node>,
     layouts: Vec<Arc<Layout>>,
 }
 
 impl SourceMap {
-    pub(crate) fn new(mut tool: Node) -> Self {
+    pub(crate) fn new(mut tool: Node, editable: Option<Node>) -> Self {
         let mut layouts: Vec<Arc<Layout>> = Vec::new();
         tool.visit(&mut |node| {
             let literals = if let Data::Text(_, literals) = &node.data { &literals[..] } else { &[] };
@@ -118,7 +63,7 @@ impl SourceMap {
                 }
             }
         });
-        Self { tool, layouts }
+        Self { tool, editable, layouts }
     }
 
     /// The nodes on the way to a place, as far as there are any. A place that the tool lacks is shown at its name.
@@ -173,10 +118,18 @@ impl Origin for SourceMap {
     }
 
     fn edits(&self, old: &toolvet_core::Json, new: &toolvet_core::Json) -> Option<Vec<SourceEdit>> {
-        let mut edits = Vec::new();
-        edit::between(&self.tool, old, new, &mut edits)?;
-        Some(edits)
+        edits_between(self.editable.as_ref()?, old, new)
     }
+
+    fn proposed_edits(&self, old: &toolvet_core::Json, new: &toolvet_core::Json) -> Option<Vec<SourceEdit>> {
+        edits_between(&self.tool, old, new)
+    }
+}
+
+fn edits_between(tool: &Node, old: &toolvet_core::Json, new: &toolvet_core::Json) -> Option<Vec<SourceEdit>> {
+    let mut edits = Vec::new();
+    edit::between(tool, old, new, &mut edits)?;
+    Some(edits)
 }
 
 /// `toolvet: ignore[rule, …]`, on the place's first or last line, or by itself on the line before.

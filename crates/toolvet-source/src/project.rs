@@ -5,12 +5,13 @@ use std::sync::Mutex;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
+use toolvet_core::internal::Source;
 
 use crate::syntax::{File, Language};
 use crate::workspace::Workspace;
 use crate::{frameworks, limits};
 
-const MANIFESTS: [&str; 5] = ["package.json", "pyproject.toml", "go.mod", "setup.py", "requirements.txt"];
+pub(crate) const MANIFESTS: [&str; 5] = ["package.json", "pyproject.toml", "go.mod", "setup.py", "requirements.txt"];
 const SCRIPT_EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "mjs", "cjs", "jsx"];
 
 /// Where the text of a project comes from: the disk, an editor, or a commit.
@@ -23,10 +24,15 @@ pub trait Files: Sync {
 
     /// Whether it is a file.
     fn has(&self, path: &Path) -> bool;
+
+    /// What findings call the file.
+    fn shown(&self, path: &Path) -> String {
+        path.to_string_lossy().into()
+    }
 }
 
 pub(crate) struct Project<'a> {
-    files: &'a dyn Files,
+    pub(crate) files: &'a dyn Files,
     paths: &'a [PathBuf],
     workspace: Workspace,
     /// Files that may define tools, and are past the limit on size.
@@ -66,7 +72,19 @@ impl<'a> Project<'a> {
     }
 
     pub(crate) fn parse(&self, path: &Path) -> Option<File> {
-        File::parse(path.to_str()?, self.files.read(path).filter(|text| text.len() <= limits::FILE_BYTES)?)
+        self.parse_text(path, self.text(path).filter(|text| text.len() <= limits::FILE_BYTES)?)
+    }
+
+    fn parse_text(&self, path: &Path, text: String) -> Option<File> {
+        File::parse(&path.to_string_lossy(), Source::new(self.shown(path), text))
+    }
+
+    pub(crate) fn text(&self, path: &Path) -> Option<String> {
+        self.files.read(path)
+    }
+
+    pub(crate) fn shown(&self, path: &Path) -> String {
+        self.files.shown(path)
     }
 
     /// Most files of a project cannot define a tool, and a search of their text shows that.
@@ -77,7 +95,7 @@ impl<'a> Project<'a> {
             self.too_large.lock().ok()?.push(path.into());
             return None;
         }
-        File::parse(path.to_str()?, text)
+        self.parse_text(path, text)
     }
 
     pub(crate) fn files_naming(&self, names: &[&str]) -> Vec<PathBuf> {
@@ -90,20 +108,6 @@ impl<'a> Project<'a> {
     pub(crate) fn package_of(&self, path: &Path) -> PathBuf {
         let has_manifest = |folder: &&Path| MANIFESTS.iter().any(|name| self.files.has(&folder.join(name)));
         path.ancestors().skip(1).find(has_manifest).unwrap_or(Path::new("")).into()
-    }
-
-    /// Whether the package that holds `path` asks for a version of the library under this major one.
-    pub(crate) fn asks_for_version_below(&self, path: &Path, library: &str, major: u32) -> bool {
-        let manifests_in = |folder: PathBuf| {
-            let published = self
-                .files
-                .list(&folder)
-                .into_iter()
-                .filter(|entry| entry.extension().is_some_and(|end| end == "dist-info"));
-            MANIFESTS.map(|name| folder.join(name)).into_iter().chain(published.map(|entry| entry.join("METADATA")))
-        };
-        let mut manifests = folders_of(path).flat_map(manifests_in).filter_map(|manifest| self.files.read(&manifest));
-        manifests.find_map(|text| is_held_below(&text, library, major)).unwrap_or(false)
     }
 
     /// The file, or the package's folder, that an import names. `None` for a library.
@@ -189,44 +193,5 @@ impl<'a> Project<'a> {
         let mut paths: Vec<PathBuf> = self.files.list(package).into_iter().filter(is_code).collect();
         paths.sort();
         paths
-    }
-}
-
-/// Reads `"zod": "^3.1"`, `fastmcp>=2,<3` or `fastmcp==2.1`. `None` if the manifest does not name the library.
-fn is_held_below(manifest: &str, library: &str, major: u32) -> Option<bool> {
-    manifest.match_indices(library).find_map(|(at, _)| {
-        let is_whole_name = !manifest[..at].ends_with(|c: char| c.is_alphanumeric() || "-_/".contains(c));
-        let rest = manifest[at + library.len()..].trim_start_matches(['"', ':', ' ']);
-        let range = rest
-            .split(['"', '\r', '\n', ';'])
-            .next()
-            .filter(|range| is_whole_name && range.starts_with(|c: char| c.is_ascii_digit() || "^~<>=".contains(c)))?;
-        let is_cap = |bound: &str| {
-            let digits = bound.trim_start_matches(|c: char| !c.is_ascii_digit());
-            let number =
-                digits.split(|c: char| !c.is_ascii_digit()).next().and_then(|number| number.parse::<u32>().ok());
-            let is_excluded = bound.trim().starts_with('<') && digits.split('.').skip(1).all(|part| part.trim() == "0");
-            !bound.contains('>') && number.is_some_and(|number| number < major + u32::from(is_excluded))
-        };
-        Some(range.split(',').any(is_cap))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_held_below;
-
-    #[test]
-    fn reads_a_cap_on_a_version() {
-        for (manifest, wanted) in [
-            (r#"{"zod-x": "^1.0", "zod": "^2.25.1"}"#, Some(true)),
-            (r#"{"zod": "3.0.0"}"#, Some(false)),
-            ("zod>=2.1,<3.0.0", Some(true)),
-            ("zod>=2.1,<3.4", Some(false)),
-            ("zod>=2.1", Some(false)),
-            ("uses zod for it", None),
-        ] {
-            assert_eq!(is_held_below(manifest, "zod", 3), wanted, "{manifest}");
-        }
     }
 }

@@ -44,5 +44,5 @@ pub(crate) fn answer(options: &Options) -> Result<String> {
         embedder: &Builtin,
         tokenizer: options.get::<bool>("counts")?.then_some(&O200k as &dyn Tokenizer),
     };
-    Ok(desk.answer(&options.get("question")?, &|_| Ok(()))?)
+    Ok(desk.answer(&options.get("question")?, &|_, _| Ok(()))?)
 }

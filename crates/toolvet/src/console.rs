@@ -40,7 +40,7 @@ fn without_runner_commands(text: &str) -> Cow<'_, str> {
         let shown = anstream::adapter::strip_str(line).to_string();
         let is_command = shown.trim_start().starts_with("::");
         let line = if is_command { line.replacen("::", "\\::", 1) } else { line.into() };
-        line.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+        escaping_commands(&line, "\\[")
     };
     text.split_inclusive('\n').map(defused).collect()
 }
@@ -56,12 +56,36 @@ pub(crate) fn styled(text: &str) -> Result<()> {
     }
 }
 
-/// A report for programs.
+/// Lines of text for a program, such as Markdown.
 pub(crate) fn plain(text: &str) -> Result<()> {
-    verbatim(&redact(text))
+    verbatim(&without_runner_commands(&redact(text)))
 }
 
-/// Our own text, or tools that went through `secrets::as_written`.
+/// Commands for GitHub's runner, whose own messages must hold no others.
+pub(crate) fn annotations(text: &str) -> Result<()> {
+    verbatim(&escaping_commands(&redact(text), "\\["))
+}
+
+pub(crate) fn json(text: &str) -> Result<()> {
+    verbatim(&inert_json(&redact(text)))
+}
+
+/// XML or HTML.
+pub(crate) fn markup(text: &str) -> Result<()> {
+    verbatim(&escaping_commands(&redact(text), "&#91;"))
+}
+
+/// The same JSON, spelled so that a CI runner finds no command in it.
+pub(crate) fn inert_json(text: &str) -> String {
+    escaping_commands(text, "\\u005b")
+}
+
+/// `bracket` is how the format escapes a `[`.
+fn escaping_commands(text: &str, bracket: &str) -> String {
+    text.replace("##[", &format!("##{bracket}")).replace("##vso[", &format!("##vso{bracket}"))
+}
+
+/// Our own text, or tools whose secrets are taken out already.
 pub(crate) fn verbatim(text: &str) -> Result<()> {
     write(std::io::stdout().lock(), text)
 }
@@ -79,9 +103,9 @@ pub(crate) fn styled_aside(text: &str) {
     }
 }
 
-/// A report for programs, where stdout holds something else.
-pub(crate) fn plain_aside(text: &str) {
-    _ = write(std::io::stderr().lock(), &redact(text));
+/// For a report where stdout holds something else.
+pub(crate) fn json_aside(text: &str) {
+    _ = write(std::io::stderr().lock(), &inert_json(&redact(text)));
 }
 
 pub(crate) fn aside(text: &str) {
@@ -93,6 +117,6 @@ pub(crate) fn note(text: &str) {
     aside(&format!("note: {}", visible(text)));
 }
 
-pub(crate) fn error(error: &anyhow::Error) {
-    styled_aside(&format!("{RED}error{RED:#}: {}\n", visible_lines(&redact(&format!("{error:#}")))));
+pub(crate) fn error(message: &str) {
+    styled_aside(&format!("{RED}error{RED:#}: {}\n", visible_lines(&redact(message))));
 }

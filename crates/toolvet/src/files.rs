@@ -9,7 +9,7 @@ use encoding_rs::UTF_8;
 use toolvet_core::internal::count_line_ends;
 use toolvet_core::internal::limits::FILE_BYTES;
 
-const GLIMPSE_BYTES: u64 = 1 << 20;
+pub(crate) const STDIN_NAME: &str = "<stdin>";
 
 /// `-` is stdin.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -40,13 +40,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.into_owned())
 }
 
-/// The start of a file, as well as it can be read.
-pub(crate) fn glimpse(path: &Path) -> std::io::Result<String> {
+pub(crate) fn start_of(path: &Path, most_bytes: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(GLIMPSE_BYTES).read_to_end(&mut bytes)?;
-    Ok(UTF_8.decode(&bytes).0.into_owned())
+    File::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub(crate) fn display_name(path: &str) -> &str {
-    if path == "-" { "<stdin>" } else { path }
+    if path == "-" { STDIN_NAME } else { path }
 }

@@ -15,6 +15,7 @@ mod model;
 mod origins;
 mod output;
 mod process;
+mod project;
 mod save;
 mod secrets;
 mod settings;
@@ -54,7 +55,7 @@ fn main() -> ExitCode {
         commands::run(cli.command, matches.subcommand().map_or(&matches, |(_, matches)| matches))
     });
     ExitCode::from(outcome.unwrap_or_else(|error| {
-        console::error(&error);
+        console::error(&format!("{error:#}"));
         Exit::Broken
     }) as u8)
 }

@@ -11,7 +11,8 @@ use anyhow::{Result, ensure};
 use toolvet_core::internal::{Origin, Source};
 use toolvet_core::{Catalog, Tool};
 
-use crate::sources::project::{self, layout};
+use crate::project::{Purpose, Target};
+use crate::settings::Settings;
 
 const EXTENSIONS: [&str; 10] = ["py", "ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "go", "rs"];
 const OTHER_CODE: [&str; 9] =
@@ -34,9 +35,9 @@ struct Names {
     mentions: Vec<Range<usize>>,
 }
 
-pub(crate) fn attach(root: &Path, catalogs: &mut [Catalog]) -> Result<()> {
+pub(crate) fn attach(root: &Path, settings: &Settings, catalogs: &mut [Catalog]) -> Result<()> {
     ensure!(root.is_dir(), "--source-root: {} is not a folder", root.display());
-    let (_, reading) = project::read_folder(&layout::tidy(root));
+    let reading = Target::of(&root.to_string_lossy(), settings)?.read(&Purpose::Compare.into())?;
     let mut written: HashMap<&str, Vec<&Tool>> = HashMap::new();
     for tool in reading.catalogs.iter().flat_map(Catalog::tools) {
         written.entry(tool.name()).or_default().push(tool);

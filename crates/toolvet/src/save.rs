@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use tempfile::NamedTempFile;
 use toolvet_core::FixedText;
 
-use crate::{console, files};
+use crate::{console, files, process};
 
 /// `-` is stdout. A pipe or a device is written through, and never replaced.
 pub(crate) fn bytes(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -43,13 +42,13 @@ pub(crate) fn fixed_texts(texts: &[FixedText]) -> Result<()> {
         stage_fixed(text).with_context(|| format!("cannot write {}, so no file was changed", text.name))
     };
     let staged = texts.iter().map(stage).collect::<Result<Vec<_>>>()?;
-    for (index, file) in staged.into_iter().enumerate() {
+    let commit = |(index, file): (usize, Staged)| {
         file.commit().with_context(|| {
             let written: Vec<&str> = texts[..index].iter().map(|text| text.name.as_str()).collect();
             format!("cannot write {}; written before it: [{}]", texts[index].name, written.join(", "))
-        })?;
-    }
-    Ok(())
+        })
+    };
+    process::uninterrupted(|| staged.into_iter().enumerate().try_for_each(commit))
 }
 
 /// The file must still hold the old text, and keeps its encoding.
@@ -82,8 +81,8 @@ impl Staged {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file: NamedTempFile =
-            builder.prefix(".toolvet-").tempfile_in(target.parent().context("it is not a file")?)?;
+        let folder = target.parent().context("it is not a file")?;
+        let mut file = process::temporary_file(|| builder.prefix(".toolvet-").tempfile_in(folder))?;
         if let Ok(old) = fs::metadata(&target) {
             #[cfg(unix)]
             {

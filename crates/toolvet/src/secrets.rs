@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use toolvet_core::Catalog;
-use toolvet_core::internal::{Mask, is_bare_key, is_plain_phrase, is_plain_word, names_a_secret, starred_like};
+use toolvet_core::internal::{Mask, is_bare_key, is_plain_phrase, is_plain_word, names_a_secret, page_label, starred_like};
 
 /// Hiding a shorter value would eat ordinary words.
 const LEAST_BYTES: usize = 6;
@@ -38,6 +38,11 @@ fn keep_unless(value: &str, is_plain: fn(&str) -> bool) {
     }
 }
 
+/// It is hidden only in what another program says.
+fn suspect(value: &str) {
+    keep_unless(value, |_| true);
+}
+
 fn keep(secret: &str) {
     keep_unless(secret, is_plain_word);
 }
@@ -47,11 +52,13 @@ fn keep_as(name: &str, value: &str) {
     keep_unless(value, if names_a_secret(name) { is_plain_word } else { is_plain_phrase });
 }
 
-fn hints_at_a_secret(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let marks = ["key", "token", "secret", "pass", "auth", "credential", "cookie", "session", "sig"];
+fn hints_at_a_secret(written: &str) -> bool {
+    let name = written.to_ascii_lowercase();
+    let marks = ["key", "token", "secret", "pass", "auth", "credential", "cookie", "session", "sig", "pwd"];
     marks.iter().any(|mark| name.contains(mark))
         && !["_file", "_path", "_sock", "_dir", "_type", "author"].iter().any(|end| name.ends_with(end))
+        // A shell keeps its folders in these.
+        && !(name.ends_with("pwd") && ["PWD", "OLDPWD"].contains(&written))
 }
 
 /// Keeps a named value, such as a variable, a header or a cookie, if its name or its shape suggests a secret.
@@ -63,7 +70,17 @@ pub(crate) fn keep_named(name: &str, value: &str) {
             keep_as(name, part);
         }
     }
+    keep_pairs(value);
     keep_url(value);
+}
+
+/// Keeps the secrets of a connection string, such as `host=db password=…` or `Server=db;Pwd=…`.
+fn keep_pairs(text: &str) {
+    for (name, value) in text.split([' ', ';', '&', ',']).filter_map(|pair| pair.split_once('=')) {
+        if hints_at_a_secret(name) || name == "PWD" {
+            keep_as(name, value.trim_matches(['"', '\'']));
+        }
+    }
 }
 
 pub(crate) fn keep_url(text: &str) {
@@ -71,6 +88,12 @@ pub(crate) fn keep_url(text: &str) {
     keep(url.password().unwrap_or_default());
     keep_unless(url.username(), is_plain_phrase);
     keep_unless(url.query().unwrap_or_default(), is_plain_phrase);
+    for step in url.path_segments().into_iter().flatten().filter(|step| url.has_host() && !is_page_name(step)) {
+        suspect(step);
+        if is_bare_key(step) {
+            keep(step);
+        }
+    }
     for (name, value) in url.query_pairs() {
         keep_named(&name, &value);
     }
@@ -92,17 +115,59 @@ pub(crate) fn keep_environment() {
 }
 
 /// Keeps what follows `--token`, `API_KEY=` and the like, and what looks like a key by itself.
-pub(crate) fn keep_arguments(words: &[String]) {
-    for (index, word) in words.iter().enumerate() {
-        match word.split_once(['=', ':']).filter(|_| !word.contains("://")) {
-            Some((name, value)) if hints_at_a_secret(name) => keep_named(name, value.trim()),
-            _ if word.starts_with('-') && hints_at_a_secret(word) => {
-                keep_as(word, words.get(index + 1).map_or("", String::as_str))
-            }
-            _ if is_bare_key(word) => keep_unless(word, is_plain_phrase),
-            _ => keep_url(word.rsplit_once("=http").map_or(word, |(name, _)| &word[name.len() + 1..])),
+pub(crate) fn keep_arguments(command: &[String]) {
+    // One word may be a whole command line, as after `sh -c`.
+    let words: Vec<&str> = command.iter().flat_map(|word| word.split_whitespace()).collect();
+    for (index, &word) in words.iter().enumerate() {
+        let next = words.get(index + 1).copied().unwrap_or_default();
+        match word.split_once('=').filter(|(name, _)| !name.contains("://")) {
+            Some((name, value)) => keep_named(name, value),
+            None if word.starts_with('-') && hints_at_a_secret(word) => keep_as(word, next),
+            None if word == "-p" => suspect(next),
+            None if is_bare_key(word) => keep_unless(word, is_plain_phrase),
+            None => keep_url(word),
+        }
+        keep_pairs(word);
+        suspect_parts(word);
+    }
+    for word in command {
+        if let Some((name, value)) = word.split_once(['=', ':']).filter(|(name, _)| hints_at_a_secret(name) && !word.contains("://")) {
+            keep_named(name, value.trim());
         }
     }
+}
+
+/// A server may print its arguments as it fails. Whatever in them is neither words nor a file may be a secret.
+fn suspect_parts(word: &str) {
+    if !std::path::Path::new(word).exists() {
+        word.split(['=', ';', ',', ':', '/', '@']).filter(|part| !is_plain_phrase(part)).for_each(suspect);
+    }
+}
+
+/// A hosted server's URL with only those steps of its path that every server has. Any other may be a key.
+pub(crate) fn server_address(url: &str) -> String {
+    let is_version = |step: &str| step.strip_prefix('v').is_some_and(|digit| digit.len() == 1);
+    with_steps(url, |step| ["", "mcp", "sse", "api"].contains(&step) || is_version(step))
+}
+
+/// A page's URL with only those steps of its path that are words, which tell it from the other pages of its site.
+pub(crate) fn page_address(url: &str) -> String {
+    if url.starts_with("file:") { page_label(url) } else { with_steps(url, is_page_name) }
+}
+
+fn is_page_name(step: &str) -> bool {
+    const MOST_DIGITS: usize = 5;
+    const MOST_WORDS: usize = 5;
+    let is_short = step.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS && step.split(['-', '_', '.']).count() <= MOST_WORDS;
+    is_short && is_plain_phrase(step)
+}
+
+fn with_steps(url: &str, is_shown: impl Fn(&str) -> bool) -> String {
+    // The scheme, the gap between its slashes, and the host.
+    const BEFORE_THE_PATH: usize = 3;
+    let label = page_label(url);
+    let shown = |(index, step)| if index < BEFORE_THE_PATH || is_shown(step) { step } else { "***" };
+    label.split('/').enumerate().map(shown).collect::<Vec<_>>().join("/")
 }
 
 /// Keeps the credentials that catalogs hold.
@@ -120,9 +185,9 @@ pub(crate) fn redact(text: &str) -> Cow<'_, str> {
     known().all.hide(text)
 }
 
-/// Like `redact`, with offsets kept true.
-pub(crate) fn star_out(text: &str) -> Cow<'_, str> {
-    known().all.star_out(text)
+/// For lines of a file: what the file gives to names such as `password` is taken out too.
+pub(crate) fn for_lines_of(text: &str) -> Mask {
+    known().all.with_assigned(text)
 }
 
 /// For a command line, and for what another program says: there, even a plain word may be the password.
@@ -141,13 +206,19 @@ pub(crate) fn as_written(catalogs: &[Catalog]) -> Cow<'_, [Catalog]> {
     if handed.is_empty() { catalogs.into() } else { catalogs.iter().map(|catalog| catalog.masked(handed)).collect() }
 }
 
+/// For a snapshot or a model: the credentials in the catalogs are taken out too.
+pub(crate) fn as_shared(catalogs: &[Catalog]) -> Vec<Catalog> {
+    catalogs.iter().map(|catalog| catalog.masked(&known().all)).collect()
+}
+
 /// Two sides as they would be written, so that a masked snapshot still equals its server.
 pub(crate) fn as_compared(old: &[Catalog], new: &[Catalog]) -> [Vec<Catalog>; 2] {
     let known = known();
-    if known.suspects.is_empty() {
+    if known.suspects.is_empty() && known.all.is_empty() {
         return [old.into(), new.into()];
     }
     [(old, new), (new, old)].map(|(own, other)| {
-        starred_like(own, other, &known.suspects).iter().map(|catalog| catalog.masked(&known.handed)).collect()
+        let as_in_snapshot = starred_like(&starred_like(own, other, &known.all), other, &known.suspects);
+        as_in_snapshot.iter().map(|catalog| catalog.masked(&known.handed)).collect()
     })
 }

@@ -14,6 +14,10 @@ use crate::files;
 #[derive(Default)]
 pub(crate) struct Settings {
     pub(crate) config: Config,
+    /// `None` where there is no config.
+    pub(crate) file: Option<PathBuf>,
+    /// Whether the nearest config counts. It does not with `--config` or `--no-config`.
+    pub(crate) is_searched: bool,
     /// What the config's relative paths start from.
     pub(crate) folder: PathBuf,
     /// Whether the user named the file. One that was only found may open no connection.
@@ -45,11 +49,14 @@ impl Settings {
     pub(crate) fn nearest(start: &Path) -> Result<Self> {
         let paths =
             start.ancestors().flat_map(|folder| ["toolvet.toml", "pyproject.toml"].map(|name| folder.join(name)));
-        Ok(paths
-            .filter(|path| path.is_file())
-            .find_map(|path| read(&path).transpose())
-            .transpose()?
-            .unwrap_or_default())
+        let found = paths.filter(|path| path.is_file()).find_map(|path| read(&path).transpose()).transpose()?;
+        Ok(Self { is_searched: true, ..found.unwrap_or_default() })
+    }
+
+    /// Whether the folder has a config.
+    pub(crate) fn is_in(folder: &Path) -> bool {
+        let has_table = |text: String| text.contains("[tool.toolvet");
+        folder.join("toolvet.toml").is_file() || files::read_text(&folder.join("pyproject.toml")).is_ok_and(has_table)
     }
 
     pub(crate) fn baseline_path(&self) -> Option<PathBuf> {
@@ -85,7 +92,8 @@ fn read(path: &Path) -> Result<Option<Settings>> {
         let offset = place_of(source.text(), &format!("{root}{}", error.config_key().unwrap_or_default()));
         return Err(source.error_at(offset, &error.to_string()).into());
     }
-    Ok(Some(Settings { config, folder: path.parent().unwrap_or(path).into(), named: false }))
+    let folder = path.parent().unwrap_or(path).into();
+    Ok(Some(Settings { config, file: Some(path.into()), folder, ..Settings::default() }))
 }
 
 /// Where the setting at this JSON Pointer is written, or else the nearest that holds it.

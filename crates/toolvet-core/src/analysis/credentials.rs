@@ -3,6 +3,7 @@
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
+use crate::language::digest::digest;
 use crate::language::mask::Mask;
 use crate::language::secrets;
 use crate::syntax::json::Json;
@@ -18,6 +19,11 @@ pub(crate) struct Credential<'a> {
 }
 
 impl<'a> Credential<'a> {
+    /// They tell it from most other credentials, and are too few to check a guess at it with.
+    pub(crate) fn check_digits(&self) -> String {
+        digest(self.value)[..2].into()
+    }
+
     pub(crate) fn spellings(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         std::iter::once(self.value).chain(self.written)
     }

@@ -36,6 +36,9 @@ pub(crate) const INSTRUCTIONS_POINTER: &str = "/instructions";
 #[derive(Debug, Clone, Default)]
 pub struct Catalog {
     pub(crate) name: String,
+    /// Its path or command as it was typed, where that is not its name. Baselines of version 1 and `[[ignores]]` go
+    /// by that. It may hold a secret, so it is never written out.
+    pub(crate) typed_name: Option<Unprinted>,
     /// The page that a toolmark manifest names.
     pub(crate) page: Option<String>,
     pub(crate) tools: Vec<Tool>,
@@ -53,12 +56,24 @@ pub struct Catalog {
     pub(crate) unshown: Vec<String>,
     /// Of each server whose `instructions` are known.
     pub(crate) instructions: Vec<Instructions>,
+    /// Whether it was read from a file that `toolvet dump` wrote.
+    pub(crate) is_snapshot: bool,
     /// Whether it is a server's own answer, or a snapshot. In another file, no `instructions` is no proof of none.
     pub(crate) is_from_server: bool,
     namespaces: OnceLock<Namespaces>,
     vocabulary: OnceLock<Vocabulary>,
     first_named: OnceLock<HashMap<String, usize>>,
     first_in_namespace: OnceLock<HashMap<(Option<String>, String), usize>>,
+}
+
+/// A text that `{:?}` leaves out.
+#[derive(Clone)]
+pub(crate) struct Unprinted(pub(crate) String);
+
+impl std::fmt::Debug for Unprinted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("…")
+    }
 }
 
 /// What an MCP server tells the model about all its tools.
@@ -107,7 +122,9 @@ impl Catalog {
 
     pub(crate) fn with_tools(&self, tools: Vec<Tool>) -> Self {
         Self {
+            typed_name: self.typed_name.clone(),
             page: self.page.clone(),
+            is_snapshot: self.is_snapshot,
             builtins: self.builtins.clone(),
             refusals: self.refusals.clone(),
             breaches: self.breaches.clone(),
@@ -142,6 +159,24 @@ impl Catalog {
     /// What findings call it: mostly the name of its file.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What it was called before it got its name.
+    #[doc(hidden)]
+    pub fn typed_name(&self) -> &str {
+        self.typed_name.as_ref().map_or(&self.name, |typed| &typed.0)
+    }
+
+    /// `typed` is its path or its command, as the user gave it.
+    #[doc(hidden)]
+    pub fn rename(&mut self, name: String, typed: String) {
+        self.name = name;
+        self.typed_name = Some(Unprinted(typed));
+    }
+
+    #[doc(hidden)]
+    pub fn is_snapshot(&self) -> bool {
+        self.is_snapshot
     }
 
     /// In the order that they were written.

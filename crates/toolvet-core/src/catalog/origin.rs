@@ -30,8 +30,13 @@ pub trait Origin: Debug + Send + Sync {
         false
     }
 
-    /// The edits that turn the old entry into the new one. `None` if they are not certain.
+    /// The edits that turn the old entry into the new one. `None` unless they are certain to change nothing else.
     fn edits(&self, _old: &Json, _new: &Json) -> Option<Vec<SourceEdit>> {
+        None
+    }
+
+    /// Like `edits`, whatever else they may change. They are for a person to weigh, and are never applied.
+    fn proposed_edits(&self, _old: &Json, _new: &Json) -> Option<Vec<SourceEdit>> {
         None
     }
 }
@@ -62,9 +67,10 @@ pub struct ProgramTool {
 }
 
 impl Catalog {
-    /// `faults` say what could not be read, and `doubts` why only running would tell whether there are more tools.
+    /// `doubts` say why there may be more tools. Each tool that is past a limit is left out, and gives a message.
     #[doc(hidden)]
-    pub fn of_program(name: String, tools: Vec<ProgramTool>, mut faults: Vec<String>, doubts: Vec<String>) -> Self {
+    pub fn of_program(name: String, tools: Vec<ProgramTool>, doubts: Vec<String>) -> (Self, Vec<String>) {
+        let mut faults = Vec::new();
         let mut read = Vec::new();
         for tool in tools {
             let source = Arc::new(Source::json(&name, tool.entry));
@@ -83,9 +89,8 @@ impl Catalog {
             }
         }
         let mut catalog = Self::new(name, read);
-        catalog.gaps = faults;
-        catalog.doubts = doubts;
-        catalog
+        catalog.doubts = [doubts, faults.clone()].concat();
+        (catalog, faults)
     }
 
     /// Whether a tool that it lacks may yet exist.
@@ -156,6 +161,12 @@ impl Tool {
     #[doc(hidden)]
     pub fn set_origin(&mut self, origin: Arc<dyn Origin>) {
         self.origin = Some(origin);
+    }
+
+    /// Notes that a program uses its name, so that no fix renames it in its file.
+    #[doc(hidden)]
+    pub fn set_named_in_source(&mut self) {
+        self.is_named_in_source = true;
     }
 
     /// Ties a live tool to the one that was read from its source.

@@ -9,13 +9,21 @@ use crate::language::mask::{Mask, STARS};
 use crate::syntax::json::Json;
 
 pub(crate) const KEY: &str = "toolvet_snapshot";
-pub(crate) const VERSION: u32 = 1;
+/// Version 2 adds `CATALOG_KEY`. A snapshot that has no need of it is still written as version 1.
+pub(crate) const VERSION: u32 = 2;
+/// The key that says which of a project's catalogs a tool is from.
+pub(crate) const CATALOG_KEY: &str = "toolvet_catalog";
 
 /// Tools are sorted by name and keys by spelling. Parameters keep their order, which a model sees.
-pub fn snapshot(catalog: &Catalog) -> String {
-    let mut tools: Vec<_> = catalog.tools.iter().collect();
-    tools.sort_by_cached_key(|tool| tool.label());
-    let entries = tools.into_iter().map(|tool| {
+///
+/// Where two catalogs have a tool of one name, each tool says which catalog it is from.
+pub fn snapshot(catalogs: &[Catalog]) -> String {
+    let mut tools: Vec<_> =
+        catalogs.iter().flat_map(|catalog| catalog.tools.iter().map(|tool| (tool, catalog.name()))).collect();
+    tools.sort_by_cached_key(|(tool, catalog)| (tool.label(), *catalog));
+    let has_namesakes = tools.windows(2).any(|pair| pair[0].0.label() == pair[1].0.label() && pair[0].1 != pair[1].1);
+    let catalog = &Catalog::merge("", catalogs.to_vec());
+    let entries = tools.into_iter().map(|(tool, catalog)| {
         let mut entry = if matches!(tool.dialect, Dialect::Mcp | Dialect::WebMcp | Dialect::Toolmark) {
             canonical_tool(tool)
         } else {
@@ -27,10 +35,13 @@ pub fn snapshot(catalog: &Catalog) -> String {
         if let Some(namespace) = &tool.namespace {
             entry.set("namespace", namespace.to_json());
         }
+        if has_namesakes {
+            entry.set(CATALOG_KEY, catalog);
+        }
         sort_keys(&mut entry, "");
         entry
     });
-    let mut document = Json::object([(KEY, f64::from(VERSION).into())]);
+    let mut document = Json::object([(KEY, f64::from(if has_namesakes { VERSION } else { 1 }).into())]);
     if let Some(dialect) = catalog.tools.first().and_then(|tool| tool.dialect.name()) {
         document.set("dialect", dialect);
     }
@@ -66,7 +77,8 @@ fn sort_keys(value: &mut Json, under: &str) {
 
 /// `new`, with stars wherever `old` has them in place of one of the mask's values.
 ///
-/// Release 0.1 also starred plain words, such as the value of `AUTH_ENV`, and its snapshots must still equal their servers.
+/// A snapshot has stars for credentials, and an older one also for plain words such as the value of `AUTH_ENV`. It must still
+/// equal its server, and a credential that is new must still be found.
 pub fn starred_like(new: &[Catalog], old: &[Catalog], mask: &Mask) -> Vec<Catalog> {
     fn gather<'a>(value: &'a Json, starred: &mut HashSet<&'a str>) {
         starred.extend(value.as_str().filter(|text| text.contains(STARS)));

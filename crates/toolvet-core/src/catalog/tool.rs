@@ -32,6 +32,8 @@ pub struct Tool {
     pub(crate) broken_strings: Vec<String>,
     /// The place in a program's source where the tool is written.
     pub(crate) origin: Option<Arc<dyn Origin>>,
+    /// Whether the source beside its file has its name too, which a rename would leave behind.
+    pub(crate) is_named_in_source: bool,
     /// For a live tool: what its source alone says.
     pub(crate) written_as: Option<Arc<Tool>>,
     /// `unknown_parts`, for looking up: each parameter asks, and there may be as many.
@@ -111,6 +113,7 @@ impl Tool {
             repeated_keys: Vec::new(),
             broken_strings: Vec::new(),
             origin: None,
+            is_named_in_source: false,
             written_as: None,
             unknown: OnceLock::new(),
         }

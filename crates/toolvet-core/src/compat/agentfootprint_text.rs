@@ -24,7 +24,7 @@ pub struct Arguments {
     top: Option<f64>,
     strict: bool,
     no_similarity: bool,
-    json: bool,
+    pub json: bool,
 }
 
 /// The error is what goes to stderr, with exit code 2.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
@@ -38,10 +38,12 @@ impl Match<'_> {
 /// In order of name.
 pub(super) fn pair_up<'a>(old: &'a [Catalog], new: &'a [Catalog]) -> Vec<Match<'a>> {
     let mut by_name: BTreeMap<(Option<&str>, &str), [Vec<Placed<'a>>; 2]> = BTreeMap::new();
+    let names = [old, new].map(|side| side.iter().map(own_name).collect::<HashSet<_>>());
     for (side, catalogs) in [old, new].into_iter().enumerate() {
         let folder = shared_folder(catalogs);
         for catalog in catalogs {
-            let part = catalog.page.as_deref().unwrap_or(&catalog.name[folder.len()..]);
+            let is_on_both_sides = names.iter().all(|side| side.contains(own_name(catalog)));
+            let part = if is_on_both_sides { own_name(catalog) } else { &own_name(catalog)[folder.len()..] };
             for tool in &catalog.tools {
                 let server = tool.server.as_ref().map(|server| server.name.as_str());
                 by_name.entry((server, tool.name())).or_default()[side].push(Placed { tool, catalog, part });
@@ -51,11 +53,15 @@ pub(super) fn pair_up<'a>(old: &'a [Catalog], new: &'a [Catalog]) -> Vec<Match<'
     by_name.into_values().flat_map(|[old, new]| pair_namesakes(old, new)).collect()
 }
 
+fn own_name(catalog: &Catalog) -> &str {
+    catalog.page.as_deref().unwrap_or(&catalog.name)
+}
+
 /// The start that all the catalogs' names share, up to a `/`.
 fn shared_folder(catalogs: &[Catalog]) -> &str {
-    let Some(first) = catalogs.first() else { return "" };
-    let mut folders = first.name.rmatch_indices(['/', '\\']).map(|(at, _)| &first.name[..=at]);
-    folders.find(|folder| catalogs.iter().all(|catalog| catalog.name.starts_with(folder))).unwrap_or_default()
+    let Some(first) = catalogs.first().filter(|first| first.page.is_none()).map(own_name) else { return "" };
+    let mut folders = first.rmatch_indices(['/', '\\']).map(|(at, _)| &first[..=at]);
+    folders.find(|folder| catalogs.iter().all(|catalog| own_name(catalog).starts_with(folder))).unwrap_or_default()
 }
 
 fn pair_namesakes<'a>(mut old: Vec<Placed<'a>>, mut new: Vec<Placed<'a>>) -> Vec<Match<'a>> {

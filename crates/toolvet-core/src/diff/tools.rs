@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalog::canonical::canonical_tool;
 use crate::catalog::dialect::{Dialect, OUTPUT_KEYS};
+use crate::catalog::snapshot::CATALOG_KEY;
 use crate::catalog::tool::Tool;
 use crate::diff::matching::{Match, Placed};
 use crate::finding::fix::{Fix, Safety, Step};
@@ -12,8 +13,8 @@ use crate::schema::compare::{Change, Impact, compare};
 use crate::syntax::json::Json;
 
 /// Fields that are compared in a way of their own.
-const KNOWN_FIELDS: [&str; 8] =
-    ["name", "description", "title", "inputSchema", "annotations", "hints", "server", "namespace"];
+const KNOWN_FIELDS: [&str; 9] =
+    [CATALOG_KEY, "name", "description", "title", "inputSchema", "annotations", "hints", "server", "namespace"];
 /// Fields for the client, which no model reads.
 const CLIENT_FIELDS: [&str; 3] = ["_meta", "icons", "cache_control"];
 

@@ -11,11 +11,14 @@ use crate::engine::linter::Linter;
 use crate::engine::report::Report;
 use crate::finding::meta::Needs;
 use crate::finding::{Finding, Severity};
+use crate::language::digest::digest;
+use crate::language::mask::STARS;
 use crate::language::phrase::count;
-use crate::profiles;
+use crate::language::wildcard::wildcard;
 use crate::syntax::error::{Error, Result};
+use crate::{profiles, rules};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MOST_STALE_NOTES: usize = 20;
 
 /// The content of a baseline file.
@@ -31,6 +34,32 @@ struct Entry {
     tool: Option<String>,
     rule: String,
     place: String,
+    /// The digest of a text that a safety rule's finding rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    /// The gravest that it accepts. An entry of version 1 has none, and no `text` either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    severity: Option<Severity>,
+}
+
+impl Entry {
+    fn is_of_version_1(&self) -> bool {
+        self.severity.is_none()
+    }
+
+    /// With no text stored, an entry for a safety rule would accept any later attack at its place.
+    fn must_be_written_again(&self) -> bool {
+        self.is_of_version_1() && rules::find(&self.rule).is_some_and(|rule| rule.meta.finds_attacks)
+    }
+
+    /// The entries that would accept this one's finding, from the closest.
+    fn acceptable(&self) -> impl Iterator<Item = Self> {
+        let as_grave = [Severity::Warn, Severity::Error].into_iter().filter(|&other| Some(other) >= self.severity);
+        let of_version_1 = Self { text: None, severity: None, ..self.clone() };
+        as_grave
+            .map(|severity| Self { severity: Some(severity), ..self.clone() })
+            .chain(Some(of_version_1).filter(|entry| !entry.must_be_written_again()))
+    }
 }
 
 /// One path, however it was typed.
@@ -38,19 +67,22 @@ fn portable(catalog: &str) -> String {
     catalog.replace('\\', "/").trim_start_matches("./").into()
 }
 
-/// A finding about several places has an entry for each, so that a new place is a new finding.
-fn entries(finding: &Finding) -> Vec<Entry> {
-    let entry = |tool: Option<&String>, place: String| Entry {
-        catalog: portable(&finding.catalog),
-        tool: tool.cloned(),
-        rule: finding.rule.to_string(),
-        place,
+/// Version 1 named a catalog as it was typed, with stars for what it took to be secret.
+fn name_since_version_1(stored: &str, catalogs: &[Catalog]) -> Option<String> {
+    let is_meant = |catalog: &&Catalog| {
+        let typed = portable(catalog.typed_name());
+        typed == stored || (stored.contains(STARS) && wildcard(stored, &typed))
     };
+    catalogs.iter().find(is_meant).map(|catalog| portable(&catalog.name))
+}
+
+/// The tools and places that a finding is known by, in whichever catalog.
+pub(crate) fn places(finding: &Finding) -> Vec<(Option<String>, String)> {
     let related = || finding.related.iter().filter(|related| !related.is_evidence);
     // Which of two clashing tools comes first depends on their order.
     let tools: BTreeSet<&String> = related().filter_map(|related| related.tool.as_ref()).chain(&finding.tool).collect();
     if tools.len() > 1 {
-        return tools.into_iter().map(|tool| entry(Some(tool), String::new())).collect();
+        return tools.into_iter().map(|tool| (Some(tool.clone()), String::new())).collect();
     }
     let own = related().filter(|related| related.tool.is_none()).map(|related| &related.pointer);
     let place = |pointer: &String| {
@@ -60,20 +92,34 @@ fn entries(finding: &Finding) -> Vec<Entry> {
     };
     // Which tool is past a limit on the whole request depends on order as well.
     let tool = finding.tool.as_ref().filter(|_| finding.targets.is_empty() || !finding.pointer.is_empty());
-    std::iter::once(&finding.pointer).chain(own).map(|pointer| entry(tool, place(pointer))).collect()
+    std::iter::once(&finding.pointer).chain(own).map(|pointer| (tool.cloned(), place(pointer))).collect()
 }
 
-/// The tools and places that a finding is known by, in whichever catalog.
-pub(crate) fn places(finding: &Finding) -> Vec<(Option<String>, String)> {
-    entries(finding).into_iter().map(|entry| (entry.tool, entry.place)).collect()
+/// A finding has an entry for each of its places and texts, so that a new one of either is a new finding.
+fn entries(finding: &Finding) -> Vec<Entry> {
+    let texts: Vec<Option<String>> = match &finding.grounds[..] {
+        [] => vec![None],
+        // Wrapping a sentence anew does not change it.
+        grounds => grounds.iter().map(|text| Some(digest(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")))).collect(),
+    };
+    let mut entries = Vec::new();
+    for (tool, place) in places(finding) {
+        entries.extend(texts.iter().map(|text| Entry {
+            catalog: portable(&finding.catalog),
+            tool: tool.clone(),
+            rule: finding.rule.to_string(),
+            place: place.clone(),
+            text: text.clone(),
+            severity: Some(finding.severity),
+        }));
+    }
+    entries
 }
 
 /// Text that stays the same for a finding while the file around it changes.
 pub fn fingerprint(finding: &Finding) -> String {
-    let first = entries(finding).into_iter().min();
-    first
-        .map(|entry| [entry.catalog, entry.tool.unwrap_or_default(), entry.rule, entry.place].join("\0"))
-        .unwrap_or_default()
+    let (tool, place) = places(finding).into_iter().min().unwrap_or_default();
+    [&portable(&finding.catalog), &tool.unwrap_or_default(), &*finding.rule, &place].join("\0")
 }
 
 impl Baseline {
@@ -81,9 +127,9 @@ impl Baseline {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let baseline: Self =
             serde_json::from_str(text).map_err(|error| Error::new(format!("{name}: not a baseline: {error}")))?;
-        if baseline.version != VERSION {
+        if !(1..=VERSION).contains(&baseline.version) {
             return Err(Error::new(format!(
-                "{name}: this release reads baseline version {VERSION}, not {}",
+                "{name}: this release reads baselines up to version {VERSION}, not {}",
                 baseline.version
             )));
         }
@@ -97,7 +143,7 @@ impl Linter {
     pub fn baseline(&self, catalogs: &[Catalog], report: &Report, older: &Baseline) -> Baseline {
         let gating = report.findings.iter().filter(|finding| finding.severity != Severity::Info);
         let mut findings: Vec<Entry> = gating.flat_map(entries).collect();
-        let mut unclaimed = Unclaimed::of(older);
+        let mut unclaimed = Unclaimed::of(older, catalogs);
         for entry in report.findings.iter().flat_map(entries) {
             unclaimed.claim(&entry);
         }
@@ -118,7 +164,7 @@ impl Linter {
 }
 
 /// A baseline's entries, each with how many more findings it accepts.
-pub(super) struct Unclaimed<'a>(BTreeMap<&'a Entry, usize>);
+pub(super) struct Unclaimed(BTreeMap<Entry, usize>);
 
 /// The entries that no finding claimed.
 #[derive(Default)]
@@ -129,34 +175,38 @@ struct Leftovers {
     out_of_sight: Vec<Entry>,
 }
 
-impl<'a> Unclaimed<'a> {
-    pub(super) fn of(baseline: &'a Baseline) -> Self {
+impl Unclaimed {
+    pub(super) fn of(baseline: &Baseline, catalogs: &[Catalog]) -> Self {
+        let mut new_names: BTreeMap<&str, Option<String>> = BTreeMap::new();
         let mut counts = BTreeMap::new();
-        for entry in &baseline.findings {
+        for stored in &baseline.findings {
+            let mut entry = stored.clone();
+            if stored.is_of_version_1() {
+                let name = new_names.entry(&stored.catalog).or_insert_with(|| name_since_version_1(&stored.catalog, catalogs));
+                entry.catalog = name.clone().unwrap_or(entry.catalog);
+            }
             *counts.entry(entry).or_default() += 1;
         }
         Self(counts)
     }
 
-    /// Whether there was such an entry left.
+    /// Whether an entry was left that accepts this one's finding.
     fn claim(&mut self, entry: &Entry) -> bool {
-        let Some(left) = self.0.get_mut(entry).filter(|left| **left > 0) else { return false };
-        *left -= 1;
-        true
+        entry.acceptable().any(|acceptable| self.0.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
     }
 
     /// Takes the accepted places out of a finding. False if nothing new is left of it.
     pub(super) fn leaves_some_of(&mut self, finding: &mut Finding) -> bool {
         let is_new: Vec<bool> = entries(finding).iter().map(|entry| !self.claim(entry)).collect();
-        if finding.related.iter().any(|related| related.tool_index.is_some()) {
+        if !finding.grounds.is_empty() || finding.related.iter().any(|related| related.tool_index.is_some()) {
             return is_new.contains(&true);
         }
         let mut is_new = is_new.into_iter();
         finding.keep_places(|_| is_new.next().unwrap_or(true))
     }
 
-    fn left(&self) -> impl Iterator<Item = &'a Entry> {
-        self.0.iter().flat_map(|(&entry, &left)| std::iter::repeat_n(entry, left))
+    fn left(&self) -> impl Iterator<Item = &Entry> {
+        self.0.iter().flat_map(|(entry, &left)| std::iter::repeat_n(entry, left))
     }
 
     fn sort_out(mut self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Leftovers {
@@ -192,12 +242,13 @@ impl<'a> Unclaimed<'a> {
             && self.0.keys().all(|entry| !checked.contains(&entry.catalog))
         {
             return vec![format!(
-                "the baseline has nothing for these catalogs; it names them as they were typed, such as {}",
+                "the baseline has nothing for these catalogs; it names others, such as {}",
                 other.catalog
             )];
         }
         let mut stale = self.sort_out(linter, catalogs, coverage).stale;
         stale.dedup();
+        let outdated = stale.extract_if(.., |entry| entry.must_be_written_again()).count();
         let note = |entry: &Entry| {
             let tool = entry.tool.as_deref().unwrap_or(&entry.catalog);
             format!("stale baseline entry: {} on {tool} {}", entry.rule, entry.place).trim_end().to_owned()
@@ -207,6 +258,13 @@ impl<'a> Unclaimed<'a> {
             notes.push(format!(
                 "the baseline lists {} no longer found; --write-baseline drops them",
                 count(stale.len(), "place")
+            ));
+        }
+        if outdated > 0 {
+            notes.push(format!(
+                "the baseline is from an older release, and does not say which text it accepts in {} of the safety rules; \
+                 read those findings, then run --write-baseline again",
+                count(outdated, "finding")
             ));
         }
         notes

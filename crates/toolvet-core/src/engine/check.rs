@@ -12,7 +12,7 @@ use crate::analysis::{confusion, parallel};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
 use crate::catalog::origin::unknown_note;
-use crate::engine::baseline::Baseline;
+use crate::engine::baseline::{Baseline, Unclaimed};
 use crate::engine::fix::program;
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::report::{CatalogSummary, Report};
@@ -62,9 +62,10 @@ impl Linter {
         let mut run = Run {
             linter: self,
             extras: &extras,
-            suppressor: Suppressor::new(self, Purpose::Check, extras.baseline),
+            suppressor: Suppressor::new(self, Purpose::Check),
             report: Report::empty(),
         };
+        run.suppressor.unclaimed = extras.baseline.map(|baseline| Unclaimed::of(baseline, catalogs));
         for (index, catalog) in catalogs.iter().enumerate() {
             run.check_catalog(index, catalog)?;
         }
@@ -88,7 +89,7 @@ impl Linter {
                 rule.rule.check_catalog(catalog, &mut rule.sink(None, false, &mut findings));
             }
             label(&mut findings, &catalog.name, |tool| &catalog.tools[tool]);
-            Suppressor::new(self, Purpose::Check, None).sift(&mut findings);
+            Suppressor::new(self, Purpose::Check).sift(catalog, &mut findings);
             all.extend(findings);
         }
         all
@@ -203,7 +204,7 @@ impl Run<'_> {
 
     fn add_findings(&mut self, catalog: &Catalog, mut findings: Vec<Finding>) {
         findings.sort_by_key(|finding| finding.tool_index);
-        self.suppressor.sift(&mut findings);
+        self.suppressor.sift(catalog, &mut findings);
         parallel::for_each(&mut findings, |finding| locate(catalog, finding));
         self.report.findings.append(&mut findings);
     }

@@ -10,6 +10,7 @@ use crate::analysis::confusion::PairOptions;
 use crate::analysis::opinion::JudgeOptions;
 use crate::finding::Severity;
 use crate::language::phrase::with_nearest_spelling;
+use crate::rules::catalog::score_too_low;
 use crate::rules::custom::CustomRule;
 use crate::score::options::ScoreOptions;
 use crate::syntax::error::{Error, Result};
@@ -33,6 +34,10 @@ pub struct Config {
     pub ignore: Vec<String>,
     /// Providers that must accept the tools.
     pub targets: Vec<String>,
+    /// Paths or globs, from this config's folder, to read although a project skips them, as it does `examples`.
+    pub include: Vec<String>,
+    /// Paths or globs, from this config's folder, that a project leaves out.
+    pub exclude: Vec<String>,
     /// A file of accepted findings, relative to this config.
     pub baseline: Option<String>,
     /// For each rule: `off`, `on`, `info`, `warn` or `error`, or a table of `severity` and the rule's options.
@@ -83,7 +88,7 @@ pub struct Ignore {
     pub rules: Vec<String>,
     /// The name of the tool.
     pub tool: Option<String>,
-    /// The name of the catalog, as it was typed.
+    /// The name of the catalog: its path from the project's root, or its server's name.
     pub catalog: Option<String>,
     /// A JSON Pointer within the tool. It covers all below it.
     pub pointer: Option<String>,
@@ -124,6 +129,12 @@ impl Config {
             *setting = serde_json::json!({ "severity": setting });
         }
         setting[option] = value.into();
+    }
+
+    /// The lowest score that passes. A config may have stored it as the option of the rule that reports it.
+    pub fn min_score(&self) -> Option<u32> {
+        let of_rule = || self.rules.get(score_too_low::META.id)?.get("least")?.as_u64()?.try_into().ok();
+        self.score.min_score.or_else(of_rule)
     }
 
     /// The level of each rule that `[rules]` names.

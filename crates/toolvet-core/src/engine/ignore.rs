@@ -8,9 +8,9 @@ use crate::syntax::pointer;
 
 impl Ignore {
     /// Whether it is about this rule, catalog and tool.
-    pub(super) fn concerns(&self, rule: &str, catalog: &str, tool: Option<&str>) -> bool {
-        let fits_catalog =
-            |pattern: &String| wildcard(pattern, catalog) || wildcard(pattern, catalog.trim_start_matches("./"));
+    pub(super) fn concerns(&self, rule: &str, catalog: &Catalog, tool: Option<&str>) -> bool {
+        let names = [catalog.name(), catalog.typed_name(), catalog.typed_name().trim_start_matches("./")];
+        let fits_catalog = |pattern: &String| names.iter().any(|name| wildcard(pattern, name));
         (self.rules.is_empty() || self.rules.iter().any(|id| id == rule))
             && self.tool.as_ref().is_none_or(|pattern| tool.is_some_and(|tool| wildcard(pattern, tool)))
             && self.catalog.as_ref().is_none_or(fits_catalog)

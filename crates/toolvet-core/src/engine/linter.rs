@@ -53,6 +53,7 @@ impl Linter {
             verbs: Verbs::with(&config.score.verbs),
             pairs: config.pairs.clone(),
             judge: config.judge.clone(),
+            min_score: config.min_score(),
         };
         for registered in rules::all() {
             if let Some(rule) = build(registered, config.rule_options(registered.meta.id), &setup)? {

@@ -56,7 +56,7 @@ impl Linter {
         let is_excused = |finding: &Finding| {
             let mut ignores = self.config.ignores.iter().filter(|ignore| !ignore.is_blanket());
             ignores.any(|ignore| {
-                ignore.concerns(&finding.rule, &finding.catalog, finding.tool.as_deref())
+                ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())
                     && ignore.reaches(&finding.pointer)
             })
         };

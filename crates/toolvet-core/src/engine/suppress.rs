@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::analysis::confusion::Ranking;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::baseline::{Baseline, Unclaimed};
+use crate::engine::baseline::Unclaimed;
 use crate::engine::linter::Linter;
 use crate::engine::selection::Purpose;
 use crate::finding::meta::{Meta, Needs, Tier};
@@ -19,29 +19,29 @@ pub(crate) struct Suppressor<'a> {
     /// For each entry of `[[ignores]]`, whether it has matched.
     pub(super) used_ignores: Vec<bool>,
     /// The baseline's entries that no finding has claimed.
-    pub(super) unclaimed: Option<Unclaimed<'a>>,
+    pub(super) unclaimed: Option<Unclaimed>,
     /// Findings that are still true, and that another speaks for.
     pub(super) superseded: Vec<Finding>,
     pub(super) baselined: usize,
 }
 
 impl<'a> Suppressor<'a> {
-    pub(crate) fn new(linter: &'a Linter, purpose: Purpose, baseline: Option<&'a Baseline>) -> Self {
+    pub(crate) fn new(linter: &'a Linter, purpose: Purpose) -> Self {
         Self {
             linter,
             purpose,
             used_ignores: vec![false; linter.config.ignores.len()],
-            unclaimed: baseline.map(Unclaimed::of),
+            unclaimed: None,
             superseded: Vec::new(),
             baselined: 0,
         }
     }
 
     /// Keeps the findings that are to be shown. Each must know its catalog and its tool by name.
-    pub(super) fn sift(&mut self, findings: &mut Vec<Finding>) {
+    pub(super) fn sift(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| match meta_of(finding).map_or(Tier::OnRequest, |meta| meta.tier) {
             Tier::Always => true,
-            tier => self.apply_level(finding, tier) && self.apply_ignores(finding),
+            tier => self.apply_level(finding, tier) && self.apply_ignores(catalog, finding),
         });
         self.supersede(findings);
         if let Some(unclaimed) = &mut self.unclaimed {
@@ -59,10 +59,10 @@ impl<'a> Suppressor<'a> {
     }
 
     /// Takes out each ignored place. False if none is left.
-    fn apply_ignores(&mut self, finding: &mut Finding) -> bool {
+    fn apply_ignores(&mut self, catalog: &Catalog, finding: &mut Finding) -> bool {
         let ignores = self.linter.config.ignores.iter().enumerate();
         let concerned: Vec<_> = ignores
-            .filter(|(_, ignore)| ignore.concerns(&finding.rule, &finding.catalog, finding.tool.as_deref()))
+            .filter(|(_, ignore)| ignore.concerns(&finding.rule, catalog, finding.tool.as_deref()))
             .collect();
         finding.keep_places(|at| {
             let Some((index, _)) = concerned.iter().find(|(_, ignore)| ignore.reaches(at)) else { return true };
@@ -103,7 +103,7 @@ impl<'a> Suppressor<'a> {
             .filter(|(_, ignore)| ignore.tool.is_some() && ignore.reaches(""))
         {
             let is_ignored = |tool: &Tool| {
-                pair_rules().any(|rule| ignore.concerns(rule.meta.id, &catalog.name, Some(&tool.label())))
+                pair_rules().any(|rule| ignore.concerns(rule.meta.id, catalog, Some(&tool.label())))
             };
             let ignored: Vec<bool> = catalog.tools.iter().map(is_ignored).collect();
             let before = ranking.candidates.len();

@@ -79,7 +79,7 @@ pub struct Finding {
     /// The words of the text at `pointer` that it is about.
     #[serde(skip)]
     pub(crate) words: Option<String>,
-    /// The sentences that it rests on, where the message quotes only one.
+    /// The texts that a safety rule's finding rests on. With another text, it is another finding.
     #[serde(skip)]
     pub(crate) grounds: Vec<String>,
     #[serde(skip)]
@@ -210,6 +210,11 @@ impl Finding {
             self.param = None;
         }
         keeps_first || next.is_some()
+    }
+
+    pub(crate) fn resting_on(&mut self, texts: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+        self.grounds = texts.into_iter().map(Into::into).collect();
+        self
     }
 
     pub(crate) fn at_words(&mut self, words: &str) -> &mut Self {

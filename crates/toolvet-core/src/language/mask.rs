@@ -61,6 +61,15 @@ impl Mask {
         self.searcher.take();
     }
 
+    /// With the values that this text of a file gives to names such as `password`, for showing lines of it.
+    pub fn with_assigned(&self, text: &str) -> Self {
+        let mut mask = self.clone();
+        for value in secrets::assigned_secrets(text) {
+            mask.add(value);
+        }
+        mask
+    }
+
     /// Whether it knows no secret.
     pub fn is_empty(&self) -> bool {
         self.spellings.is_empty()

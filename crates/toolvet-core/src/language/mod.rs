@@ -1,6 +1,7 @@
 //! Reading names and descriptions as words.
 
 pub(crate) mod claims;
+pub(crate) mod digest;
 pub(crate) mod docstring;
 pub(crate) mod effect;
 pub(crate) mod english;

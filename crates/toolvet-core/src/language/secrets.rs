@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::language::plain::is_plain_phrase;
 use crate::language::word_set::WordSet;
 use crate::language::words::name_words;
 
@@ -117,6 +118,23 @@ pub fn names_a_secret(name: &str) -> bool {
         }
         [] => false,
     }
+}
+
+/// The quoted values that a text of code or data gives to a name such as `password` or `authorization`.
+pub(crate) fn assigned_secrets(text: &str) -> impl Iterator<Item = &str> {
+    const QUOTES: [char; 3] = ['"', '\'', '`'];
+    const MOST_BYTES: usize = 4096;
+    text.match_indices([':', '=']).filter_map(|(sign, _)| {
+        let before = text[..sign].trim_end_matches([' ', ':']).trim_end_matches(QUOTES);
+        let name = before.rsplit(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next()?;
+        let after = text[sign + 1..text.floor_char_boundary(sign + MOST_BYTES).max(sign + 1)].trim_start_matches(' ');
+        // YAML needs no quotes.
+        let value = after.strip_prefix(QUOTES).unwrap_or(after).split(['"', '\'', '`', '\r', '\n']).next()?;
+        let value = value.trim_start_matches("Bearer ").trim_start_matches("Basic ").trim_end();
+        let is_code = !after.starts_with(QUOTES) && value.contains(['(', '[', '{', '.', ',', ';']);
+        let is_opaque = value.len() >= 6 && !value.contains([' ', '{', '<']) && !is_plain_phrase(value);
+        (is_opaque && !is_code && names_a_secret(name)).then_some(value)
+    })
 }
 
 /// A random-looking value for a parameter that is named like a secret.

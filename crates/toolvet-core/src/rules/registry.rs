@@ -30,6 +30,7 @@ pub(crate) struct Setup {
     pub(crate) verbs: Verbs,
     pub(crate) pairs: PairOptions,
     pub(crate) judge: JudgeOptions,
+    pub(crate) min_score: Option<u32>,
 }
 
 pub(crate) trait Build: Rule + Sized + 'static {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct ScoreOptions {
-    /// `toolvet score` fails if any tool scores less.
+    /// `check` and `score` fail if any tool scores less.
     pub min_score: Option<u32>,
     /// Points for each category. They must add up to 100.
     pub weights: Categories,

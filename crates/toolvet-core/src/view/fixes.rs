@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::credentials::credential_mask;
 use crate::catalog::Catalog;
 use crate::engine::fix::text::{Edited, FixedText, Unedited};
+use crate::engine::fix::verified::ReadBack;
 use crate::engine::fix::{Change, FixOptions, Fixed};
 use crate::finding::fix::Safety;
 use crate::finding::{Finding, Severity};
@@ -16,9 +17,6 @@ use crate::profiles::verdict::Verdict;
 use crate::score::gains::Gain;
 use crate::syntax::error::Result;
 use crate::view::Desk;
-
-/// Reads edited source back, which the core cannot.
-pub(super) type Verify<'a> = &'a dyn Fn(&Edited) -> Result<()>;
 
 #[derive(Debug, Deserialize)]
 pub struct Choice {
@@ -83,16 +81,14 @@ fn with_its_file(catalog: &Catalog, all: &[Catalog]) -> Vec<Catalog> {
     all.iter().filter(belongs).cloned().collect()
 }
 
-pub(super) fn plan(desk: &Desk<'_>, catalog: &Catalog, choice: &Choice, verify: Verify<'_>) -> Result<Plan> {
+pub(super) fn plan(desk: &Desk<'_>, catalog: &Catalog, choice: &Choice, read_back: ReadBack<'_>) -> Result<Plan> {
     let linter = desk.linter;
     let catalogs = with_its_file(catalog, desk.catalogs);
     let own = catalogs.iter().position(|other| other.name == catalog.name).unwrap_or_default();
     let options = FixOptions { allow_unsafe: choice.allow_unsafe, scaffold: choice.scaffold };
     let declined = choice.declined.iter().cloned().collect();
     let run = |options| linter.fix_texts_except(&catalogs, options, &declined);
-    let edited = run(options);
-    verify(&edited)?;
-    let Edited { fixed, texts, unedited } = edited;
+    let Edited { fixed, texts, unedited } = linter.fix_verified_except(&catalogs, options, &declined, read_back);
 
     let boldest = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
     let mut errors = desk.report(&boldest, None)?.findings;
@@ -102,7 +98,7 @@ pub(super) fn plan(desk: &Desk<'_>, catalog: &Catalog, choice: &Choice, verify: 
     let changed = texts.into_iter().filter(|text| text.before != text.after);
     let mask = credential_mask(&catalogs);
     let new_text = |text: FixedText| NewText {
-        diff: mask.hide(&text.diff()).into_owned(),
+        diff: mask.with_assigned(&text.before).hide(&text.diff()).into_owned(),
         name: text.name,
         before: text.before,
         after: text.after,

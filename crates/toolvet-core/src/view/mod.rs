@@ -12,6 +12,7 @@ use crate::catalog::Catalog;
 use crate::catalog::canonical::canonical;
 use crate::engine::baseline::Baseline;
 use crate::engine::check::Extras;
+use crate::engine::fix::verified::ReadBack;
 use crate::engine::linter::Linter;
 use crate::engine::report::Report;
 use crate::language::phrase::{code, code_list};
@@ -56,8 +57,8 @@ fn compact(value: &impl Serialize) -> Result<String> {
 }
 
 impl Desk<'_> {
-    /// The answer, as JSON. `verify` may refuse the texts of a fix.
-    pub fn answer(&self, question: &Question, verify: fixes::Verify<'_>) -> Result<String> {
+    /// The answer, as JSON. `read_back` may refuse the edits of a fix.
+    pub fn answer(&self, question: &Question, read_back: ReadBack<'_>) -> Result<String> {
         match question {
             Question::Check => compact(&self.check()?),
             Question::Scores { catalog } => compact(&self.linter.score(std::slice::from_ref(self.named(catalog)?))),
@@ -68,7 +69,7 @@ impl Desk<'_> {
                 let report = self.report(std::slice::from_ref(self.named(catalog)?), self.tokenizer)?;
                 compact(&report.catalogs[0])
             }
-            Question::Fix { catalog, choice } => compact(&fixes::plan(self, self.named(catalog)?, choice, verify)?),
+            Question::Fix { catalog, choice } => compact(&fixes::plan(self, self.named(catalog)?, choice, read_back)?),
             Question::Export { catalog, form } => export(self.named(catalog)?, form),
         }
     }

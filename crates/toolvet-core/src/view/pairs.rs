@@ -48,7 +48,7 @@ pub(super) fn list(desk: &Desk<'_>, catalog: &Catalog, tool: Option<&str>, most:
         Some(index) => confusion::rank_around(catalog, desk.embedder, &options, index)?,
         None => confusion::rank(catalog, desk.embedder, &options)?,
     };
-    Suppressor::new(desk.linter, Purpose::Check, desk.baseline).sift_pairs(catalog, &mut ranking);
+    Suppressor::new(desk.linter, Purpose::Check).sift_pairs(catalog, &mut ranking);
     let mut pairs = Vec::new();
     let mut groups = Vec::new();
     ranking.report(catalog, most, &mut pairs, &mut groups);

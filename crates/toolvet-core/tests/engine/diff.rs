@@ -78,7 +78,7 @@ fn a_new_twin_is_worth_review_and_a_lost_tool_breaks() {
 
 #[test]
 fn a_snapshot_is_sorted_and_version_1_opens() {
-    let dump = |text: &str| snapshot(&read(text)[0]);
+    let dump = |text: &str| snapshot(&read(text));
     let stored = dump(r#"[{"inputSchema": {"type": "object"}, "name": "b"}, {"name": "a"}]"#);
     assert_eq!(
         stored.replace([' ', '\n'], ""),

@@ -1,6 +1,7 @@
 //! From the definitions that were met to catalogs: each tool once, under its full name, with its server.
 
 mod drafts;
+mod slots;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,20 +13,22 @@ use toolvet_core::Catalog;
 use toolvet_core::internal::ProgramTool;
 
 use crate::eval::Evaluator;
-use crate::eval::value::{Place, PlaceId};
+use crate::eval::value::{Kind, Place, PlaceId};
 use crate::frameworks::registry::{Definition, Name, Protocol, Registry};
 use crate::map::{self, SourceMap};
-use crate::node::{Data, Node};
-use crate::project::Project;
+use crate::node::{Data, Node, Spot};
 use crate::syntax::File;
-use crate::{Reading, limits};
+use crate::{Editing, Fault, Reading, limits};
 
 /// Past this many, a name may have more prefixes, and is not sure.
 const MOST_MOUNTS: usize = 16;
 
 struct Tool<'a> {
     name: String,
+    name_literals: Vec<Spot>,
     node: Node,
+    /// Set where it is read for editing.
+    editable: Option<Node>,
     site: Place<'a>,
     name_place: Place<'a>,
     owner: Option<Place<'a>>,
@@ -51,7 +54,7 @@ enum Home {
     File(String),
 }
 
-pub(crate) fn reading(evaluator: &mut Evaluator<'_>, marked: &[PathBuf]) -> Reading {
+pub(crate) fn reading(evaluator: &mut Evaluator<'_>, marked: &[PathBuf], editing: Option<&Editing<'_>>) -> Reading {
     let definitions = std::mem::take(&mut evaluator.registry.definitions);
     note_unknown_names(&mut evaluator.registry, &definitions);
     let mut tools: Vec<Tool<'_>> = Vec::new();
@@ -61,7 +64,7 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, marked: &[PathBuf]) -> Read
     // A bundle that gave no tool, beside source that did, is a library or a web page.
     let sites: HashSet<&str> = tools.iter().map(|tool| tool.site.file.name()).collect();
     let matters = |file: &File| sites.is_empty() || sites.contains(file.name()) || !file.is_minified();
-    let faults = faults(evaluator, marked, matters);
+    let mut faults = faults(evaluator, marked, matters);
     let mut doubts: Vec<(PathBuf, String)> = Vec::new();
     for (place, cause) in
         std::mem::take(&mut evaluator.registry.gaps).into_iter().filter(|(place, _)| matters(place.file))
@@ -72,30 +75,31 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, marked: &[PathBuf]) -> Read
 
     let mut homes: Vec<Vec<Tool<'_>>> =
         by_home(tools).into_values().flat_map(apart_by_agent).map(without_repeats).collect();
-    map::keep_certain_edits(homes.iter_mut().flatten().map(|tool| &mut tool.node).collect());
-    keep_edits_at_home(evaluator.project, homes.iter_mut().flatten());
+    slots::settle(homes.iter_mut().flatten().map(|tool| &mut tool.node).collect());
+    if let Some(editing) = editing {
+        slots::keep_editable(evaluator.project, editing, homes.iter_mut().flatten().collect());
+    }
     homes.sort_by_key(|tools| std::cmp::Reverse(tools.len()));
     let server_of = |tools: &Vec<Tool<'_>>| {
         tools.iter().filter(|tool| tool.protocol == Protocol::Mcp).find_map(|tool| Some(tool.owner?.file.name().into()))
     };
     let servers = homes.iter().filter_map(server_of).collect();
     let mut names = HashSet::default();
-    let catalog = |tools: Vec<Tool<'_>>| {
-        let of_package = |all: &[(PathBuf, String)]| {
-            all.iter().filter(|(package, _)| *package == tools[0].package).map(|(_, gap)| gap.clone()).collect()
-        };
-        let (faults, doubts) = (of_package(&faults), of_package(&doubts));
-        Catalog::of_program(name_of(&tools, &mut names), tools.into_par_iter().map(for_core).collect(), faults, doubts)
-    };
-    let mut catalogs: Vec<Catalog> = homes.into_iter().map(catalog).collect();
-    let is_broken = !faults.is_empty();
-    let mut gaps: Vec<String> = faults.into_iter().chain(doubts).map(|(_, gap)| gap).collect();
-    if catalogs.iter().all(|catalog| catalog.tools().is_empty()) {
-        // Each tool was past a limit, and a check of none must not pass.
-        gaps.splice(..0, catalogs.drain(..).flat_map(|catalog| catalog.gaps().to_vec()));
+    // A file that was not read may have more tools for the catalogs of its package.
+    let unread = faults.iter().map(|fault| (evaluator.project.package_of(&fault.path), fault.message.clone()));
+    let doubts: Vec<(PathBuf, String)> = unread.chain(doubts).collect();
+    let mut catalogs = Vec::new();
+    for tools in homes {
+        let of_package = doubts.iter().filter(|(package, _)| *package == tools[0].package);
+        let doubts = of_package.map(|(_, doubt)| doubt.clone()).collect();
+        let home = PathBuf::from(tools[0].site.file.name());
+        let name = name_of(&tools, &mut names);
+        let (catalog, refusals) = Catalog::of_program(name, tools.into_par_iter().map(for_core).collect(), doubts);
+        faults.extend(refusals.into_iter().map(|message| Fault { path: home.clone(), message }));
+        catalogs.extend(Some(catalog).filter(|catalog| !catalog.tools().is_empty()));
     }
-    gaps.dedup();
-    Reading { catalogs, servers, is_broken, gaps, parsed: evaluator.parsed_files() }
+    let doubts = doubts.into_iter().map(|(_, doubt)| doubt).collect();
+    Reading { catalogs, servers, faults, doubts, parsed: evaluator.parsed_files() }
 }
 
 /// A helper that was called with made-up arguments hides no tool, if its real callers gave names.
@@ -111,42 +115,29 @@ fn note_unknown_names<'a>(registry: &mut Registry<'a>, definitions: &[Definition
     }
 }
 
-/// What another package defines may serve code that was not read.
-fn keep_edits_at_home<'t, 'a: 't>(project: &Project<'_>, tools: impl Iterator<Item = &'t mut Tool<'a>>) {
-    let mut packages: HashMap<String, PathBuf> = HashMap::default();
-    let mut package_of =
-        |file: &str| packages.entry(file.into()).or_insert_with(|| project.package_of(Path::new(file))).clone();
-    for tool in tools {
-        let own = tool.name_place.file.name();
-        let is_at_home = &mut |file: &str| file == own || package_of(file) == package_of(own);
-        tool.node.visit(&mut |node| node.slots.retain(|slot| is_at_home(slot.spot().layout.source.name())));
-    }
-}
-
 fn line_of(place: Place<'_>) -> String {
-    format!("{}:{}", place.file.name(), place.file.layout.source.position(place.span.start).0 + 1)
+    let source = &place.file.layout.source;
+    format!("{}:{}", source.name(), source.position(place.span.start).0 + 1)
 }
 
-/// What is wrong with the files that may define tools, each with its package.
+/// What is wrong with the files that may define tools.
 fn faults(
     evaluator: &mut Evaluator<'_>,
     marked: &[PathBuf],
     matters: impl Fn(&File) -> bool,
-) -> Vec<(PathBuf, String)> {
+) -> Vec<Fault> {
     let project = evaluator.project;
     let mut too_large = project.too_large.lock().map(|paths| paths.clone()).unwrap_or_default();
     too_large.sort();
-    let past_limit = |path: &PathBuf| {
-        (
-            project.package_of(path),
-            format!("{} is past the limit of {} bytes for source", path.display(), limits::FILE_BYTES),
-        )
+    let past_limit = |path: &PathBuf| Fault {
+        path: path.clone(),
+        message: format!("{} is past the limit of {} bytes for source", project.shown(path), limits::FILE_BYTES),
     };
     let broken = |path: &PathBuf| {
         let file = evaluator.file(path)?;
         let error =
             Place { file, span: file.errors.iter().find(|error| error.may_hide_tools).filter(|_| matters(file))?.span };
-        Some((project.package_of(path), format!("{} cannot be parsed", line_of(error))))
+        Some(Fault { path: path.clone(), message: format!("{} cannot be parsed", line_of(error)) })
     };
     too_large.iter().map(past_limit).chain(marked.iter().filter_map(broken)).collect()
 }
@@ -154,6 +145,15 @@ fn faults(
 fn built<'a>(evaluator: &mut Evaluator<'a>, definition: Definition<'a>) -> Option<Tool<'a>> {
     let Definition { site, protocol, mut owner, .. } = definition;
     let mut name = definition.name.text()?.to_owned();
+    let name_literals = match definition.name {
+        Name::Given(value) => Some(value.kind),
+        Name::Field(tool, key) => tool.get(key).map(|value| value.kind),
+        _ => None,
+    };
+    let name_literals = match name_literals {
+        Some(Kind::Text(text)) => text.literals.iter().map(|literal| literal.spot()).collect(),
+        _ => Vec::new(),
+    };
     let (name_place, mut is_sure) = match definition.name {
         Name::Given(value) => (value.place, value.is_sure),
         Name::Kept(_, place, is_sure) => (place, is_sure),
@@ -180,7 +180,9 @@ fn built<'a>(evaluator: &mut Evaluator<'a>, definition: Definition<'a>) -> Optio
 
     Some(Tool {
         name,
+        name_literals,
         node,
+        editable: None,
         site,
         name_place,
         owner,
@@ -321,5 +323,5 @@ fn name_of(tools: &[Tool<'_>], taken: &mut HashSet<String>) -> String {
 
 fn for_core(tool: Tool<'_>) -> ProgramTool {
     let entry = map::entry(&tool.node).to_string();
-    ProgramTool { entry, has_hints: tool.protocol == Protocol::Mcp, origin: Arc::new(SourceMap::new(tool.node)) }
+    ProgramTool { entry, has_hints: tool.protocol == Protocol::Mcp, origin: Arc::new(SourceMap::new(tool.node, tool.editable)) }
 }

@@ -1,5 +1,6 @@
 //! The imports that an edit to Python needs.
 
+use std::path::Path;
 use std::sync::PoisonError;
 
 use toolvet_core::internal::SourceEdit;
@@ -7,20 +8,39 @@ use toolvet_core::internal::SourceEdit;
 use crate::edit::writing::{indent_at, is_first_on_line};
 use crate::edit::{replacing, whole_matches};
 use crate::node::Spot;
+use crate::project::Project;
 use crate::syntax::{Layout, Span};
 
-pub(super) fn for_keyword(key: &str) -> &'static [(&'static str, &'static str)] {
-    if key == "annotations" { &[("mcp.types", "ToolAnnotations")] } else { &[] }
+/// The packages that edits import from.
+const PACKAGES: [&str; 3] = ["mcp", "pydantic", "typing"];
+
+/// Those that a module of the project's own would be imported in place of, from this file.
+pub(crate) fn hidden_libraries(project: &Project<'_>, file: &Path) -> Vec<&'static str> {
+    let is_named_so = |package: &str| file.file_stem().is_some_and(|stem| stem == package);
+    PACKAGES.into_iter().filter(|package| is_named_so(package) || project.resolve(package, file).is_some()).collect()
 }
 
-/// Whether the file gives the name another meaning.
-fn is_taken(layout: &Layout, name: &'static str) -> bool {
+fn package_of(module: &str) -> &str {
+    module.split(['.', '_']).next().unwrap_or(module)
+}
+
+/// Whether the file gives the name a meaning other than that of its import, or would have if it is not imported yet.
+fn is_taken(layout: &Layout, name: &'static str, is_imported: bool) -> bool {
     let text = layout.source.text();
-    let defines = |at: usize| {
-        text[..at].ends_with("class ") || text[..at].ends_with("as ") || text[at + name.len()..].starts_with(" = ")
+    let is_defined = |at: usize| {
+        let after = text[at + name.len()..].trim_start_matches(' ');
+        ["class ", "def ", "as "].iter().any(|word| text[..at].ends_with(word))
+            || (after.starts_with('=') && !after.starts_with("=="))
     };
-    let mut known = layout.taken_names.lock().unwrap_or_else(PoisonError::into_inner);
-    *known.entry(name).or_insert_with(|| whole_matches(text, name).any(defines))
+    let line_at = |at: usize| &text[layout.source.line_range(at)];
+    let is_in_code = |at: usize| {
+        is_defined(at) || line_at(at).contains("import ") || text[at + name.len()..].starts_with(['(', '[', '.', ','])
+    };
+    let search = || {
+        let imports = whole_matches(text, name).filter(|&at| line_at(at).contains("import "));
+        if is_imported { whole_matches(text, name).any(is_defined) || imports.count() > 1 } else { whole_matches(text, name).any(is_in_code) }
+    };
+    *layout.taken_names.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(search)
 }
 
 /// The edits that bring the name into the file: none if it is there. `None` if it cannot be had.
@@ -29,14 +49,25 @@ pub(super) fn needed(spot: &Spot, module: &str, name: &'static str) -> Option<Ve
     let source = &layout.source;
     let written = |span: &Span| &source.text()[span.range()];
     let insert = |at: usize, text| SourceEdit { shown: None, ..replacing(spot, Span { start: at, end: at }, text) };
-    let importing = layout.imports.iter().find(|(_, names)| names.iter().any(|span| written(span) == name));
-    if let Some((from, _)) = importing {
-        return (from.split(['.', '_']).next() == module.split('.').next()).then(Vec::new);
-    }
-    if is_taken(layout, name) {
+    let is_above = |names: &[Span]| names.last().is_some_and(|last| last.end < spot.span.start);
+    let is_from_elsewhere = |from: &str| package_of(from) != package_of(module);
+
+    let importing = layout.imports.iter().position(|(_, names)| names.iter().any(|span| written(span) == name));
+    // `from forms import *` may bring in a `Field` of its own.
+    let mut later_imports = layout.imports[importing.unwrap_or(0)..].iter();
+    if later_imports.any(|(from, names)| names.is_empty() && is_from_elsewhere(from)) || is_taken(layout, name, importing.is_some()) {
         return None;
     }
-    let Some((_, names)) = layout.imports.iter().find(|(from, names)| from == module && !names.is_empty()) else {
+    if let Some((from, names)) = importing.map(|index| &layout.imports[index]) {
+        return (!is_from_elsewhere(from) && is_above(names)).then(Vec::new);
+    }
+    if layout.hidden_libraries.get().is_some_and(|hidden| hidden.contains(&package_of(module))) {
+        return None;
+    }
+    // An import further down is of no use to the tools above it, which would then need a second one.
+    let is_at_the_top = |names: &[Span]| names.first().zip(layout.opening_imports).is_some_and(|(name, top)| top.holds(*name));
+    let extensible = layout.imports.iter().find(|(from, names)| from == module && is_at_the_top(names) && is_above(names));
+    let Some((_, names)) = extensible else {
         let opening = layout.opening_imports.filter(|imports| imports.end < spot.span.start)?;
         let head = format!("from {module} import ");
         let line_end = source.line_range(opening.end).end;

@@ -1,116 +1,19 @@
 //! A change in a tool's JSON, as edits to its source. Only what is certain is edited.
 
 mod imports;
+mod narrowing;
 mod retelling;
 mod rewording;
+mod slot;
 mod writing;
 
 use toolvet_core::Json;
 use toolvet_core::internal::SourceEdit;
 
-use crate::edit::writing::{Writer, appended};
+pub(crate) use self::imports::hidden_libraries;
+pub(crate) use self::slot::{Brackets, Slot};
 use crate::node::{Node, Spot};
 use crate::syntax::Span;
-use crate::syntax::tree::ListEnd;
-
-/// A way in which a key can be added to a node, or its text changed.
-#[derive(Debug, Clone)]
-pub(crate) enum Slot {
-    /// An object or a dict, which can take any key.
-    Literal(Spot, ListEnd),
-    /// An object of a tool's options.
-    Options(Spot, ListEnd),
-    /// A Python call that takes these keys as keyword arguments.
-    Keywords(Spot, ListEnd, &'static [&'static str]),
-    /// A decorator that has no arguments yet.
-    Decorator(Spot),
-    /// A Python parameter's type, which can be wrapped in `Annotated`.
-    Annotation(Spot),
-    /// Python's `str`.
-    Str(Spot),
-    /// A zod schema, which can have another method called on it.
-    Chain(Spot),
-    /// `z.string()`.
-    ZodString(Spot),
-    /// mcp-go's `WithString(…)` and its kin.
-    GoOptions(Spot, ListEnd),
-    /// A literal that is part of a text.
-    Words(Spot),
-}
-
-impl Slot {
-    pub(crate) fn spot(&self) -> &Spot {
-        let (Self::Literal(spot, _)
-        | Self::Options(spot, _)
-        | Self::Keywords(spot, ..)
-        | Self::Decorator(spot)
-        | Self::Annotation(spot)
-        | Self::Str(spot)
-        | Self::Chain(spot)
-        | Self::ZodString(spot)
-        | Self::GoOptions(spot, _)
-        | Self::Words(spot)) = self;
-        spot
-    }
-
-    fn add(&self, key: &str, value: &Json) -> Option<Vec<SourceEdit>> {
-        let spot = self.spot();
-        let writer = Writer(&spot.layout);
-        let is_option = matches!(key, "description" | "annotations");
-        let values = || writer.listed(value.items());
-        let (edits, needs): (_, &[_]) = match (self, key) {
-            // A generated example is no help in source, where it would have to be kept up.
-            (Self::Literal(_, end), _) if !matches!(key, "examples" | "$comment") => {
-                (appended(spot, *end, &writer.entry(key, value)), &[])
-            }
-            (Self::Options(_, end), _) if is_option => (appended(spot, *end, &writer.entry(key, value)), &[]),
-            (Self::Keywords(_, end, keys), _) if keys.contains(&key) => {
-                (appended(spot, *end, &writer.keyword(key, value, spot.written())), imports::for_keyword(key))
-            }
-            (Self::Decorator(_), _) if is_option => (
-                {
-                    let argument = writer.keyword(key, value, "");
-                    let edit = after(spot, format!("({argument})"));
-                    vec![SourceEdit { list_start: Some(1), shown: Some(argument), ..edit }]
-                },
-                imports::for_keyword(key),
-            ),
-            (Self::Annotation(_), "description") => {
-                let note = format!(", Field(description={})]", writer.value(value));
-                let opening = replacing(spot, Span { end: spot.span.start, ..spot.span }, "Annotated[".into());
-                let shown = Some(format!("Annotated[{}{note}", spot.written()));
-                (
-                    vec![SourceEdit { shown, ..opening }, after(spot, note)],
-                    &[("typing", "Annotated"), ("pydantic", "Field")],
-                )
-            }
-            (Self::Str(_), "enum") => {
-                (vec![replacing(spot, spot.span, format!("Literal[{}]", values()))], &[("typing", "Literal")])
-            }
-            (Self::Chain(_), "description") => {
-                (vec![after(spot, format!("{}.describe({})", writing::chain_break(spot), writer.value(value)))], &[])
-            }
-            (Self::ZodString(_), "enum") => {
-                let start = spot.span.start + spot.written().strip_suffix("string()")?.len();
-                let edit = replacing(spot, Span { start, ..spot.span }, format!("enum([{}])", values()));
-                (vec![SourceEdit { shown: Some(format!("z.{}", edit.text)), ..edit }], &[])
-            }
-            (Self::GoOptions(_, end), "description" | "enum") => {
-                let package = spot.written().split_once('.')?.0;
-                let option = if key == "enum" {
-                    format!("{package}.Enum({})", values())
-                } else {
-                    format!("{package}.Description({})", writer.value(value))
-                };
-                (appended(spot, *end, &option), &[])
-            }
-            _ => return None,
-        };
-        let imports =
-            needs.iter().map(|(module, name)| imports::needed(spot, module, name)).collect::<Option<Vec<_>>>()?;
-        Some(edits.into_iter().chain(imports.into_iter().flatten()).collect())
-    }
-}
 
 fn replacing(spot: &Spot, span: Span, text: String) -> SourceEdit {
     SourceEdit {
@@ -145,7 +48,7 @@ pub(crate) fn between(node: &Node, old: &Json, new: &Json, edits: &mut Vec<Sourc
             match old.get(key) {
                 Some(before) => between(node.get(key)?, before, value, edits)?,
                 None if node.get(key).is_none() && node.is_sure => {
-                    edits.extend(node.slots.iter().find_map(|slot| slot.add(key, value))?)
+                    edits.extend(node.slots.iter().find_map(|slot| slot.add(node, key, value))?)
                 }
                 None => return None,
             }

@@ -52,6 +52,33 @@ impl Writer<'_> {
         format!("{}: {}", if is_bare { key.into() } else { self.string(key) }, self.value(value))
     }
 
+    /// An entry for the Go map that is written as `map`. `None` if the map's type does not take the value.
+    pub(super) fn go_entry(&self, map: &str, key: &str, value: &Json) -> Option<String> {
+        let map = map.strip_prefix("map[string]")?;
+        let any = ["any", "interface{}"].into_iter().find(|name| map.strip_prefix(name).is_some_and(|rest| rest.starts_with('{')));
+        let value = match any {
+            Some(any) => self.go_value(value, any),
+            None => self.string(value.as_str().filter(|_| map.starts_with("string{"))?),
+        };
+        Some(format!("{}: {value}", self.string(key)))
+    }
+
+    /// `any` is that type as the file spells it.
+    fn go_value(&self, value: &Json, any: &str) -> String {
+        let joined = |parts: Vec<String>| parts.join(", ");
+        if value.is_array() {
+            let item_type = if value.items().iter().all(|item| item.as_str().is_some()) { "string" } else { any };
+            format!("[]{item_type}{{{}}}", joined(value.items().iter().map(|item| self.go_value(item, any)).collect()))
+        } else if value.is_object() {
+            let entry = |(key, value)| format!("{}: {}", self.string(key), self.go_value(value, any));
+            format!("map[string]{any}{{{}}}", joined(value.entries().map(entry).collect()))
+        } else if value.is_null() {
+            "nil".into()
+        } else {
+            self.value(value)
+        }
+    }
+
     /// A Python keyword argument, for a call that is written so.
     pub(super) fn keyword(&self, key: &str, value: &Json, call: &str) -> String {
         if key == "annotations" {

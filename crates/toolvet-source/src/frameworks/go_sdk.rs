@@ -13,6 +13,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Go],
     marks: &[".Tool{", "AddTool", "InputSchema:"],
     server_marks: &["mcp.NewServer("],
+    definers: &["AddTool"],
     on_call,
     on_object,
     ..Framework::USUAL

@@ -11,6 +11,7 @@ use crate::syntax::Language;
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
     marks: &[" tool(", "[tool(", "DynamicStructuredTool"],
+    definers: &["DynamicStructuredTool"],
     on_call,
     ..Framework::USUAL
 };

@@ -15,6 +15,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
     marks: &["@tool", " tool(", "StructuredTool", "BaseTool)"],
     libraries: &["langchain", "langchain_core"],
+    definers: &["StructuredTool"],
     on_call,
     on_class,
     ..Framework::USUAL

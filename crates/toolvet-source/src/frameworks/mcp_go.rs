@@ -9,12 +9,14 @@ use crate::frameworks::{Framework, mcp_go_fields};
 use crate::node::Node;
 use crate::schema::{Properties, go};
 use crate::syntax::Language;
+use crate::syntax::tree::ListEnd;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Go],
     // Every handler has `NewToolResult…`, and defines no tool.
     marks: &["NewTool(", "NewToolWith"],
     server_marks: &["NewMCPServer("],
+    definers: &["NewTool", "NewToolWithRawSchema", "AddTools"],
     on_call,
     ..Framework::USUAL
 };
@@ -196,5 +198,8 @@ fn property<'a>(
             },
         }
     }
-    (schema.with_slot(whole.end.map(|end| Slot::GoOptions(whole.place.spot(), end))), is_required)
+    // Nothing may follow `options...`.
+    let ends_in_spread = |end: &ListEnd| end.last_item.is_some_and(|last| whole.place.to(last).written().ends_with("..."));
+    let end = whole.end.filter(|end| !ends_in_spread(end));
+    (schema.with_slot(end.map(|end| Slot::GoOptions(whole.place.spot(), end))), is_required)
 }

@@ -15,6 +15,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     marks: &["registerTool", "registerAppTool", ".tool(", "addTool(", "ListToolsRequestSchema,", "tools/list"],
     server_marks: &["McpServer(", "new Server(", "FastMCP(", "FastMCP<"],
     methods: &["registerTool", "tool", "addTool", "setRequestHandler"],
+    definers: &["registerAppTool", "registerToolTask"],
     on_call,
     ..Framework::USUAL
 };

@@ -13,6 +13,7 @@ use crate::node::Node;
 use crate::schema::pydantic::Style;
 use crate::schema::signature::{Docstrings, Flavour};
 use crate::syntax::Language;
+use crate::versions::Version;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -32,10 +33,12 @@ pub(super) const FRAMEWORK: Framework = Framework {
     server_marks: &["MCP(", "MCPServer(", "MCP[", " Server(", "=Server("],
     methods: &["tool", "add_tool", "mount", "import_server", "list_tools"],
     libraries: &["mcp", "fastmcp"],
+    definers: &["from_function"],
     on_call,
     ..Framework::USUAL
 };
 
+const FIRST_WITH_HINTS: [(&str, Version); 2] = [("mcp", [1, 7, 0]), ("fastmcp", [2, 2, 7])];
 const HINTS: &[&str] = &["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 
 /// A server that is only a parameter goes by what its file imports, or by its name.
@@ -129,7 +132,7 @@ fn list<'a>(evaluator: &mut Evaluator<'a>, handler: Value<'a>, server: Option<Va
     evaluator.registry.offer_all(tools, server);
 }
 
-fn decorated<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Value<'a>, library: &str) {
+fn decorated<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Value<'a>, library: &'static str) {
     let options = applied.options;
     let flavour = match library {
         "mcp" => Flavour::default(),
@@ -151,8 +154,9 @@ fn decorated<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Va
             applied.tool(evaluator, flavour, "description").with("outputSchema", output_schema(evaluator, applied));
         let is_bare_decorator =
             options.end.is_none() && options.place.file.text()[..options.place.span.start].ends_with('@');
-        with_options(evaluator, tool, options)
-            .with_slot(is_bare_decorator.then(|| Slot::Decorator(options.place.spot())))
+        let keys = keywords_taken_by(evaluator, options, library);
+        with_options(evaluator, tool, options, keys)
+            .with_slot(is_bare_decorator.then(|| Slot::Decorator(options.place.spot(), keys)))
     });
 }
 
@@ -178,10 +182,36 @@ fn written_out<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Node {
         .with("description", part(&["description"]))
         .with("inputSchema", part(&["inputSchema", "input_schema"]))
         .with("outputSchema", part(&["outputSchema", "output_schema"]));
-    with_options(evaluator, tool, call)
+    let keys = keywords_taken_by(evaluator, call, "mcp");
+    with_options(evaluator, tool, call, keys)
 }
 
-fn with_options<'a>(evaluator: &mut Evaluator<'a>, tool: Node, options: &'a Call<'a>) -> Node {
+/// The keyword arguments that can be added to the call with no error at start.
+fn keywords_taken_by<'a>(evaluator: &mut Evaluator<'a>, options: &Call<'a>, library: &str) -> &'static [&'static str] {
+    let server_class = options.receiver().and_then(Value::object).and_then(|server| server.class?.class());
+    let is_overridden = server_class.is_some_and(|class| class.member_names().contains(&options.name()));
+    let takes_only_a_tool = library == "fastmcp" && options.name() == "add_tool";
+    // A second positional argument may be the description.
+    if is_overridden || takes_only_a_tool || options.positional.len() > 1 {
+        return &[];
+    }
+    let has_hints = evaluator.python_mcp_has_hints(Path::new(options.place.file.name()));
+    if has_hints { &["description", "annotations"] } else { &["description"] }
+}
+
+impl Evaluator<'_> {
+    /// False where the project holds its MCP library at a version from before hints.
+    fn python_mcp_has_hints(&mut self, file: &Path) -> bool {
+        let project = self.project;
+        let is_too_old = |&(library, version): &(&str, Version)| {
+            project.asks_for_version_below(file, library, version) || project.locks_version_below(file, library, version)
+        };
+        let key = (file.parent().unwrap_or(file).into(), "mcp.types.ToolAnnotations");
+        !*self.registry.versions.entry(key).or_insert_with(|| FIRST_WITH_HINTS.iter().any(is_too_old))
+    }
+}
+
+fn with_options<'a>(evaluator: &mut Evaluator<'a>, tool: Node, options: &'a Call<'a>, keys: &'static [&'static str]) -> Node {
     let title = options.keyword("title").map(|title| evaluator.data(title));
     let annotations = options.keyword("annotations").map(|given| {
         match given.call().filter(|call| call.name() == "ToolAnnotations") {
@@ -189,7 +219,7 @@ fn with_options<'a>(evaluator: &mut Evaluator<'a>, tool: Node, options: &'a Call
             None => evaluator.data(given),
         }
     });
-    let slot = options.end.map(|end| Slot::Keywords(options.place.spot(), end, &["description", "annotations"]));
+    let slot = Slot::keywords(options, keys);
     tool.with("title", title).with("annotations", annotations).with_slot(slot)
 }
 
@@ -199,5 +229,5 @@ fn annotations<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Node {
         let key = HINTS.iter().find(|hint| hint.eq_ignore_ascii_case(&name.replace('_', ""))).unwrap_or(name);
         node.set(key, evaluator.data(field.value));
     }
-    node.with_slot(call.end.map(|end| Slot::Keywords(call.place.spot(), end, HINTS)))
+    node.with_slot(Slot::keywords(call, HINTS))
 }

@@ -38,6 +38,8 @@ pub(crate) struct Framework {
     server_marks: &'static [&'static str],
     /// The methods that register tools, even where a subclass overrides them.
     methods: &'static [&'static str],
+    /// The other calls that take a tool's definition, or a part of it.
+    definers: &'static [&'static str],
     /// The names that it is imported by, in Python.
     libraries: &'static [&'static str],
     on_call: OnCall,
@@ -52,6 +54,7 @@ impl Framework {
         marks: &[],
         server_marks: &[],
         methods: &[],
+        definers: &[],
         libraries: &[],
         on_call: |_, _, _| None,
         on_object: |_, _| None,
@@ -93,6 +96,11 @@ pub(crate) fn makes_a_server(text: &str) -> bool {
 
 pub(crate) fn registers(method: &str) -> bool {
     FRAMEWORKS.iter().any(|framework| framework.methods.contains(&method))
+}
+
+/// Whether a call of this name defines, registers or lists tools.
+pub(crate) fn defines(name: &str) -> bool {
+    registers(name) || FRAMEWORKS.iter().any(|framework| framework.definers.contains(&name))
 }
 
 pub(crate) fn is_library(module: &str) -> bool {

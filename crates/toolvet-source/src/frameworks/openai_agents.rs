@@ -15,6 +15,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
     marks: &["function_tool", "FunctionTool("],
     libraries: &["agents"],
+    definers: &["function_tool", "FunctionTool"],
     on_call,
     ..Framework::USUAL
 };

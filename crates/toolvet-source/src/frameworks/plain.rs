@@ -1,6 +1,6 @@
 //! Tools that are written out as data: in MCP's form, or in a provider's.
 
-use crate::edit::Slot;
+use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::value::Value;
 use crate::frameworks::Framework;
@@ -83,5 +83,5 @@ pub(super) fn tool<'a>(evaluator: &mut Evaluator<'a>, options: Value<'a>, schema
     for key in ["title", "description", "annotations"] {
         tool = tool.with(key, part(key).map(|value| evaluator.data(value)));
     }
-    tool.with_slot(options.object().and_then(|object| object.end).map(|end| Slot::Options(place.spot(), end)))
+    tool.with_slot(Brackets::of_object(options).map(Slot::Options))
 }

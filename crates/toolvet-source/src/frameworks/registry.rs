@@ -60,7 +60,7 @@ pub(crate) struct Registry<'a> {
     pub(crate) guess: usize,
     /// How deep the schema that is being built is.
     pub(crate) levels: usize,
-    versions: HashMap<(PathBuf, &'static str), bool>,
+    pub(super) versions: HashMap<(PathBuf, &'static str), bool>,
 }
 
 impl<'a> Name<'a> {
@@ -174,6 +174,6 @@ impl<'a> Evaluator<'a> {
             .registry
             .versions
             .entry((folder, library))
-            .or_insert_with(|| self.project.asks_for_version_below(file, library, major))
+            .or_insert_with(|| self.project.asks_for_version_below(file, library, [major, 0, 0]))
     }
 }

@@ -11,6 +11,7 @@ use crate::syntax::Language;
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
     marks: &["tool({", "Tool({", "execute:", "generateText(", "streamText(", "Agent({"],
+    definers: &["dynamicTool", "createTool"],
     on_call,
     ..Framework::USUAL
 };

@@ -6,7 +6,7 @@ pub(crate) mod pydantic;
 pub(crate) mod signature;
 pub(crate) mod zod;
 
-use crate::edit::Slot;
+use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::term::Term;
 use crate::eval::value::{Kind, Place, Value};
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         settle_open_ends(&mut node);
-        node.with_slot(object.end.map(|end| Slot::Literal(value.place.spot(), end)))
+        node.with_slot(Brackets::of_object(value).map(Slot::Literal))
     }
 }
 

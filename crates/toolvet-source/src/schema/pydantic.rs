@@ -153,8 +153,8 @@ impl<'e, 'a> Builder<'e, 'a> {
                 && std::ptr::eq(place.file, declared.place.file)
         };
         let own_field = fields.iter().find(|field| is_own(field.place) && field.name() == "Field");
-        let slot = match own_field.and_then(|field| Some((field.place.spot(), field.end?))) {
-            Some((spot, end)) => Some(Slot::Keywords(spot, end, &["description"])),
+        let slot = match own_field {
+            Some(field) => Slot::keywords(field, &["description"]),
             None => written
                 .filter(|place| !place.written().starts_with(['"', '\'']))
                 .map(|place| Slot::Annotation(place.spot())),

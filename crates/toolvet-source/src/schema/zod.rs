@@ -120,6 +120,26 @@ fn of_schema<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, mode: Mode) -
     reader.finish(read).sure_if(schema.is_sure)
 }
 
+/// Whether `.describe(…)` can follow it. A cast cannot take it, and zod's `mini` has no such method.
+fn takes_methods(schema: Value<'_>) -> bool {
+    schema.place.written().ends_with(')') && !schema.library().is_some_and(|library| library.contains("mini"))
+}
+
+/// `z.string()`, which `z.enum(…)` can replace. There is no `z.coerce.enum`.
+fn is_plain_string(call: &Call<'_>) -> bool {
+    call.place.written().ends_with(".string()") && call.receiver().is_some_and(|owner| owner.last_name() != "coerce")
+}
+
+/// Whether the method still runs and compiles once the string before it is an enum.
+fn suits_an_enum(call: &Call<'_>) -> bool {
+    match call.name() {
+        "describe" | "meta" | "optional" | "nullable" | "nullish" | "array" => true,
+        // A variable may have the wider type `string`.
+        "default" => call.nth(0).is_some_and(|value| value.text().is_some() && call.place.span.holds(value.place.span)),
+        _ => false,
+    }
+}
+
 impl<'a> Type<'a> {
     fn of(schema: Node) -> Self {
         Self { schema, is_required: Some(true), shape: None }
@@ -165,7 +185,7 @@ impl<'a> Reader<'_, 'a> {
         read.schema.is_sure &= value.is_sure;
         read.is_required = read.is_required.filter(|_| value.is_sure);
         read.schema.slots.retain(|slot| !matches!(slot, Slot::Chain(_)));
-        read.schema.slots.extend(value.call().map(|_| Slot::Chain(value.place.spot())));
+        read.schema.slots.extend(value.call().filter(|_| takes_methods(value)).map(|_| Slot::Chain(value.place.spot())));
         read
     }
 
@@ -237,7 +257,7 @@ impl<'a> Reader<'_, 'a> {
             "any" | "unknown" => {
                 return Some(Type { is_required: Some(!self.is_version_3), ..Type::of(Node::object(place)) });
             }
-            "string" => typed("string").with_slot(Slot::ZodString(place.spot())),
+            "string" => typed("string").with_slot(is_plain_string(call).then(|| Slot::ZodString(place.spot()))),
             name @ ("number" | "boolean" | "null") => typed(name),
             "int" | "bigint" => typed("integer"),
             "literal" if first?.items().is_none() => self.listed("const", first?, &[first?]),
@@ -310,6 +330,9 @@ impl<'a> Reader<'_, 'a> {
     fn method(&mut self, mut base: Type<'a>, call: &Call<'a>) -> Option<Type<'a>> {
         let place = call.place;
         let first = call.nth(0);
+        if !suits_an_enum(call) {
+            base.schema.slots.retain(|slot| !matches!(slot, Slot::ZodString(_)));
+        }
         match call.name() {
             "describe" => base.schema.set("description", self.evaluator.data(first?)),
             "meta" => {
@@ -334,10 +357,7 @@ impl<'a> Reader<'_, 'a> {
             "array" => return Some(Type::of(Node::typed("array", place).with("items", self.finish(base)))),
             name if UNSEEN.contains(&name) => {}
             _ if base.shape.is_some() => return self.object_method(base, call),
-            _ => {
-                base.schema.slots.retain(|slot| !matches!(slot, Slot::ZodString(_)));
-                base.schema.is_sure &= self.bound(&mut base.schema, call).is_some();
-            }
+            _ => base.schema.is_sure &= self.bound(&mut base.schema, call).is_some(),
         }
         Some(base)
     }

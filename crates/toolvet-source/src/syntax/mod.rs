@@ -1,6 +1,7 @@
 //! Source text as one small tree, whatever its language.
 
 mod go;
+pub(crate) mod identifiers;
 mod javascript;
 mod lowering;
 mod python;
@@ -9,12 +10,13 @@ pub(crate) mod tree;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 use toolvet_core::internal::{Source, count_line_ends, last_line, with_line_feeds};
 
 use crate::frameworks;
+use crate::syntax::identifiers::Identifier;
 use crate::syntax::lowering::Lowering;
 use crate::syntax::tree::Statement;
 
@@ -28,7 +30,7 @@ pub(crate) enum Language {
 
 impl Language {
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "py" => Some(Self::Python),
             "ts" | "mts" | "cts" | "tsx" | "js" | "mjs" | "cjs" | "jsx" => Some(Self::JavaScript),
             "go" => Some(Self::Go),
@@ -57,6 +59,8 @@ impl Span {
 /// What findings and edits need to know of a file.
 #[derive(Debug)]
 pub(crate) struct Layout {
+    /// The path that it was read from. Its source has the name that findings show.
+    pub(crate) path: String,
     pub(crate) source: Arc<Source>,
     pub(crate) language: Language,
     /// The quote that most of its strings have.
@@ -67,8 +71,10 @@ pub(crate) struct Layout {
     pub(crate) opening_imports: Option<Span>,
     /// The comments that speak to toolvet.
     pub(crate) directives: Vec<Span>,
-    /// Whether it defines a name that edits would import. Many edits ask of the same few.
+    /// Whether it has a use of its own for a name that edits would import. Many edits ask of the same few.
     pub(crate) taken_names: Mutex<HashMap<&'static str, bool>>,
+    /// The libraries that it cannot import, since the project has modules of those names. Only edits ask.
+    pub(crate) hidden_libraries: OnceLock<Vec<&'static str>>,
 }
 
 /// The name that an assignment declares, given the text up to its sign: `NAME` in `const NAME: string`.
@@ -91,24 +97,28 @@ pub(crate) struct SyntaxError {
     pub(crate) may_hide_tools: bool,
 }
 
+fn parser_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
+    let grammar = match Language::of(Path::new(path))? {
+        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::Go => tree_sitter_go::LANGUAGE,
+        // In plain TypeScript, `<T>x` is a cast and no tag.
+        Language::JavaScript if path.to_ascii_lowercase().ends_with("ts") => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX,
+    };
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&grammar.into()).ok()?;
+    parser.parse(with_line_feeds(text).as_bytes(), None)
+}
+
 impl File {
-    pub(crate) fn parse(name: &str, text: String) -> Option<Self> {
-        let language = Language::of(Path::new(name))?;
-        let source = Arc::new(Source::new(name, text));
+    pub(crate) fn parse(path: &str, source: Source) -> Option<Self> {
+        let language = Language::of(Path::new(path))?;
+        let source = Arc::new(source);
         let text = source.text();
-        let grammar = match language {
-            Language::Python => tree_sitter_python::LANGUAGE,
-            Language::Go => tree_sitter_go::LANGUAGE,
-            // In plain TypeScript, `<T>x` is a cast and no tag.
-            Language::JavaScript if name.ends_with("ts") => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX,
-        };
-        let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
-        let tree = parser.parse(with_line_feeds(text).as_bytes(), None)?;
+        let tree = parser_tree(path, text)?;
         let root = tree.root_node();
 
-        let lowering = Lowering::new(text, &grammar.into());
+        let lowering = Lowering::new(text, &tree.language());
         let statements = match language {
             Language::Python => python::Python(&lowering).block(root),
             Language::JavaScript => javascript::JavaScript(&lowering).block(root),
@@ -120,6 +130,7 @@ impl File {
         let directives = text.match_indices("toolvet:").filter_map(comment_at).map(lowering::span).collect();
         let marks = frameworks::marks(language, text).collect();
         let layout = Layout {
+            path: path.into(),
             source: source.clone(),
             language,
             quote: lowering.usual_quote(),
@@ -127,6 +138,7 @@ impl File {
             opening_imports,
             directives,
             taken_names: Mutex::default(),
+            hidden_libraries: OnceLock::new(),
         };
         let file = Self { layout: Arc::new(layout), statements, marks, errors: Vec::new() };
         let errors = lowering::errors(root, |span| file.has_mark_in(span));
@@ -135,8 +147,14 @@ impl File {
         Some(Self { errors, ..file })
     }
 
+    /// The path that it was read from.
     pub(crate) fn name(&self) -> &str {
-        self.layout.source.name()
+        &self.layout.path
+    }
+
+    /// Only edits need these, so the text is parsed again for them.
+    pub(crate) fn identifiers(&self) -> Vec<Identifier> {
+        parser_tree(self.name(), self.text()).map(|tree| identifiers::all(tree.root_node())).unwrap_or_default()
     }
 
     pub(crate) fn text(&self) -> &str {

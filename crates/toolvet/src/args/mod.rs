@@ -110,9 +110,6 @@ pub(crate) struct Sources {
     /// How long a page or a server may take [default: 30], or one call to a model in a trial [default: 120]
     #[arg(long, value_name = "SECONDS")]
     pub(crate) timeout: Option<f64>,
-    /// Read a folder's source even where it holds catalog files
-    #[arg(long)]
-    pub(crate) read_source: bool,
     /// Treat all sources as one catalog
     #[arg(long)]
     pub(crate) merge: bool,

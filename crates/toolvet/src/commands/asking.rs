@@ -1,5 +1,6 @@
 //! What `trial`, `improve` and `requests` share: the model, the requests, and the one catalog on offer.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,8 +11,8 @@ use toolvet_core::{Catalog, Linter};
 use crate::args::{Asking, ModelChoice, Sources};
 use crate::model::host::{Host, usual_api};
 use crate::model::{self, Budget, Model, Terms};
-use crate::sources::{self, Loaded, project};
-use crate::{files, secrets};
+use crate::sources::{self, Loaded};
+use crate::{console, files, secrets};
 
 const RETRIES: usize = 3;
 
@@ -91,7 +92,7 @@ impl Asking {
 /// The tools that one model sees together.
 pub(super) fn one_catalog(loaded: &Loaded, linter: &Linter) -> Result<Catalog> {
     ensure!(loaded.is_whole(), "no model was asked, since it would be offered only part of the tools");
-    super::prepare_to_print(linter, &loaded.catalogs);
+    super::prepare_to_print(linter, loaded);
     let catalog = match &loaded.catalogs[..] {
         [only] => only.clone(),
         several => {
@@ -100,14 +101,34 @@ pub(super) fn one_catalog(loaded: &Loaded, linter: &Linter) -> Result<Catalog> {
                 "a model is offered one catalog, and there are {}; --merge joins them",
                 several.len()
             );
-            project::as_one(several)
+            as_one(several)
         }
     };
     ensure!(!catalog.tools().is_empty(), "there are no tools to offer");
     Ok(catalog)
 }
 
-/// A model is another party, so the keys that the run was handed are taken out.
+/// A project's servers as one catalog. A model cannot be offered two tools of one name, so that of the larger server is kept.
+fn as_one(catalogs: &[Catalog]) -> Catalog {
+    let mut homes: BTreeMap<&str, &str> = BTreeMap::new();
+    let mut parts = Vec::new();
+    for catalog in catalogs {
+        for tool in catalog.tools() {
+            let home = homes.entry(tool.name()).or_insert(catalog.name());
+            if *home != catalog.name() {
+                console::note(&format!(
+                    "`{}` of {} is left out, since {home} has one too; name one server's file to take only its tools",
+                    tool.name(),
+                    catalog.name()
+                ));
+            }
+        }
+        parts.push(catalog.narrowed(|tool| homes[tool.name()] == catalog.name()));
+    }
+    Catalog::merge(".", parts)
+}
+
+/// A model is another party, so every secret is taken out.
 pub(super) fn as_sent(catalog: &Catalog) -> Catalog {
-    secrets::as_written(std::slice::from_ref(catalog))[0].clone()
+    secrets::as_shared(std::slice::from_ref(catalog)).swap_remove(0)
 }

@@ -4,6 +4,7 @@ use toolvet_core::Linter;
 use toolvet_core::internal::{Calibration, Known, calibrate, to_json, visible_lines};
 
 use crate::args::{Calibrate, Format};
+use crate::project::Purpose;
 use crate::settings::Settings;
 use crate::{Exit, console, embed, sources};
 
@@ -15,11 +16,12 @@ pub(super) fn run(args: &Calibrate, matches: &ArgMatches) -> Result<Exit> {
     let known = labelled
         .map(|((a, b), confusable)| Known { a: a.clone(), b: b.clone(), confusable, similarity: 0.0 })
         .collect();
-    super::with_sources(&args.sources, &sources::specs_or_project(&args.sources, matches, &settings)?, |loaded| {
-        super::prepare_to_print(&linter, &loaded.catalogs);
+    let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
+    super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
+        super::prepare_to_print(&linter, loaded);
         let calibration = calibrate(&loaded.catalogs, known, &*embedder)?;
         match args.format {
-            Format::Json => console::plain(&(to_json(&calibration) + "\n"))?,
+            Format::Json => console::json(&(to_json(&calibration) + "\n"))?,
             Format::Text => console::styled(&(visible_lines(&text(&calibration)) + "\n"))?,
         }
         Ok(calibration.threshold.is_some())

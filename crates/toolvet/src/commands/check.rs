@@ -1,4 +1,4 @@
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::ArgMatches;
 use toolvet_core::internal::chat::Api;
 use toolvet_core::internal::count;
@@ -6,6 +6,7 @@ use toolvet_core::{Config, Extras, Linter, Tokenizer};
 
 use crate::args::{Check, CheckFormat};
 use crate::judges::{self, Judge};
+use crate::project::Purpose;
 use crate::settings::Settings;
 use crate::tokenizer::O200k;
 use crate::{Exit, baseline, console, embed, output, secrets, sources};
@@ -23,9 +24,7 @@ fn apply(args: &Check, config: &mut Config) {
     if let Some(budget) = args.budget {
         config.set_rule_option("tool-budget", "budget", budget);
     }
-    if let Some(least) = args.min_score {
-        config.set_rule_option("score-too-low", "least", least);
-    }
+    config.score.min_score = args.min_score.or(config.score.min_score);
     if let Some(budget) = args.token_budget {
         config.set_rule_option("token-budget", "budget", budget);
     }
@@ -48,7 +47,9 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
         linter.ensure_selects_a_rule()?;
     }
 
-    super::with_sources(&args.sources, &sources::specs_or_project(&args.sources, matches, &settings)?, |loaded| {
+    let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
+    let purpose = if args.format == CheckFormat::Sarif { Purpose::Edit } else { Purpose::Check };
+    super::with_sources(&args.sources, &settings, &specs, purpose, |loaded| {
         let catalogs = &loaded.catalogs;
         let mut extras = Extras::default();
         extras.embedder = Some(&*embedder);
@@ -57,16 +58,17 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
         extras.tokenizer =
             (tokens || has_set_up || args.format == CheckFormat::Html).then_some(&O200k as &dyn Tokenizer);
         extras.opinions = judges::run(&mut judges, catalogs, &config.judge);
-        extras.unread.clone_from(&loaded.unread);
+        extras.unread = loaded.unread_causes();
         extras.baseline = baseline.as_ref();
         extras.fixes = args.format == CheckFormat::Sarif;
         let mut report = linter.check_with(catalogs, extras)?;
+        report.notes.splice(..0, loaded.notes.iter().cloned());
         let refusal = judges.iter().find_map(Judge::refusal);
         report.summary.ok &= refusal.is_none();
         secrets::keep_credentials(&report.mask);
 
         if args.write_baseline {
-            ensure!(loaded.is_whole(), "no baseline was written, since it would lack what could not be read");
+            loaded.ensure_is_complete("no baseline was written, since it would lack")?;
             let path = baseline_path.unwrap_or(baseline::USUAL_NAME.into());
             baseline::update(&path, |older| linter.baseline(catalogs, &report, older))?;
             let findings = count(report.summary.errors + report.summary.warnings, "finding");

@@ -40,11 +40,15 @@ fn read(path: &str) -> Result<String> {
     Ok(String::from_utf8_lossy(&files::read_bytes(&Path::new(".").join(path))?).into_owned())
 }
 
+fn print(report: String, is_json: bool) -> Result<()> {
+    if is_json { console::json(&(report + "\n")) } else { console::plain(&(report + "\n")) }
+}
+
 fn run_agentfootprint(words: &[String]) -> Result<Exit> {
     let arguments = agentfootprint::parse_arguments(words).map_err(anyhow::Error::msg)?;
     let (passed, text) = agentfootprint::run(&arguments, read(&arguments.file).map_err(|error| error.to_string()))
         .map_err(anyhow::Error::msg)?;
-    console::plain(&(text + "\n"))?;
+    print(text, arguments.json)?;
     Ok(Exit::gate(passed))
 }
 
@@ -117,6 +121,6 @@ fn run_toolmark(words: &[String]) -> Result<Exit> {
     for (page, opinion) in judges::run(&mut judges, &pages, &options) {
         lines.extend(toolmark::judged(&pages[page], &opinion, &options));
     }
-    console::plain(&(toolmark::format(&lines, format == "json") + "\n"))?;
+    print(toolmark::format(&lines, format == "json"), format == "json")?;
     Ok(Exit::gate(toolmark::errors(&lines) == 0))
 }

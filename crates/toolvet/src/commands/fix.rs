@@ -3,15 +3,14 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use toolvet_core::internal::{Edited, Outcome, canonical, convert, count, to_json, visible};
-use toolvet_core::{Catalog, FixOptions, Linter, Safety};
+use toolvet_core::{Catalog, Change, FixOptions, Linter, Safety};
 
 use crate::args::{Fix, Format};
 use crate::console::{self, BOLD, DIM};
 use crate::output::{coloured_diff, graded};
+use crate::project::{self, Buffers, Purpose};
 use crate::settings::Settings;
-use crate::sources::project::disk::Texts;
-use crate::sources::{self, Spec, project};
-use crate::{Exit, save, secrets};
+use crate::{Exit, save, secrets, sources};
 
 const MOST_LINES: usize = 12;
 
@@ -28,27 +27,33 @@ pub(super) fn run(args: &Fix, matches: &ArgMatches) -> Result<Exit> {
     let linter = Linter::new(&settings.config)?;
     linter.ensure_selects_a_rule()?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
-    let all_files = specs.iter().all(Spec::is_on_disk);
+    let all_files = specs.iter().all(|spec| spec.target().is_some());
     ensure!(all_files || !args.write, "--write edits files; for stdin or a live source, use --canonical or --to");
     let options = options(args);
 
-    super::with_sources(&args.sources, &specs, |loaded| {
+    let prints_tools = args.canonical || args.to.is_some();
+    let purpose = if prints_tools { Purpose::Check } else { Purpose::Edit };
+    super::with_sources(&args.sources, &settings, &specs, purpose, |loaded| {
         ensure!(loaded.is_whole(), "nothing was fixed, since the result would lack what could not be read");
-        super::prepare_to_print(&linter, &loaded.catalogs);
-        if args.canonical || args.to.is_some() {
-            return print_tools(args, &linter, &loaded.catalogs);
+        let notes = super::reading_notes(&linter, loaded);
+        // Where stderr is the report, it must be JSON and nothing else.
+        if !(prints_tools && args.format == Format::Json) {
+            super::print_notes(&notes);
         }
-        let edited = linter.fix_texts(&loaded.catalogs, options);
-        project::verify(&Texts::disk(), &loaded.programs, &edited.fixed.catalogs, &edited.texts)?;
-        edit_texts(args, &linter, &loaded.catalogs, edited, all_files)
+        if prints_tools {
+            return print_tools(args, &linter, &loaded.catalogs, notes);
+        }
+        let read_back = |fixed: &_, texts: &_| project::read_back(&loaded.programs, &Buffers::default(), fixed, texts);
+        let edited = linter.fix_verified(&loaded.catalogs, options, &read_back);
+        edit_texts(args, &linter, &loaded.catalogs, edited, notes, all_files)
     })
 }
 
 /// The tools go to stdout, and the summary to stderr.
-fn print_tools(args: &Fix, linter: &Linter, originals: &[Catalog]) -> Result<bool> {
+fn print_tools(args: &Fix, linter: &Linter, originals: &[Catalog], notes: Vec<String>) -> Result<bool> {
     let fixed = linter.fix(originals, options(args));
     let more = |safety| fixed.more_with(safety, options(args), |wider| linter.fix(originals, wider));
-    let mut outcome = linter.outcome(&fixed);
+    let mut outcome = Outcome { notes, ..linter.outcome(&fixed) };
     let catalogs = secrets::as_written(&fixed.catalogs);
     let document = match args.to {
         Some(form) => {
@@ -58,9 +63,9 @@ fn print_tools(args: &Fix, linter: &Linter, originals: &[Catalog]) -> Result<boo
         }
         None => canonical(&catalogs),
     };
-    console::verbatim(&(document.pretty() + "\n"))?;
+    console::verbatim(&console::inert_json(&(document.pretty() + "\n")))?;
     match args.format {
-        Format::Json => console::plain_aside(&(to_json(&outcome) + "\n")),
+        Format::Json => console::json_aside(&(to_json(&outcome) + "\n")),
         Format::Text => console::styled_aside(&summary(&outcome, "made", more)),
     }
     Ok(outcome.ok)
@@ -71,9 +76,10 @@ fn edit_texts(
     linter: &Linter,
     originals: &[Catalog],
     Edited { fixed, mut texts, unedited }: Edited,
+    notes: Vec<String>,
     all_files: bool,
 ) -> Result<bool> {
-    let mut outcome = linter.outcome(&fixed);
+    let mut outcome = Outcome { notes, ..linter.outcome(&fixed) };
     let more = |safety| fixed.more_with(safety, options(args), |wider| linter.fix_texts(originals, wider).fixed);
     outcome.unedited = unedited;
     texts.retain(|text| text.before != text.after);
@@ -84,7 +90,7 @@ fn edit_texts(
         outcome.written = texts.iter().map(|text| text.name.clone()).collect();
     }
     match args.format {
-        Format::Json => console::plain(&(to_json(&outcome) + "\n"))?,
+        Format::Json => console::json(&(to_json(&outcome) + "\n"))?,
         Format::Text if args.write => console::styled(&summary(&outcome, "written", more))?,
         Format::Text => {
             let verb = if all_files { "ready; --write applies them" } else { "ready; --canonical prints the result" };
@@ -114,17 +120,16 @@ fn list(out: &mut String, heading: &str, lines: Vec<String>) {
 fn summary(outcome: &Outcome, verb: &str, more_with: impl Fn(Safety) -> usize) -> String {
     let mut out = String::new();
     let marked = |safety| if safety == Safety::Unsafe { " (unsafe)" } else { "" };
-    let changes = outcome
-        .changes
-        .iter()
-        .map(|change| format!("{}: {}{} [{}]", change.tool, change.title, marked(change.safety), change.rule));
-    list(&mut out, &format!("{} {verb}", count(outcome.changes.len(), "change")), changes.collect());
-    if outcome.changes.is_empty() && outcome.unedited.is_empty() {
+    let line = |change: &Change| format!("{}: {}{} [{}]", change.tool, change.title, marked(change.safety), change.rule);
+    list(&mut out, &format!("{} {verb}", count(outcome.changes.len(), "change")), outcome.changes.iter().map(line).collect());
+    if outcome.changes.is_empty() && outcome.unedited.is_empty() && outcome.in_doubt.is_empty() {
         out.push_str("No change to make.\n");
     }
     for file in &outcome.written {
         _ = writeln!(out, "Wrote {}", visible(file));
     }
+    let in_doubt = outcome.in_doubt.iter().map(line).collect();
+    list(&mut out, "Left to you, since other code may use what it would edit, or the file is not one to edit", in_doubt);
     let unedited = outcome.unedited.iter().map(|tool| format!("{} in {}: {}", tool.tool, tool.catalog, tool.cause));
     list(&mut out, "Cannot be edited in place; --canonical prints them fixed", unedited.collect());
     list(&mut out, "That form cannot hold", outcome.not_held.clone());

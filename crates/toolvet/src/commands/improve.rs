@@ -8,9 +8,9 @@ use super::asking::{Caller, as_sent, one_catalog};
 use crate::args::{Format, Improve};
 use crate::model::host::{Host, usual_api};
 use crate::model::{BYTES_PER_TOKEN, Terms};
+use crate::project::{self, Buffers, Purpose};
 use crate::settings::Settings;
-use crate::sources::project::disk::Texts;
-use crate::sources::{self, Loaded, Spec, project};
+use crate::sources::{self, Loaded};
 use crate::{Exit, console, output, save};
 
 pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
@@ -23,10 +23,10 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
     // A temperature of 0 suits the trial, and would make every candidate the same.
     let writer = caller.open(&writer_host(args, caller.host()?), Terms { options: &[], ..caller.terms() })?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
-    let all_files = specs.iter().all(Spec::is_on_disk);
+    let all_files = specs.iter().all(|spec| spec.target().is_some());
     ensure!(all_files || !args.write, "--write edits files, and this source is none");
 
-    super::with_sources(&args.sources, &specs, |loaded| {
+    super::with_sources(&args.sources, &settings, &specs, Purpose::Edit, |loaded| {
         let catalog = one_catalog(loaded, &linter)?;
         let sent = as_sent(&catalog);
         let trial = args.asking.trial(&model, &linter, &system);
@@ -54,7 +54,7 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
         }
         // The rewrites were paid for, so they are shown whatever became of the files.
         match args.format {
-            Format::Json => console::plain(&(to_json(&improvement) + "\n"))?,
+            Format::Json => console::json(&(to_json(&improvement) + "\n"))?,
             Format::Text => console::styled(&output::trial::improvement::text(&improvement, &texts))?,
         }
         match trouble {
@@ -83,7 +83,7 @@ fn edited_texts(loaded: &Loaded, catalog: &Catalog, improvement: &Improvement) -
         let fixed = Fixed::describing(catalog, descriptions);
         let mut texts = fixed.texts().ok()?;
         texts.retain(|text| text.before != text.after);
-        project::verify(&Texts::disk(), &loaded.programs, &fixed.catalogs, &texts).is_ok().then_some(texts)
+        project::read_back(&loaded.programs, &Buffers::default(), &fixed.catalogs, &texts).is_ok().then_some(texts)
     };
     let descriptions = improvement.descriptions();
     if descriptions.is_empty() {

@@ -19,7 +19,7 @@ pub(super) fn run(args: &args::Margins) -> Result<Exit> {
     }
     let margins = recorder.margins(&*embedder, args.margin)?;
     match args.format {
-        Format::Json => console::plain(&(to_json(&margins) + "\n"))?,
+        Format::Json => console::json(&(to_json(&margins) + "\n"))?,
         Format::Text => console::styled(&text(&margins))?,
     }
     Ok(Exit::Passed)

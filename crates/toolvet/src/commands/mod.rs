@@ -21,11 +21,12 @@ use toolvet_core::internal::{
     config_schema, count, credential_mask, deductions_page, rules, snapshot, targets, to_json, unknown, unknown_note,
     visible,
 };
-use toolvet_core::{Catalog, Linter};
+use toolvet_core::Linter;
 
 use crate::args::{self, Cli, Command, Sources};
+use crate::project::{self, Intent, Target};
 use crate::settings::Settings;
-use crate::sources::{self, Loaded, Spec, project};
+use crate::sources::{self, Loaded, Spec};
 use crate::{Exit, console, login, lsp, output, save, secrets, ui};
 
 const MOST_READING_NOTES: usize = 5;
@@ -59,48 +60,60 @@ pub(crate) fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
 }
 
 /// Reads the sources and hands them to `work`, which says whether the gate passed.
-fn with_sources(args: &Sources, specs: &[Spec], work: impl FnOnce(&Loaded) -> Result<bool>) -> Result<Exit> {
-    let Some(loaded) = sources::load(args, specs)? else {
+fn with_sources(
+    args: &Sources,
+    settings: &Settings,
+    specs: &[Spec],
+    intent: impl Into<Intent>,
+    work: impl FnOnce(&Loaded) -> Result<bool>,
+) -> Result<Exit> {
+    let loaded = sources::load(specs, &intent.into());
+    loaded.print_failures();
+    if loaded.catalogs.is_empty() {
+        print_notes(&loaded.notes);
         return Ok(Exit::Broken);
-    };
+    }
+    let loaded = sources::arranged(args, settings, loaded)?;
     let exit = work(&loaded).map(|passed| loaded.exit(passed));
     // The process is about to end, and freeing a large catalog piece by piece takes a tenth of the run.
     std::mem::forget(loaded);
     exit
 }
 
-/// What `check` learns by checking, for the other commands: the credentials to mask, and what was not read.
-fn prepare_to_print(linter: &Linter, catalogs: &[Catalog]) {
-    secrets::keep_credentials(&credential_mask(catalogs));
-    if let Some(note) = unknown_note(catalogs) {
-        console::note(&note);
+/// What `check` learns by checking, for the other commands: it keeps the credentials to mask, and says what was not read.
+fn reading_notes(linter: &Linter, loaded: &Loaded) -> Vec<String> {
+    secrets::keep_credentials(&credential_mask(&loaded.catalogs));
+    let findings = linter.reading_findings(&loaded.catalogs);
+    let shown = findings.iter().take(MOST_READING_NOTES).map(|finding| format!("{}: {}", finding.catalog, output::headline(finding)));
+    let more = findings.len().saturating_sub(MOST_READING_NOTES);
+    let more = (more > 0).then(|| format!("`toolvet check` lists {} like these", count(more, "more place")));
+    loaded.notes.iter().cloned().chain(unknown_note(&loaded.catalogs)).chain(shown).chain(more).collect()
+}
+
+fn print_notes(notes: &[String]) {
+    for note in notes {
+        console::note(note);
     }
-    let findings = linter.reading_findings(catalogs);
-    for finding in findings.iter().take(MOST_READING_NOTES) {
-        console::note(&format!("{}: {}", finding.catalog, output::headline(finding)));
-    }
-    if findings.len() > MOST_READING_NOTES {
-        console::note(&format!(
-            "`toolvet check` lists {} like these",
-            count(findings.len() - MOST_READING_NOTES, "more place")
-        ));
-    }
+}
+
+fn prepare_to_print(linter: &Linter, loaded: &Loaded) {
+    print_notes(&reading_notes(linter, loaded));
 }
 
 fn dump(args: &args::Dump, matches: &ArgMatches) -> Result<Exit> {
     let settings = Settings::load(&args.config)?;
     let linter = Linter::new(&settings.config)?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
-    with_sources(&args.sources, &specs, |loaded| {
-        ensure!(loaded.is_whole(), "no snapshot was made, since it would lack what could not be read");
+    let intent = Intent { leaves_out: Some(project::absolute(&args.output)), ..Intent::default() };
+    with_sources(&args.sources, &settings, &specs, intent, |loaded| {
+        loaded.ensure_is_complete("no snapshot was made, since it would lack")?;
         ensure!(
             loaded.catalogs.len() == 1 || (loaded.is_project && specs.len() == 1),
             "a snapshot holds one catalog, and there are {}; --merge joins them",
             loaded.catalogs.len()
         );
-        prepare_to_print(&linter, &loaded.catalogs);
-        let written = secrets::as_written(&loaded.catalogs);
-        let text = if written.len() == 1 { snapshot(&written[0]) } else { snapshot(&project::as_one(&written)) };
+        prepare_to_print(&linter, loaded);
+        let text = console::inert_json(&snapshot(&secrets::as_shared(&loaded.catalogs)));
         save::bytes(&args.output, text.as_bytes())?;
         Ok(true)
     })
@@ -128,8 +141,8 @@ fn init() -> Result<Exit> {
     let mut file = std::fs::File::create_new("toolvet.toml").context("cannot write toolvet.toml")?;
     file.write_all(include_bytes!("starter.toml"))?;
     console::aside("wrote toolvet.toml");
-    let (_, reading) = project::read_folder(Path::new(""));
-    if let Some(command) = reading.servers.first().and_then(|server| project::command::guess(server)) {
+    let server = Target::of(".", &Settings::nearest(&std::env::current_dir()?)?)?.main_server();
+    if let Some(command) = server.and_then(|server| project::command::guess(Path::new(&server))) {
         writeln!(
             file,
             "\n# It is only started when it is named: toolvet check --source server\n[sources.server]\ncommand = {}",

@@ -8,6 +8,7 @@ use toolvet_core::{Linter, Recorder};
 
 use super::asking::{Caller, as_sent, one_catalog};
 use crate::args::Requests;
+use crate::project::Purpose;
 use crate::settings::Settings;
 use crate::{Exit, console, files, save, secrets, sources};
 
@@ -32,7 +33,8 @@ pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
     let linter = Linter::new(&settings.config)?;
     let caller = Caller::new(&args.model, &args.sources)?;
     let model = caller.model()?;
-    super::with_sources(&args.sources, &sources::specs_or_project(&args.sources, matches, &settings)?, |loaded| {
+    let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
+    super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
         let catalog = as_sent(&one_catalog(loaded, &linter)?);
         let composed =
             compose(&model, &linter, &catalog, args.per_tool.into()).map_err(|error| caller.cut_short(error.into()))?;

@@ -6,6 +6,7 @@ use toolvet_core::internal::count;
 use crate::args::{Format, Score};
 use crate::console::{self, RED};
 use crate::output::scores::text;
+use crate::project::Purpose;
 use crate::settings::Settings;
 use crate::{Exit, sources};
 
@@ -15,13 +16,14 @@ pub(super) fn run(args: &Score, matches: &ArgMatches) -> Result<Exit> {
         settings.config.targets.clone_from(&args.target);
     }
     let linter = Linter::new(&settings.config)?;
-    let least = args.min_score.or(settings.config.score.min_score).unwrap_or(0);
-    super::with_sources(&args.sources, &sources::specs_or_project(&args.sources, matches, &settings)?, |loaded| {
-        super::prepare_to_print(&linter, &loaded.catalogs);
+    let least = args.min_score.or(settings.config.min_score()).unwrap_or(0);
+    let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
+    super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
+        super::prepare_to_print(&linter, loaded);
         let scores = linter.score(&loaded.catalogs);
         let under = scores.tools.iter().filter(|tool| tool.score < least).count();
         match args.format {
-            Format::Json => console::plain(&(scores.to_json() + "\n"))?,
+            Format::Json => console::json(&(scores.to_json() + "\n"))?,
             Format::Text => console::styled(&text(&scores, loaded.catalogs.len() > 1, args.verbose))?,
         }
         if under > 0 {

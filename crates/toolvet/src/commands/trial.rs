@@ -5,6 +5,7 @@ use toolvet_core::internal::count;
 
 use super::asking::{Caller, as_sent, one_catalog};
 use crate::args::Trial;
+use crate::project::{Purpose, Target};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded, Spec, versions};
 use crate::{Exit, output};
@@ -18,9 +19,9 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     let model = caller.model()?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
 
-    super::with_sources(&args.sources, &specs, |loaded| {
+    super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
         let catalog = as_sent(&one_catalog(loaded, &linter)?);
-        let old = old_version(args, &specs, loaded)?.map(|old| one_catalog(&old, &linter).context("the old version"));
+        let old = old_version(args, &settings, &specs, loaded)?.map(|old| one_catalog(&old, &linter).context("the old version"));
         let old = old.transpose()?.as_ref().map(as_sent);
         let trial = args.asking.trial(&model, &linter, &system);
         let report = trial.run(&catalog, old.as_ref(), &requests, args.min_accuracy)?;
@@ -36,14 +37,15 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     })
 }
 
-fn old_version(args: &Trial, specs: &[Spec], new: &Loaded) -> Result<Option<Loaded>> {
+fn old_version(args: &Trial, settings: &Settings, specs: &[Spec], new: &Loaded) -> Result<Option<Loaded>> {
     let old = match (&args.against, &args.base) {
-        (Some(path), _) => sources::on_disk(path, &args.sources).load()?,
+        (Some(path), _) => Spec::OnDisk(Target::of(path, settings)?).load(&Purpose::Check.into())?,
         (_, Some(revision)) => {
             let [old, _] = versions::against_base(specs, revision)?;
             Loaded { is_project: new.is_project, ..old }
         }
         _ => return Ok(None),
     };
+    old.print_failures();
     Ok(Some(if args.sources.merge { old.merged() } else { old }))
 }

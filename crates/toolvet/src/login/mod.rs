@@ -63,7 +63,7 @@ pub(crate) fn login(args: &args::Login) -> Result<Exit> {
     let slot = Slot::of(&url).context(NO_FOLDER)?;
     let timeout = sources::seconds(Some(args.timeout))?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let label = page_label(&args.url);
+    let label = secrets::server_address(&args.url);
     if let Err(error) = runtime.block_on(sign_in(args, &url, &slot, timeout)) {
         let is_open = !slot.is_filled() && sources::try_listing(&args.url).is_ok();
         return Err(error.context(if is_open {
@@ -128,7 +128,7 @@ async fn sign_in(args: &args::Login, url: &Url, slot: &Slot, timeout: Duration) 
 pub(crate) fn logout(url: &str) -> Result<Exit> {
     let was_signed_in = Slot::of(&parsed(url)?).context(NO_FOLDER)?.clear()?;
     let outcome = if was_signed_in { "Signed out of" } else { "You were not signed in to" };
-    console::aside(&format!("{outcome} {}", page_label(url)));
+    console::aside(&format!("{outcome} {}", secrets::server_address(url)));
     Ok(Exit::Passed)
 }
 

@@ -1,6 +1,5 @@
-//! One open file, checked as `toolvet check` would check it from the config's folder.
+//! One open file, checked as `toolvet check` would check it.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -8,40 +7,53 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity,
     Hover, HoverContents, MarkupContent, MarkupKind, NumberOrString, Position, Range, TextEdit, Uri, WorkspaceEdit,
 };
-use toolvet_core::internal::{Found, QuickFix, Source, quick_fix, read_if_catalog, rules, visible};
-use toolvet_core::{Catalog, Extras, Finding, Linter, Location, Safety, Severity};
+use toolvet_core::internal::{QuickFix, Source, quick_fix, rules, visible};
+use toolvet_core::{Extras, Finding, Linter, Location, Safety, Severity};
 
 use crate::baseline;
+use crate::project::{self, Buffers, Part, Purpose, Target};
 use crate::secrets::redact;
 use crate::settings::Settings;
-use crate::sources::project;
-use crate::sources::project::disk::Texts;
+use crate::sources::{Loaded, texts};
 
 pub(super) struct Document {
     uri: Uri,
+    /// It is named by its absolute path, or by its URI if it has no file.
     source: Arc<Source>,
     checked: Result<Checked>,
 }
 
 #[derive(Default)]
 struct Checked {
-    catalogs: Vec<Catalog>,
+    loaded: Loaded,
     findings: Vec<Finding>,
 }
 
-fn catalogs_in(source: &Arc<Source>) -> Result<Vec<Catalog>> {
-    let path = PathBuf::from(source.name());
-    if toolvet_source::is_source(&path) {
-        let texts = Texts::disk_with([(path.clone(), source.text().into())]);
-        return Ok(project::read_files(&texts, &[path]).1.catalogs);
-    }
-    Ok(if let Found::Catalogs(catalogs) = read_if_catalog(source)? { catalogs } else { Vec::new() })
+/// The name of the document's file, as findings show it.
+pub(super) fn name_of(uri: &Uri) -> String {
+    let path = url::Url::parse(uri.as_str()).ok().and_then(|url| url.to_file_path().ok());
+    path.map_or(uri.as_str().into(), |path| project::absolute(&path).to_string_lossy().into())
 }
 
-/// An editor sends every file of a language, so one that has no tools gets no diagnostics.
-fn check(source: &Arc<Source>, settings: Result<Settings>) -> Result<Checked> {
-    let catalogs = catalogs_in(source)?;
-    if catalogs.is_empty() {
+/// An editor sends every file of a language, so one that has no tools gives nothing, and no error.
+fn read(source: &Source, settings: &Settings, buffers: &Buffers, purpose: Purpose) -> Result<Loaded> {
+    let mut target = Target::of(source.name(), settings)?.with_buffers(buffers);
+    target.select_by(settings)?;
+    match &target.part {
+        _ if target.is_left_out_of_project() => Ok(Loaded::default()),
+        Part::SourceFiles(_) => Ok(target.read(&purpose.into()).unwrap_or_default()),
+        _ => {
+            let mut loaded = texts::found(source.name(), source.text().into())?;
+            target.name_catalogs(&mut loaded.catalogs);
+            Ok(loaded)
+        }
+    }
+}
+
+fn check(source: &Source, buffers: &Buffers, purpose: Purpose) -> Result<Checked> {
+    let settings = Settings::nearest(source.name().as_ref());
+    let loaded = read(source, settings.as_ref().unwrap_or(&Settings::default()), buffers, purpose)?;
+    if loaded.catalogs.is_empty() {
         return Ok(Checked::default());
     }
     // A fault in the config has an offset in that file, which means nothing in this one.
@@ -52,31 +64,22 @@ fn check(source: &Arc<Source>, settings: Result<Settings>) -> Result<Checked> {
     let mut extras = Extras::default();
     extras.baseline = baseline.as_ref();
     extras.fixes = true;
-    let mut findings = Linter::new(&settings.config)?.check_with(&catalogs, extras)?.findings;
+    let mut findings = Linter::new(&settings.config)?.check_with(&loaded.catalogs, extras)?.findings;
     // Parts of a tool may stand in other files, which have their own diagnostics.
-    let is_here = |location: &Option<Location>| {
-        location.as_ref().map_or(!toolvet_source::is_source(Path::new(source.name())), |at| at.path == source.name())
-    };
+    let is_here =
+        |location: &Option<Location>| location.as_ref().map_or(loaded.programs.is_empty(), |at| at.path == source.name());
     findings.retain(|finding| is_here(&finding.location));
     for finding in &mut findings {
         finding.related.retain(|related| is_here(&related.location));
     }
-    Ok(Checked { catalogs, findings })
+    Ok(Checked { loaded, findings })
 }
 
 impl Document {
-    pub(super) fn check(uri: Uri, text: String) -> Self {
-        let path = url::Url::parse(uri.as_str()).ok().and_then(|url| url.to_file_path().ok());
-        let settings = path.as_deref().map_or(Ok(Settings::default()), Settings::nearest);
-        let folder = settings
-            .as_ref()
-            .ok()
-            .map(|settings| &settings.folder)
-            .filter(|folder| std::env::set_current_dir(folder).is_ok());
-        let relative =
-            path.as_deref().map(|path| folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path));
-        let source = Arc::new(Source::new(relative.map_or(uri.as_str().into(), |path| path.to_string_lossy()), text));
-        Self { checked: check(&source, settings), uri, source }
+    /// `buffers` has the text of every open document.
+    pub(super) fn check(uri: Uri, text: String, buffers: &Buffers) -> Self {
+        let source = Arc::new(Source::new(name_of(&uri), text));
+        Self { checked: check(&source, buffers, Purpose::Check), uri, source }
     }
 
     pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -101,13 +104,19 @@ impl Document {
         (!pages.is_empty()).then_some(Hover { contents, range: None })
     }
 
-    pub(super) fn actions(&self, range: Range) -> Vec<CodeActionOrCommand> {
-        let Ok(checked) = &self.checked else { return Vec::new() };
+    pub(super) fn actions(&self, range: Range, buffers: &Buffers) -> Vec<CodeActionOrCommand> {
         let is_here = |finding: &&Finding| {
             (range.start.line..=range.end.line).contains(&self.range_of(finding.location.as_ref()).start.line)
         };
-        let action = |finding: &Finding| Some(self.action(finding, quick_fix(&checked.catalogs, finding)?).into());
-        checked.findings.iter().filter(is_here).filter_map(action).collect()
+        let Some(checked) = self.checked.as_ref().ok().filter(|checked| checked.findings.iter().any(|one| is_here(&one))) else {
+            return Vec::new();
+        };
+        // Which parts of source can be edited takes longer to work out, so it is not done at each keystroke.
+        let for_editing = (!checked.loaded.programs.is_empty()).then(|| check(&self.source, buffers, Purpose::Edit).ok()).flatten();
+        let Checked { loaded, findings } = for_editing.as_ref().unwrap_or(checked);
+        let read_back = |fixed: &_, texts: &_| project::read_back(&loaded.programs, buffers, fixed, texts);
+        let action = |finding: &Finding| Some(self.action(finding, quick_fix(&loaded.catalogs, finding, &read_back)?).into());
+        findings.iter().filter(is_here).filter_map(action).collect()
     }
 
     fn action(&self, finding: &Finding, fix: QuickFix) -> CodeAction {

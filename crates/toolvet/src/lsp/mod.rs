@@ -17,6 +17,7 @@ use lsp_types::{
 };
 
 use self::document::Document;
+use crate::project::Buffers;
 use crate::{Exit, console};
 
 pub(crate) fn run() -> Result<Exit> {
@@ -54,6 +55,7 @@ fn capabilities() -> ServerCapabilities {
 struct Server {
     /// The open documents, by the text of their URI.
     documents: HashMap<String, Document>,
+    buffers: Buffers,
 }
 
 impl Server {
@@ -71,10 +73,14 @@ impl Server {
             DidCloseTextDocument::METHOD => (params::<DidCloseTextDocument>(notification)?.text_document.uri, None),
             _ => return None,
         };
-        match text {
-            Some(text) => self.documents.insert(uri.as_str().into(), Document::check(uri.clone(), text)),
-            None => self.documents.remove(uri.as_str()),
-        };
+        let name = document::name_of(&uri);
+        if let Some(text) = text {
+            self.buffers.set(&name, &text);
+            self.documents.insert(uri.as_str().into(), Document::check(uri.clone(), text, &self.buffers));
+        } else {
+            self.buffers.remove(&name);
+            self.documents.remove(uri.as_str());
+        }
         Some(uri)
     }
 
@@ -94,7 +100,7 @@ impl Server {
                 self.document(&place.text_document.uri)?.hover(place.position)
             }),
             CodeActionRequest::METHOD => respond::<CodeActionRequest>(request, |params| {
-                Some(self.document(&params.text_document.uri)?.actions(params.range))
+                Some(self.document(&params.text_document.uri)?.actions(params.range, &self.buffers))
             }),
             method => {
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("unknown method {method}"))

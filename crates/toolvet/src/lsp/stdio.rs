@@ -25,7 +25,7 @@ pub(super) fn run(serve: impl FnOnce(Connection) -> Result<()>) -> Result<Exit> 
             }
             Ok(())
         };
-        pass_on().inspect_err(console::error).is_ok()
+        pass_on().inspect_err(|error| console::error(&format!("{error:#}"))).is_ok()
     });
     serve(connection)?;
     let is_written = writer.join().is_ok_and(|written| written.is_ok());

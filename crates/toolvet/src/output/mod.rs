@@ -34,20 +34,20 @@ pub(crate) fn print(format: CheckFormat, run: &Run<'_>) -> Result<()> {
             console::note(note);
         }
     }
-    let text = match format {
-        CheckFormat::Text => return console::styled(&terminal::render(run)),
+    let line = |text: String| text + "\n";
+    match format {
+        CheckFormat::Text => console::styled(&terminal::render(run)),
         CheckFormat::Concise => {
             let lines: String = run.report.findings.iter().map(concise).collect();
-            return console::styled(&format!("{lines}{}\n", totals(run.report)));
+            console::styled(&line(lines + &totals(run.report)))
         }
-        CheckFormat::Json => run.report.to_json(),
-        CheckFormat::Sarif => sarif::render(run),
-        CheckFormat::Github => github::render(run.report),
-        CheckFormat::Junit => junit::render(run),
-        CheckFormat::Markdown => markdown::render(run.report),
-        CheckFormat::Html => html::render(run),
-    };
-    console::plain(&(text + "\n"))
+        CheckFormat::Json => console::json(&line(run.report.to_json())),
+        CheckFormat::Sarif => console::json(&line(sarif::render(run))),
+        CheckFormat::Github => console::annotations(&line(github::render(run.report))),
+        CheckFormat::Junit => console::markup(&line(junit::render(run))),
+        CheckFormat::Markdown => console::plain(&line(markdown::render(run.report))),
+        CheckFormat::Html => console::markup(&line(html::render(run))),
+    }
 }
 
 fn concise(finding: &Finding) -> String {
@@ -148,5 +148,6 @@ pub(crate) fn coloured_diff(text: &FixedText) -> String {
             .unwrap_or_default();
         format!("{style}{line}{style:#}\n")
     };
-    visible_lines(&with_line_feeds(&text.diff())).lines().map(line).collect::<String>() + "\n"
+    let diff = text.diff();
+    visible_lines(&with_line_feeds(&crate::secrets::for_lines_of(&diff).hide(&diff))).lines().map(line).collect::<String>() + "\n"
 }

@@ -81,7 +81,7 @@ fn window(source: &Source, location: &Location) -> (String, Range<usize>) {
 
     let around =
         text.floor_char_boundary(start.saturating_sub(SECRET_REACH))..text.floor_char_boundary(end + SECRET_REACH);
-    let starred = secrets::star_out(&text[around.clone()]);
+    let starred = secrets::for_lines_of(&text[around.clone()]).star_out(&text[around.clone()]);
     let shown = |part: Range<usize>| visible(&starred[part.start - around.start..part.end - around.start]);
     let cut_mark = |is_cut: bool| if is_cut { "…" } else { "" };
     let before = [cut_mark(start > first_word), &shown(start..mark_start)].concat();

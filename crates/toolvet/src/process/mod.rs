@@ -11,6 +11,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use tempfile::NamedTempFile;
 use toolvet_core::internal::excerpt;
 use toolvet_core::internal::limits::REPLY_BYTES;
 
@@ -27,10 +28,11 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 struct Live {
     processes: Vec<Tree>,
     folders: Vec<PathBuf>,
+    files: Vec<PathBuf>,
 }
 
 fn live() -> MutexGuard<'static, Live> {
-    static LIVE: Mutex<Live> = Mutex::new(Live { processes: Vec::new(), folders: Vec::new() });
+    static LIVE: Mutex<Live> = Mutex::new(Live { processes: Vec::new(), folders: Vec::new(), files: Vec::new() });
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| _ = ctrlc::set_handler(on_interrupt));
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -55,6 +57,9 @@ fn quit() -> ! {
     }
     for folder in &live.folders {
         remove(folder);
+    }
+    for file in &live.files {
+        _ = std::fs::remove_file(file);
     }
     std::process::exit(130);
 }
@@ -88,6 +93,18 @@ pub(crate) fn wait_until(most: Duration, mut done: impl FnMut() -> bool) -> bool
         std::thread::sleep(Duration::from_millis(10));
     }
     true
+}
+
+/// Makes a temporary file, which Ctrl-C removes too.
+pub(crate) fn temporary_file(make: impl FnOnce() -> std::io::Result<NamedTempFile>) -> std::io::Result<NamedTempFile> {
+    let mut live = live();
+    make().inspect(|file| live.files.push(file.path().into()))
+}
+
+/// Ctrl-C takes effect only before `work` or after it.
+pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _live = live();
+    work()
 }
 
 pub(crate) struct Scratch(pub(crate) PathBuf);

@@ -1,7 +1,6 @@
 //! From the command line and the config to the sources that they name.
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,9 +11,9 @@ use toolvet_core::internal::unknown;
 use super::mcp::Server;
 use super::page::Page;
 use super::variables::expand;
-use super::{DEFAULT_TIMEOUT, Spec, project};
+use super::{DEFAULT_TIMEOUT, Spec, stdin};
 use crate::args::Sources;
-use crate::files;
+use crate::project::{Locator, Part, Target};
 use crate::settings::Settings;
 
 /// With no source named: the set-up of a `--client`, or piped text, or else the project in this folder.
@@ -23,35 +22,54 @@ pub(crate) fn specs_or_project(args: &Sources, matches: &ArgMatches, settings: &
     if !specs.is_empty() {
         return Ok(specs);
     }
-    Ok(vec![piped()?.map_or(Spec::Project(PathBuf::new()), Spec::Piped)])
-}
-
-/// It waits for the end of a pipe.
-pub(crate) fn piped() -> Result<Option<String>> {
-    let text = if std::io::stdin().is_terminal() { String::new() } else { files::read_text(Path::new("-"))? };
-    Ok(Some(text).filter(|text| !text.trim().is_empty()))
+    Ok(vec![match stdin::piped_soon()? {
+        Some(text) => Spec::Piped(text),
+        None => Spec::OnDisk(Target::of(".", settings)?),
+    }])
 }
 
 /// The sources that were named, or else the set-up of a `--client`.
 pub(crate) fn asked_for(args: &Sources, matches: &ArgMatches, settings: &Settings) -> Result<Vec<Spec>> {
-    let mut specs = specs(args, matches, settings)?;
-    if specs.is_empty() && args.client.is_some() {
-        return Ok(vec![Spec::ClientConfig { path: None, client: args.client, timeout: seconds(args.timeout)? }]);
+    let named = specs(args, matches, settings)?;
+    if named.is_empty() && args.client.is_some() {
+        return Ok(vec![Spec::ClientConfig { file: None, client: args.client, timeout: seconds(args.timeout)? }]);
     }
     // Source files are read together, since they may be parts of one server.
-    let are_source = specs.extract_if(.., |spec| matches!(spec, Spec::SourceFiles(_)));
-    let source: Vec<PathBuf> =
-        are_source.flat_map(|spec| if let Spec::SourceFiles(files) = spec { files } else { Vec::new() }).collect();
-    specs.extend((!source.is_empty()).then_some(Spec::SourceFiles(source)));
+    let mut specs = Vec::new();
+    let mut source: Option<Target> = None;
+    for spec in named {
+        match (spec, &mut source) {
+            (Spec::OnDisk(Target { part: Part::SourceFiles(more), .. }), Some(Target { part: Part::SourceFiles(files), .. })) => {
+                files.extend(more)
+            }
+            (Spec::OnDisk(first @ Target { part: Part::SourceFiles(_), .. }), _) => source = Some(first),
+            (other, _) => specs.push(other),
+        }
+    }
+    specs.extend(source.map(Spec::OnDisk));
     Ok(specs)
 }
 
-pub(crate) fn on_disk(path: &str, args: &Sources) -> Spec {
-    match project::layout::tidy(Path::new(path)) {
-        folder if args.read_source && Path::new(path).is_dir() => Spec::Project(folder),
-        file if toolvet_source::is_source(&file) && !file.is_dir() => Spec::SourceFiles(vec![file]),
-        _ => Spec::Path(path.into()),
-    }
+fn on_disk(path: &str, locator: &Locator<'_>) -> Result<Spec> {
+    ensure!(
+        !path.starts_with("http://") && !path.starts_with("https://"),
+        "for a URL, use --url if it is a page or --mcp if it is a server"
+    );
+    Ok(if path == "-" { Spec::Stdin } else { Spec::OnDisk(locator.target(path)?) })
+}
+
+/// A path of the config, from the working folder if it is within that.
+fn in_config(relative: &str, settings: &Settings) -> PathBuf {
+    let path = settings.folder.join(relative);
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).ok().filter(|inner| *inner != "").map(PathBuf::from).unwrap_or(path)
+}
+
+fn locator<'a>(args: &Sources, settings: &'a Settings) -> Result<Locator<'a>> {
+    let of_sources = args.source.iter().filter_map(|name| settings.config.sources.get(name)?.file.as_deref());
+    let of_sources: Vec<String> = of_sources.map(|file| in_config(file, settings).to_string_lossy().into()).collect();
+    let paths = args.inputs.iter().chain(&args.manifest).chain(&of_sources);
+    Locator::new(paths.map(String::as_str).filter(|path| *path != "-"), settings)
 }
 
 pub(crate) fn seconds(value: Option<f64>) -> Result<Duration> {
@@ -69,6 +87,7 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
         let (name, value) = line.split_once(':').context("write a header as `Name: value`")?;
         Ok((name.trim().to_owned(), expand(value.trim(), None)?))
     };
+    let locator = locator(args, settings)?;
     let mut specs = Vec::new();
     let lists = [
         ("inputs", &args.inputs),
@@ -97,16 +116,16 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
                         url: value.clone(),
                         headers: args.header.iter().map(header).collect::<Result<_>>()?,
                     };
-                    Spec::Server { label: server.label(), server, timeout }
+                    Spec::Server { name: None, server, timeout }
                 }
-                "mcp_config" => Spec::ClientConfig { path: Some(value.clone()), client: args.client, timeout },
+                "mcp_config" => Spec::ClientConfig { file: Some(Target::of(value, settings)?), client: args.client, timeout },
                 "source" => {
                     let known = &settings.config.sources;
                     let source =
                         known.get(value).with_context(|| unknown("source", value, known.keys().map(String::as_str)))?;
-                    named(value, source, args, settings).with_context(|| format!("sources.{value}"))?
+                    named(value, source, args, settings, &locator).with_context(|| format!("sources.{value}"))?
                 }
-                _ => on_disk(value, args),
+                _ => on_disk(value, &locator)?,
             };
             specs.push((position, spec));
         }
@@ -115,25 +134,19 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
     let mut specs: Vec<Spec> = specs.into_iter().map(|(_, spec)| spec).collect();
     if !args.command.is_empty() {
         let server = Server::Stdio { command: args.command.clone(), env: Vec::new(), cwd: None };
-        specs.push(Spec::Server { label: server.label(), server, timeout });
+        specs.push(Spec::Server { name: None, server, timeout });
     }
     Ok(specs)
 }
 
-fn named(name: &str, source: &NamedSource, args: &Sources, settings: &Settings) -> Result<Spec> {
+fn named(name: &str, source: &NamedSource, args: &Sources, settings: &Settings, locator: &Locator<'_>) -> Result<Spec> {
     let timeout = seconds(args.timeout.or(source.timeout))?;
-    let path = |relative: &str| -> PathBuf {
-        let path = settings.folder.join(relative);
-        std::env::current_dir()
-            .ok()
-            .and_then(|here| path.strip_prefix(here).ok().filter(|inner| *inner != "").map(PathBuf::from))
-            .unwrap_or(path)
-    };
+    let path = |relative: &str| in_config(relative, settings);
     let expanded = |map: &std::collections::BTreeMap<String, String>| {
         map.iter().map(|(key, value)| Ok((key.clone(), expand(value, None)?))).collect::<Result<Vec<_>>>()
     };
     let server = match (&source.file, &source.url, &source.mcp, &source.command[..]) {
-        (Some(file), None, None, []) => return Ok(on_disk(&path(file).to_string_lossy(), args)),
+        (Some(file), None, None, []) => return on_disk(&path(file).to_string_lossy(), locator),
         (None, Some(url), None, []) => {
             let storage_state = args.storage_state.clone().or(source.storage_state.as_deref().map(path));
             return Ok(Spec::Page(Page {
@@ -151,5 +164,5 @@ fn named(name: &str, source: &NamedSource, args: &Sources, settings: &Settings) 
         },
         _ => bail!("give exactly one of `file`, `url`, `mcp` and `command`"),
     };
-    Ok(Spec::Server { label: name.into(), server, timeout })
+    Ok(Spec::Server { name: Some(name.into()), server, timeout })
 }

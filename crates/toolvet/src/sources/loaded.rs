@@ -1,18 +1,31 @@
 //! What sources gave, with what could not be read.
 
-use anyhow::Result;
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
 use toolvet_core::Catalog;
 
-use super::project;
+use crate::project::Program;
 use crate::{Exit, console, secrets};
+
+/// A source, or a file of one, that could not be read.
+#[derive(Clone)]
+pub(crate) struct Unread {
+    /// As findings show it.
+    pub(crate) file: Option<String>,
+    /// It names the source, and may go on with a server's stderr.
+    pub(crate) message: String,
+}
 
 #[derive(Default, Clone)]
 pub(crate) struct Loaded {
     pub(crate) catalogs: Vec<Catalog>,
-    /// Why each source that could not be read failed. That has been said on stderr.
-    pub(crate) unread: Vec<String>,
+    /// The catalogs of files that were found in a folder, which may only repeat its source.
+    pub(crate) found_files: Vec<Catalog>,
+    pub(crate) unread: Vec<Unread>,
+    pub(crate) notes: Vec<String>,
     /// The source that was read.
-    pub(crate) programs: Vec<project::Program>,
+    pub(crate) programs: Vec<Program>,
     /// Whether it is all of one project.
     pub(crate) is_project: bool,
 }
@@ -22,31 +35,77 @@ impl Loaded {
         Self { catalogs, ..Self::default() }
     }
 
-    /// It is said on stderr at once, and is a finding too, so that no report reads as a pass.
-    pub(super) fn failed(error: &anyhow::Error) -> Self {
-        console::error(error);
-        let message = secrets::redact(format!("{error:#}").lines().next().unwrap_or_default()).into_owned();
-        Self { unread: vec![message], ..Self::default() }
+    pub(crate) fn fail(&mut self, unread: Unread) {
+        self.unread.push(unread);
     }
 
     pub(crate) fn add(&mut self, outcome: Result<Self>) {
-        let more = outcome.unwrap_or_else(|error| Self::failed(&error));
+        let more = match outcome {
+            Ok(more) => more,
+            Err(error) => return self.fail(Unread { file: None, message: format!("{error:#}") }),
+        };
         self.catalogs.extend(more.catalogs);
+        self.found_files.extend(more.found_files);
         self.unread.extend(more.unread);
+        self.notes.extend(more.notes);
         self.programs.extend(more.programs);
         self.is_project |= more.is_project;
+    }
+
+    /// Like `add`, for what one file gave.
+    pub(crate) fn add_from(&mut self, file: &str, outcome: Result<Self>) {
+        match outcome {
+            Err(error) => self.fail(Unread { file: Some(file.into()), message: format!("{error:#}") }),
+            read => self.add(read),
+        }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
         self.unread.is_empty()
     }
 
+    /// For what is stored or compared. `refusal` says what is not done, if part of the tools may be missing.
+    pub(crate) fn ensure_is_complete(&self, refusal: &str) -> Result<()> {
+        ensure!(self.is_whole(), "{refusal} what could not be read");
+        match self.catalogs.iter().find_map(|catalog| Some((catalog.name(), catalog.gaps().first()?))) {
+            Some((name, gap)) => bail!("{refusal} what {name} leaves out: {gap}"),
+            None => Ok(()),
+        }
+    }
+
+    /// The first line of each cause, for the findings that keep a report from reading as a pass.
+    pub(crate) fn unread_causes(&self) -> Vec<String> {
+        let first_line = |unread: &Unread| secrets::redact(unread.message.lines().next().unwrap_or_default()).into_owned();
+        self.unread.iter().map(first_line).collect()
+    }
+
+    pub(crate) fn print_failures(&self) {
+        for unread in &self.unread {
+            console::error(&unread.message);
+        }
+    }
+
+    /// Servers name themselves, so two may have the same name.
+    pub(crate) fn number_namesakes(&mut self) {
+        let mut typed_names = HashSet::new();
+        let mut names = HashSet::new();
+        for catalog in self.catalogs.iter_mut().filter(|catalog| typed_names.insert(catalog.typed_name().to_owned())) {
+            let numbered = (2..).map(|number| format!("{}#{number}", catalog.name()));
+            let name = std::iter::once(catalog.name().to_owned()).chain(numbered).find(|name| names.insert(name.clone()));
+            catalog.rename(name.unwrap_or_default(), catalog.typed_name().into());
+        }
+    }
+
     pub(crate) fn merged(mut self) -> Self {
         if self.catalogs.len() > 1 {
-            let names: Vec<&str> = self.catalogs.iter().map(Catalog::name).collect();
-            let name = if names.len() > 3 { format!("{} and others", names[0]) } else { names.join(" + ") };
-
-            self.catalogs = vec![Catalog::merge(name, self.catalogs)];
+            let joined = |name_of: fn(&Catalog) -> &str| match &self.catalogs.iter().map(name_of).collect::<Vec<_>>()[..] {
+                [first, _, _, _, ..] => format!("{first} and others"),
+                names => names.join(" + "),
+            };
+            let (name, typed) = (joined(Catalog::name), joined(Catalog::typed_name));
+            let mut catalog = Catalog::merge("", self.catalogs);
+            catalog.rename(name, typed);
+            self.catalogs = vec![catalog];
         }
         self
     }

@@ -4,98 +4,99 @@ mod arguments;
 mod browser;
 mod clients;
 mod devtools;
-pub(crate) mod git;
 mod loaded;
 mod mcp;
 pub(crate) mod page;
-pub(crate) mod paths;
-pub(crate) mod project;
+pub(crate) mod stdin;
+pub(crate) mod texts;
 mod variables;
 pub(crate) mod versions;
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use toolvet_core::Catalog;
-use toolvet_core::internal::{Client, Source, read};
+use toolvet_core::internal::{Client, Source, read, read_even_if_empty};
 
-pub(crate) use self::arguments::{asked_for, on_disk, piped, seconds, specs, specs_or_project};
-pub(crate) use self::loaded::Loaded;
+pub(crate) use self::arguments::{asked_for, seconds, specs, specs_or_project};
+pub(crate) use self::loaded::{Loaded, Unread};
 use self::mcp::Server;
 use self::page::Page;
-use self::project::disk::Texts;
 use crate::args::Sources;
+use crate::project::{Intent, Purpose, Target, settle_copies};
+use crate::settings::Settings;
 use crate::{files, origins};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(crate) enum Spec {
-    Path(String),
+    OnDisk(Target),
+    Stdin,
     /// What was piped in, with no `-` to ask for it.
     Piped(String),
-    /// A folder, with its source.
-    Project(PathBuf),
-    SourceFiles(Vec<PathBuf>),
     Page(Page),
     Server {
-        label: String,
+        /// Its name in the config. With none, it gets the name that it gives itself.
+        name: Option<String>,
         server: Server,
         timeout: Duration,
     },
     ClientConfig {
         /// `None` for the client's usual files.
-        path: Option<String>,
+        file: Option<Target>,
         client: Option<Client>,
         timeout: Duration,
     },
 }
 
 impl Spec {
-    pub(crate) fn file_or_folder(&self) -> Option<&str> {
+    /// Set where its tools stand in files that can be edited.
+    pub(crate) fn target(&self) -> Option<&Target> {
+        if let Self::OnDisk(target) = self { Some(target) } else { None }
+    }
+
+    pub(crate) fn load(&self, intent: &Intent) -> Result<Loaded> {
+        let mut loaded = [self.read(intent)?];
+        settle_copies(&mut loaded);
+        let [loaded] = loaded;
+        Ok(loaded)
+    }
+
+    /// Like `load`, before `settle_copies`.
+    fn read(&self, intent: &Intent) -> Result<Loaded> {
+        let reader = if intent.purpose == Purpose::Compare { read_even_if_empty } else { read };
         match self {
-            Self::Path(path) if path != "-" => Some(path),
-            _ => None,
-        }
-    }
-
-    /// Whether its tools stand in files that can be edited.
-    pub(crate) fn is_on_disk(&self) -> bool {
-        self.file_or_folder().is_some() || matches!(self, Self::Project(_) | Self::SourceFiles(_))
-    }
-
-    pub(crate) fn load(&self) -> Result<Loaded> {
-        self.load_from(&Texts::disk())
-    }
-
-    pub(crate) fn load_from(&self, texts: &Texts) -> Result<Loaded> {
-        match self {
-            Self::Piped(text) => paths::named(files::display_name("-"), text.clone(), read),
-            Self::Project(folder) => project::load(texts, folder),
-            Self::SourceFiles(files) => project::load_files(texts, files),
-            Self::Path(path) => paths::load(texts, path, read),
+            Self::OnDisk(target) => target.read(intent),
+            Self::Stdin => texts::named(files::STDIN_NAME, files::read_text(Path::new("-"))?, reader),
+            Self::Piped(text) => texts::named(files::STDIN_NAME, text.clone(), reader),
             Self::Page(page) => page.load(),
-            Self::Server { label, server, timeout } => {
-                Ok(Loaded::of(server.catalogs(label, *timeout).with_context(|| label.clone())?))
+            Self::Server { name, server, timeout } => {
+                let catalog = server.catalog_with_tools(name.as_deref(), *timeout);
+                Ok(Loaded::of(vec![catalog.with_context(|| name.clone().unwrap_or_else(|| server.label()))?]))
             }
-            Self::ClientConfig { path, client, timeout } => clients::load(path.as_deref(), *client, *timeout),
+            Self::ClientConfig { file, client, timeout } => clients::load(file.as_ref(), *client, *timeout),
         }
     }
 }
 
-/// Reads every source. One that fails is reported, and the rest are still read. `None` if nothing could be.
-pub(crate) fn load(args: &Sources, specs: &[Spec]) -> Result<Option<Loaded>> {
+/// Reads every source. One that fails is kept as unread, and the rest are still read.
+pub(crate) fn load(specs: &[Spec], intent: &Intent) -> Loaded {
     let mut loaded = Loaded::default();
     for spec in specs {
-        loaded.add(spec.load());
+        match spec.target() {
+            Some(target) => loaded.add_from(&target.typed, spec.load(intent)),
+            None => loaded.add(spec.load(intent)),
+        }
     }
-    Ok(Some(arranged(args, loaded)?).filter(|loaded| !loaded.catalogs.is_empty()))
+    loaded.number_namesakes();
+    loaded
 }
 
 /// After `--source-root` and `--merge`.
-pub(crate) fn arranged(args: &Sources, mut loaded: Loaded) -> Result<Loaded> {
+pub(crate) fn arranged(args: &Sources, settings: &Settings, mut loaded: Loaded) -> Result<Loaded> {
     if let Some(root) = &args.source_root {
-        origins::attach(root, &mut loaded.catalogs)?;
+        origins::attach(root, settings, &mut loaded.catalogs)?;
     }
     Ok(if args.merge { loaded.merged() } else { loaded })
 }
@@ -103,7 +104,7 @@ pub(crate) fn arranged(args: &Sources, mut loaded: Loaded) -> Result<Loaded> {
 /// Asks a hosted server for its tools, with the user's sign-in if there is one.
 pub(crate) fn try_listing(url: &str) -> Result<()> {
     let server = Server::Http { url: url.into(), headers: Vec::new() };
-    server.catalog(&server.label(), DEFAULT_TIMEOUT).map(drop)
+    server.catalog(None, DEFAULT_TIMEOUT).map(drop)
 }
 
 /// Tools from a live source, laid out on lines for findings to point at.

@@ -49,7 +49,15 @@ impl Sighting {
 
 impl Page {
     pub(super) fn load(&self) -> Result<Loaded> {
-        let label = page_label(&self.url);
+        let mut catalogs = self.catalogs()?;
+        for catalog in &mut catalogs {
+            catalog.rename(catalog.name().into(), page_label(&self.url));
+        }
+        Ok(Loaded::of(catalogs))
+    }
+
+    fn catalogs(&self) -> Result<Vec<Catalog>> {
+        let label = secrets::page_address(&self.url);
         let sighting = self.watch(false)?;
         ensure!(
             sighting.has_tools(),
@@ -57,13 +65,13 @@ impl Page {
         );
         let from_hook = sighting.hook.as_ref().map(|hook| self.manifest(hook)).transpose()?;
         if let Some((_, manifest)) = from_hook.filter(|(catalogs, _)| !catalogs[0].tools().is_empty()) {
-            return Ok(Loaded::of(super::read_live(&label, &json!({ "tools": manifest["tools"] }))?));
+            return super::read_live(&label, &json!({ "tools": manifest["tools"] }));
         }
         let mut catalogs = super::read_live(&label, &json!({ "dialect": "webmcp", "tools": sighting.tools }))?;
         for (name, reason) in &sighting.rejected {
             catalogs[0].add_refusal(name, reason);
         }
-        Ok(Loaded::of(catalogs))
+        Ok(catalogs)
     }
 
     /// As toolmark reads a page: the hook alone, called once, and an empty one passes.
@@ -72,7 +80,7 @@ impl Page {
     }
 
     fn manifest(&self, hook: &str) -> Result<(Vec<Catalog>, Value)> {
-        let label = page_label(&self.url);
+        let label = secrets::page_address(&self.url);
         let manifest = serde_json::from_str::<Value>(hook).unwrap_or_default();
         let bare = json!({ "rev": manifest["rev"], "tools": manifest["tools"] }).to_string();
         Ok((
@@ -84,7 +92,7 @@ impl Page {
 
     fn watch(&self, hook_only: bool) -> Result<Sighting> {
         secrets::keep_url(&self.url);
-        let label = page_label(&self.url);
+        let label = secrets::page_address(&self.url);
         let state = self.storage_state.as_deref().map(storage_state).transpose()?.unwrap_or_default();
         let mut browser = Browser::start(self.browser.as_deref())?;
         let devtools = &mut browser.devtools;

@@ -1,7 +1,7 @@
 //! The sources that `toolvet ui` was given, read with the page's unsaved texts in place of their own.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
@@ -9,9 +9,9 @@ use anyhow::Result;
 use toolvet_core::Catalog;
 use toolvet_core::internal::Source;
 
-use crate::sources::project::disk::Texts;
-use crate::sources::project::layout;
-use crate::sources::{self, Loaded, Spec, paths};
+use crate::project::{Buffers, Intent, Target};
+use crate::settings::Settings;
+use crate::sources::{self, Loaded, Spec};
 use crate::{console, files, secrets};
 
 /// Texts by their name.
@@ -19,7 +19,7 @@ pub(super) type Edits = BTreeMap<String, String>;
 
 enum Input {
     /// Read again for each question.
-    OnDisk(Spec),
+    OnDisk(Target),
     Piped(String),
     /// A server or a page, which is asked once.
     Live(Loaded),
@@ -34,24 +34,30 @@ pub(super) struct Inputs {
 impl Inputs {
     pub(super) fn of(specs: Vec<Spec>) -> Result<Self> {
         let input = |spec: Spec| match spec {
-            _ if spec.is_on_disk() => Ok(Input::OnDisk(spec)),
-            Spec::Path(_) => files::read_text(Path::new("-")).map(Input::Piped),
-            _ => {
-                let mut loaded = Loaded::default();
-                loaded.add(spec.load());
-                Ok(Input::Live(loaded))
-            }
+            Spec::OnDisk(target) => Ok(Input::OnDisk(target)),
+            Spec::Stdin => files::read_text(Path::new("-")).map(Input::Piped),
+            live => Ok(Input::Live(sources::load(&[live], &Intent::default()))),
         };
         Ok(Self { inputs: specs.into_iter().map(input).collect::<Result<_>>()?, pipe: None })
     }
 
     /// The project in this folder, if it has tools, until a pipe brings some.
-    pub(super) fn unnamed() -> Self {
+    pub(super) fn unnamed(settings: &Settings) -> Result<Self> {
         let (sender, pipe) = mpsc::channel();
-        std::thread::spawn(move || sources::piped().ok().flatten().map(|text| sender.send(text)));
-        let project = Some(Spec::Project(PathBuf::new()))
-            .filter(|project| project.load().inspect_err(|error| console::aside(&format!("note: {error:#}"))).is_ok());
-        Self { inputs: Vec::from_iter(project.map(Input::OnDisk)), pipe: Some(pipe) }
+        std::thread::spawn(move || sources::stdin::piped().ok().flatten().map(|text| sender.send(text)));
+        let project = Some(Target::of(".", settings)?)
+            .filter(|project| project.read(&Intent::default()).inspect_err(|error| console::note(&format!("{error:#}"))).is_ok());
+        Ok(Self { inputs: Vec::from_iter(project.map(Input::OnDisk)), pipe: Some(pipe) })
+    }
+
+    /// Takes in a change to the config's `include` or `exclude`.
+    pub(super) fn follow(&mut self, settings: &Settings) -> Result<()> {
+        for input in &mut self.inputs {
+            if let Input::OnDisk(target) = input {
+                target.select_by(settings)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn take_in_pipe(&mut self) {
@@ -66,7 +72,7 @@ impl Inputs {
         for input in &self.inputs {
             match input {
                 Input::OnDisk(_) => {}
-                Input::Piped(text) => _ = held.insert(files::display_name("-").into(), text.clone()),
+                Input::Piped(text) => _ = held.insert(files::STDIN_NAME.into(), text.clone()),
                 Input::Live(loaded) => {
                     for source in loaded.catalogs.iter().flat_map(Catalog::tools).map(|tool| tool.source()) {
                         held.entry(source.name().into())
@@ -79,33 +85,18 @@ impl Inputs {
     }
 
     /// The files that may bear on the result, under the names that findings give them.
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        let mut all = Vec::new();
-        for input in &self.inputs {
-            match input {
-                Input::OnDisk(Spec::Project(folder)) => all.extend(in_project(folder)),
-                Input::OnDisk(Spec::SourceFiles(files)) => {
-                    all.extend(files.iter().flat_map(|file| layout::around(file)))
-                }
-                Input::OnDisk(Spec::Path(path)) if Path::new(path).is_dir() => {
-                    let found = paths::walk(path).flatten().map(|entry| layout::tidy(entry.path()));
-                    all.extend(found.filter(|path| paths::may_be_catalog(path)));
-                    all.extend(in_project(&layout::tidy(Path::new(path))));
-                }
-                Input::OnDisk(Spec::Path(path)) => all.push(path.into()),
-                _ => {}
-            }
-        }
-        all
+    pub(super) fn files(&self) -> Vec<String> {
+        let targets = self.inputs.iter().filter_map(|input| if let Input::OnDisk(target) = input { Some(target) } else { None });
+        targets.flat_map(Target::files).collect()
     }
 
-    /// `texts` has the edited files, and `held` each text that has no file, as it now stands.
-    pub(super) fn load(&self, texts: &Texts, held: &Edits) -> Loaded {
+    /// `buffers` has the edited files, and `held` each text that has no file, as it now stands.
+    pub(super) fn load(&self, buffers: &Buffers, held: &Edits, intent: &Intent) -> Loaded {
         let mut loaded = Loaded::default();
         for input in &self.inputs {
             match input {
-                Input::OnDisk(spec) => loaded.add(spec.load_from(texts)),
-                Input::Piped(_) => loaded.add(Spec::Piped(held[files::display_name("-")].clone()).load()),
+                Input::OnDisk(target) => loaded.add_from(&target.typed, Spec::OnDisk(target.with_buffers(buffers)).load(intent)),
+                Input::Piped(_) => loaded.add(Spec::Piped(held[files::STDIN_NAME].clone()).load(intent)),
                 Input::Live(live) => {
                     loaded.unread.extend_from_slice(&live.unread);
                     for catalog in &live.catalogs {
@@ -114,13 +105,9 @@ impl Inputs {
                 }
             }
         }
+        loaded.number_namesakes();
         loaded
     }
-}
-
-pub(super) fn in_project(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let files = [false, true].into_iter().flat_map(|built| layout::walk(folder, built));
-    files.filter(|path| toolvet_source::is_source(path) || paths::may_be_catalog(path))
 }
 
 fn edited(live: &Catalog, held: &Edits) -> Result<Catalog> {

@@ -8,14 +8,13 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use serde::Deserialize;
 use serde_json::json;
-use toolvet_core::internal::{Desk, Edited, Question};
-use toolvet_core::{Catalog, Embedder, Error, FixedText, Linter};
+use toolvet_core::internal::{Desk, Question};
+use toolvet_core::{Catalog, Embedder, FixedText, Linter};
 
-use super::inputs::{Edits, Inputs, in_project};
+use super::inputs::{Edits, Inputs};
 use crate::args::Ui;
+use crate::project::{self, Buffers, Intent, Purpose, Target};
 use crate::settings::Settings;
-use crate::sources::project::disk::Texts;
-use crate::sources::project::{self, layout};
 use crate::sources::{self, Loaded};
 use crate::tokenizer::O200k;
 use crate::{baseline, embed, files, save};
@@ -61,11 +60,11 @@ impl<'a> Workspace<'a> {
         baseline_path(args, &settings).as_deref().map(baseline::read).transpose()?;
         let specs = sources::asked_for(&args.sources, matches, &settings)?;
         let is_named = !specs.is_empty();
-        let inputs = if is_named { Inputs::of(specs)? } else { Inputs::unnamed() };
+        let inputs = if is_named { Inputs::of(specs)? } else { Inputs::unnamed(&settings)? };
         let embedder = embed::choose(&args.embedding, &settings)?;
         let mut workspace = Self { args, inputs, embedder, given: BTreeSet::new() };
         if is_named {
-            workspace.give(&workspace.paths())?;
+            workspace.give(&settings, &workspace.files(&settings)?)?.print_failures();
         }
         let has_text =
             workspace.given.iter().any(|name| Path::new(name).is_file()) || !workspace.inputs.held().is_empty();
@@ -81,42 +80,37 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    fn paths(&self) -> Vec<PathBuf> {
-        let root = self.args.sources.source_root.as_deref().map(layout::tidy);
-        self.inputs.paths().into_iter().chain(root.iter().flat_map(|root| in_project(root))).collect()
+    fn files(&self, settings: &Settings) -> Result<Vec<String>> {
+        let root = self.args.sources.source_root.as_ref().map(|root| Target::of(&root.to_string_lossy(), settings)).transpose()?;
+        Ok(self.inputs.files().into_iter().chain(root.iter().flat_map(Target::files)).collect())
     }
 
     /// Gives the page each of these files that holds part of a tool, or could not be read.
-    fn give(&mut self, paths: &[PathBuf]) -> Result<()> {
-        let loaded = sources::arranged(&self.args.sources, self.inputs.load(&Texts::disk(), &self.inputs.held()))?;
+    fn give(&mut self, settings: &Settings, files: &[String]) -> Result<Loaded> {
+        let loaded = self.inputs.load(&Buffers::default(), &self.inputs.held(), &Intent::default());
+        let loaded = sources::arranged(&self.args.sources, settings, loaded)?;
         let tools = || loaded.catalogs.iter().flat_map(Catalog::tools);
-        let homes: HashSet<&str> = tools().map(|tool| tool.source().name()).collect();
-        let gaps = loaded.catalogs.iter().flat_map(Catalog::gaps);
-        let faults: Vec<&String> = loaded.unread.iter().chain(gaps).collect();
-        let is_blamed = |name: &str| {
-            let stands_alone = |fault: &str, at: usize| at == 0 || fault[..at].ends_with([' ', '(', '`']);
-            faults.iter().any(|fault| fault.match_indices(name).any(|(at, _)| stands_alone(fault, at)))
-        };
-        let names = paths.iter().filter_map(|path| path.to_str());
-        let shown = names
-            .filter(|name| homes.contains(name) || is_blamed(name) || tools().any(|tool| tool.is_written_in(name)));
-        self.given.extend(shown.map(String::from));
-        Ok(())
+        let homes = tools().filter(|tool| !tool.is_in_program()).map(|tool| tool.source().name());
+        let wanted: HashSet<&str> = homes.chain(loaded.unread.iter().filter_map(|unread| unread.file.as_deref())).collect();
+        let shown = files.iter().filter(|name| wanted.contains(name.as_str()) || tools().any(|tool| tool.is_written_in(name)));
+        self.given.extend(shown.cloned());
+        Ok(loaded)
     }
 
     fn list(&mut self, known: Option<&str>) -> Result<String> {
         self.inputs.take_in_pipe();
         let settings = settings(self.args)?;
-        let paths = self.paths();
+        self.inputs.follow(&settings)?;
+        let files = self.files(&settings)?;
         let held = self.inputs.held();
         let configs = ["toolvet.toml", "pyproject.toml"].map(|name| settings.folder.join(name));
         let others =
             configs.into_iter().chain(self.args.config.config.clone()).chain(baseline_path(self.args, &settings));
-        let stamp = stamp(paths.iter().cloned().chain(others), &held);
+        let stamp = stamp(files.iter().map(PathBuf::from).chain(others), &held);
         if known == Some(&stamp) {
             return Ok("null".into());
         }
-        self.give(&paths)?;
+        self.give(&settings, &files)?;
         let on_disk = self.given.iter().filter_map(|name| {
             Some(json!({ "name": name, "text": files::read_text(Path::new(name)).ok()?, "home": "disk" }))
         });
@@ -131,40 +125,37 @@ impl<'a> Workspace<'a> {
             settings.config.targets = targets;
         }
         let baseline = baseline_path(self.args, &settings).as_deref().map(baseline::read).transpose()?;
-        let (texts, loaded) = self.load(edits)?;
+        let purpose = if matches!(question, Question::Fix { .. }) { Purpose::Edit } else { Purpose::Check };
+        let (buffers, loaded) = self.load(&settings, edits, purpose)?;
         let desk = Desk {
             linter: &Linter::new(&settings.config)?,
             catalogs: &loaded.catalogs,
-            unread: &loaded.unread,
+            unread: &loaded.unread_causes(),
             baseline: baseline.as_ref(),
             embedder: &*self.embedder,
             tokenizer: Some(&O200k),
         };
-        let verify = |edited: &Edited| {
-            project::verify(&texts, &loaded.programs, &edited.fixed.catalogs, &edited.texts)
-                .map_err(|error| Error::new(format!("{error:#}")))
-        };
-        Ok(desk.answer(question, &verify)?)
+        Ok(desk.answer(question, &|fixed, texts| project::read_back(&loaded.programs, &buffers, fixed, texts))?)
     }
 
-    fn load(&self, edits: Vec<(String, String)>) -> Result<(Texts, Loaded)> {
-        let mut texts = Texts::disk();
+    fn load(&self, settings: &Settings, edits: Vec<(String, String)>, purpose: Purpose) -> Result<(Buffers, Loaded)> {
+        let mut buffers = Buffers::default();
         let mut held = self.inputs.held();
         let mut opened = Vec::new();
         for (name, text) in edits {
             if let Some(old) = held.get_mut(&name) {
                 *old = text;
             } else if self.given.contains(&name) && Path::new(&name).is_file() {
-                texts.by_path.insert(layout::tidy(Path::new(&name)), text);
+                buffers.set(&name, &text);
             } else {
                 opened.push((name, text));
             }
         }
-        let mut loaded = self.inputs.load(&texts, &held);
+        let mut loaded = self.inputs.load(&buffers, &held, &purpose.into());
         for (name, text) in opened {
             loaded.add(Catalog::read(name, text).map(Loaded::of).map_err(Into::into));
         }
-        Ok((texts, sources::arranged(&self.args.sources, loaded)?))
+        Ok((buffers, sources::arranged(&self.args.sources, settings, loaded)?))
     }
 
     fn save(&self, files: Vec<Saved>) -> Result<()> {

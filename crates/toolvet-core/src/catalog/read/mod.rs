@@ -6,7 +6,7 @@ pub(crate) mod folder;
 mod requests;
 mod translate;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -49,8 +49,8 @@ impl Reading {
         let refuse = |cause: String| Err(Error::new(format!("{}: {cause}", source.name())));
         let Parsed { documents: mut rest, loses_values, broken_strings } = source.parsed()?;
         let stamp = rest.first().and_then(|document| document.get(snapshot::KEY));
-        if let Some(version) = stamp.filter(|version| version.as_f64() != Some(snapshot::VERSION.into())) {
-            return refuse(format!("this release reads snapshot version {}, not {version}", snapshot::VERSION));
+        if let Some(version) = stamp.filter(|version| !(1..=snapshot::VERSION).any(|known| version.as_f64() == Some(known.into()))) {
+            return refuse(format!("this release reads snapshots up to version {}, not {version}", snapshot::VERSION));
         }
         let is_snapshot = stamp.is_some();
 
@@ -73,6 +73,9 @@ impl Reading {
             for tool in catalogs.iter_mut().flat_map(|catalog| &mut catalog.tools) {
                 point_at(&broken_strings, &tool.entry, "", &mut tool.broken_strings);
             }
+        }
+        if is_snapshot {
+            catalogs = catalogs.into_iter().flat_map(apart_by_catalog).collect();
         }
         Ok(Self { catalogs, rest, has_list })
     }
@@ -155,6 +158,7 @@ fn into_catalogs(pages: Vec<Page>, source: &Arc<Source>) -> Vec<Catalog> {
 /// Takes in what a snapshot keeps beside and inside its tools.
 fn restore(catalog: &mut Catalog, snapshot: &Json) {
     catalog.is_from_server = true;
+    catalog.is_snapshot = true;
     let of_server = |(server, text): (&str, &Json)| {
         let server = Some(server.to_owned()).filter(|name| !name.is_empty());
         Some(Instructions { server, text: text.as_str()?.into() })
@@ -166,6 +170,25 @@ fn restore(catalog: &mut Catalog, snapshot: &Json) {
             client.zip(tool.entry.text("server")).map(|(client, name)| Arc::new(Server { name: name.into(), client }));
         tool.namespace = tool.entry.get("namespace").filter(|namespace| namespace.is_object()).map(Namespace::of);
     }
+}
+
+/// The snapshot of a project may hold several catalogs.
+fn apart_by_catalog(whole: Catalog) -> Vec<Catalog> {
+    let mut by_name: BTreeMap<&str, Vec<Tool>> = BTreeMap::new();
+    for tool in &whole.tools {
+        let Some(name) = tool.entry.text(snapshot::CATALOG_KEY) else { return vec![whole] };
+        by_name.entry(name).or_default().push(tool.clone());
+    }
+    if by_name.is_empty() {
+        return vec![whole];
+    }
+    let catalog = |(name, tools): (&str, Vec<Tool>)| {
+        let mut part = whole.with_tools(tools);
+        part.name = format!("{}#{name}", whole.name);
+        part.page = Some(name.into());
+        part
+    };
+    by_name.into_iter().map(catalog).collect()
 }
 
 fn mark_namesakes(tools: &mut [Tool]) {

@@ -10,6 +10,7 @@ mod read_back;
 mod rename;
 pub(crate) mod text;
 mod tool;
+pub(crate) mod verified;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -100,13 +101,15 @@ pub struct Fixed {
     /// Fixes that the options did not allow.
     pub withheld: Vec<Change>,
     pub(crate) declined: Vec<Change>,
+    /// Fixes that are left to a person, since their edits may change more than the tool.
+    pub(crate) in_doubt: Vec<Change>,
     pub(crate) originals: Vec<Catalog>,
 }
 
 impl Fixed {
     /// With no catalog fixed yet.
     fn unchanged(originals: Vec<Catalog>) -> Self {
-        Self { catalogs: Vec::new(), changes: Vec::new(), withheld: Vec::new(), declined: Vec::new(), originals }
+        Self { catalogs: Vec::new(), changes: Vec::new(), withheld: Vec::new(), declined: Vec::new(), in_doubt: Vec::new(), originals }
     }
 }
 
@@ -147,10 +150,12 @@ impl Linter {
                 catalog: catalog.clone(),
                 changes: Vec::new(),
                 withheld: Vec::new(),
+                in_doubt: Vec::new(),
             };
             progress.run();
             fixed.catalogs.push(progress.catalog);
             fixed.changes.extend(progress.changes);
+            fixed.in_doubt.extend(progress.in_doubt);
             for change in progress.withheld {
                 if declined.contains(&change.id) {
                     fixed.declined.push(change);
@@ -176,6 +181,7 @@ struct Progress<'a> {
     changes: Vec<Change>,
     /// Those that were declined too.
     withheld: Vec<Change>,
+    in_doubt: Vec<Change>,
 }
 
 impl Progress<'_> {
@@ -188,6 +194,7 @@ impl Progress<'_> {
                 break;
             }
             self.withheld.clear();
+            self.in_doubt.clear();
             self.fix_tools();
         }
     }
@@ -214,7 +221,9 @@ impl Progress<'_> {
         let mut taken = Vec::new();
         for (index, fix) in renames {
             let change = Change::new(self.original, index, &self.catalog.tools[index], &fix);
-            if self.options.allow_unsafe && !self.declined.contains(&change.id) {
+            if self.is_in_place && self.original.tools[index].is_named_in_source {
+                self.in_doubt.extend(self.options.allow_unsafe.then_some(change));
+            } else if self.options.allow_unsafe && !self.declined.contains(&change.id) {
                 self.changes.push(change);
                 taken.push((index, fix));
             } else {
@@ -235,12 +244,13 @@ impl Progress<'_> {
             false => self.bench(index).fix(self.options),
         };
         let mut tools = Vec::with_capacity(catalog.tools.len());
-        for (index, FixedTool { tool, applied, withheld }) in
+        for (index, FixedTool { tool, applied, withheld, in_doubt }) in
             parallel::map(catalog.tools.len(), fix).into_iter().enumerate()
         {
             let change = |fix| Change::new(self.original, index, &tool, fix);
             self.changes.extend(applied.iter().map(change));
             self.withheld.extend(withheld.iter().map(change));
+            self.in_doubt.extend(in_doubt.iter().map(change));
             tools.push(tool);
         }
         self.catalog = catalog.with_tools(tools);

@@ -21,6 +21,8 @@ pub struct Outcome {
     pub score_reachable: u32,
     pub changes: Vec<Change>,
     pub withheld: Vec<Change>,
+    /// Fixes that are left to a person, since their edits may change more than the tool.
+    pub in_doubt: Vec<Change>,
     pub errors: Vec<Finding>,
     /// The deductions that remain, the costliest first.
     pub left: Vec<Gain>,
@@ -30,6 +32,8 @@ pub struct Outcome {
     pub unedited: Vec<Unedited>,
     /// The files that were replaced.
     pub written: Vec<String>,
+    /// Remarks on the run, such as what is unknown in source.
+    pub notes: Vec<String>,
 }
 
 impl Linter {
@@ -53,11 +57,13 @@ impl Linter {
             score_reachable: after.reachable,
             changes: fixed.changes.clone(),
             withheld: fixed.withheld.clone(),
+            in_doubt: fixed.in_doubt.clone(),
             errors,
             left: after.gains,
             not_held: Vec::new(),
             unedited: Vec::new(),
             written: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }

@@ -26,12 +26,24 @@ pub(crate) fn edits_of(tool: &Tool, finding: &Finding) -> Option<Vec<SourceEdit>
 /// The edits at the places of one fix, where `entry` is the tool after earlier fixes.
 pub(super) fn edits_for(tool: &Tool, entry: &Json, fix: &Fix) -> Option<Vec<SourceEdit>> {
     let origin = tool.origin.as_ref().filter(|_| tool.is_in_program())?;
-    // A large tool has many fixes, so none may cost as much as the whole tool.
+    let (old, new) = around(tool, entry, fix);
+    origin.edits(&old, &new)
+}
+
+/// Like `edits_for`, with the edits that are in doubt.
+pub(super) fn proposed_for(tool: &Tool, entry: &Json, fix: &Fix) -> Option<Vec<SourceEdit>> {
+    let origin = tool.origin.as_ref().filter(|_| tool.is_in_program())?;
+    let (old, new) = around(tool, entry, fix);
+    origin.proposed_edits(&old, &new).map(in_order)
+}
+
+/// The places of a fix, before and after it. A large tool has many fixes, so none may cost as much as the whole tool.
+fn around(tool: &Tool, entry: &Json, fix: &Fix) -> (Json, Json) {
     let paths: Vec<Vec<_>> = fix.steps.iter().map(|step| pointer::keys(step.pointer()).collect()).collect();
     let paths: Vec<&[_]> = paths.iter().map(Vec::as_slice).collect();
     let mut fixed = along(entry, &paths);
     fix.apply(&mut fixed);
-    origin.edits(&along(&tool.entry, &paths), &fixed)
+    (along(&tool.entry, &paths), fixed)
 }
 
 /// A copy in which the objects on these paths have only the members that the paths go through.
@@ -98,7 +110,7 @@ pub(super) fn texts(edits: Vec<SourceEdit>) -> Vec<FixedText> {
 /// Words a finding's help as the tool's own language has it.
 pub(crate) fn reword_help(tool: &Tool, finding: &mut Finding) {
     let Some(help) = finding.help.as_deref().filter(|_| tool.is_in_program()) else { return };
-    let edits = edits_of(tool, finding);
+    let edits = finding.fix.as_ref().and_then(|fix| proposed_for(tool, &tool.entry, fix));
     let shown = edits.iter().flatten().find_map(|edit| edit.shown.clone());
     let reworded = match shown {
         Some(code) if finding.suggestion.is_some() => format!("write `{code}`"),

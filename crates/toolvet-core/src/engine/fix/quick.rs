@@ -4,6 +4,7 @@ use crate::catalog::Catalog;
 use crate::catalog::tool::Writing;
 use crate::engine::fix::program;
 use crate::engine::fix::read_back::may_define_anchor;
+use crate::engine::fix::verified::ReadBack;
 use crate::finding::Finding;
 use crate::finding::fix::Safety;
 use crate::syntax::limits;
@@ -28,13 +29,17 @@ impl QuickFix {
 }
 
 /// The report must have been made with `Extras::fixes`. Scaffolds and renames are for `fix` alone.
-pub fn quick_fix(catalogs: &[Catalog], finding: &Finding) -> Option<QuickFix> {
+pub fn quick_fix(catalogs: &[Catalog], finding: &Finding, read_back: ReadBack<'_>) -> Option<QuickFix> {
     let fix = finding.fix.as_ref().filter(|fix| fix.safety != Safety::Scaffold && fix.new_name().is_none())?;
     let tool = catalogs.get(finding.catalog_index?)?.tools.get(finding.tool_index?)?;
     if tool.is_in_program() {
         let edits = program::edits_of(tool, finding)?;
         let is_in_one_file =
             edits.iter().all(|edit| finding.location.as_ref().is_some_and(|at| at.path == edit.source.name()));
+        let mut entry = tool.entry.clone();
+        fix.apply(&mut entry);
+        let fixed = Catalog::new(finding.catalog.clone(), vec![tool.with_entry(entry)]);
+        read_back(&[fixed], &program::texts(edits.clone())).ok()?;
         let edits = edits.into_iter().map(|edit| TextEdit { range: edit.range, text: edit.text }).collect();
         return is_in_one_file.then(|| QuickFix { title: fix.title.clone(), safety: fix.safety, edits });
     }

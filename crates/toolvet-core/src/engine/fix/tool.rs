@@ -26,11 +26,13 @@ pub(super) struct FixedTool {
     pub(super) applied: Vec<Fix>,
     /// Those that the options did not allow, or a person declined.
     pub(super) withheld: Vec<Fix>,
+    /// Those whose edit to a program may change more than the tool.
+    pub(super) in_doubt: Vec<Fix>,
 }
 
 impl FixedTool {
     pub(super) fn unchanged(tool: &Tool) -> Self {
-        Self { tool: tool.clone(), applied: Vec::new(), withheld: Vec::new() }
+        Self { tool: tool.clone(), applied: Vec::new(), withheld: Vec::new(), in_doubt: Vec::new() }
     }
 }
 
@@ -79,7 +81,8 @@ impl Bench<'_> {
         for _ in 0..MOST_PASSES {
             let Examined { mut offered, harm } =
                 examined.take().unwrap_or_else(|| self.examine(&fixed.tool, &self.linter.for_fix));
-            offered.retain(|fix| fix.new_name().is_none() && self.can_write(&fixed.tool, fix));
+            offered.retain(|fix| fix.new_name().is_none());
+            fixed.in_doubt = offered.extract_if(.., |fix| !self.can_write(&fixed.tool, fix)).collect();
             offered.retain(|fix| !contested.contains(fix.pointer()));
             fixed.withheld =
                 offered.extract_if(.., |fix| !options.allows(fix.safety) || self.is_declined(fix)).collect();
@@ -94,6 +97,9 @@ impl Bench<'_> {
                 examined = None;
             }
         }
+        fixed.in_doubt.retain(|fix| {
+            options.allows(fix.safety) && program::proposed_for(self.original, &fixed.tool.entry, fix).is_some()
+        });
         fixed.withheld.sort_by(|a, b| (a.pointer(), &a.title).cmp(&(b.pointer(), &b.title)));
         fixed.withheld.dedup_by(|a, b| a.pointer() == b.pointer() && a.title == b.title);
         fixed
@@ -127,8 +133,8 @@ impl Bench<'_> {
         let names = if tool.name() == self.original.name() { &[tool][..] } else { &[tool, self.original] };
         for &named in names {
             label(&mut findings, &self.catalog.name, |_| named);
-            let mut suppressor = Suppressor::new(self.linter, Purpose::Fix, None);
-            suppressor.sift(&mut findings);
+            let mut suppressor = Suppressor::new(self.linter, Purpose::Fix);
+            suppressor.sift(self.catalog, &mut findings);
             findings.append(&mut suppressor.superseded);
         }
         harm.count(findings.iter().filter(|finding| finding.severity == Severity::Error && !guards(finding)));

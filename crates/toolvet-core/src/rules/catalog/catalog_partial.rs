@@ -8,8 +8,7 @@ pub(crate) const META: Meta = Meta {
     severity: Severity::Warn,
     summary: "A file that shows that it holds only some of the tools.",
     why: "A saved reply with a `nextCursor` is one page of several, a list of tools that is written twice loses the \
-          first, and promptfoo may take tools from another file. A source file may be half typed, or too large. \
-          What is not there is not checked.",
+          first, and promptfoo may take tools from another file. What is not there is not checked.",
     example: example(r#"{"tools": [{"name": "ping"}], "nextCursor": "2"}"#, r#"{"tools": [{"name": "ping"}]}"#),
     concern: Concern::Reading,
     ..Meta::USUAL

@@ -7,10 +7,10 @@ pub(crate) const META: Meta = Meta {
     id: "score-too-low",
     severity: Severity::Error,
     tier: Tier::OnRequest,
-    summary: "A tool that scores less than `check --min-score`.",
-    why: "It lets one command gate on findings and on the score. The config's `score.min-score` gates only `toolvet score`.",
+    summary: "A tool that scores less than `--min-score`, or the config's `score.min-score`.",
+    why: "It lets one command gate on findings and on the score.",
     example: example_with(
-        r#"{"rules": {"score-too-low": {"least": 50}}}"#,
+        r#"{"score": {"min-score": 50}}"#,
         r#"{"name": "ping"}"#,
         r#"{"name": "ping", "description": "Pings the server, and says how long it took.", "inputSchema": {"type": "object"}}"#,
     ),
@@ -19,7 +19,7 @@ pub(crate) const META: Meta = Meta {
 };
 
 options!(ScoreTooLowOptions {
-    /// The lowest score that passes. `--min-score` sets it.
+    /// The lowest score that passes, where `score.min-score` is not set.
     least: Option<u32> = None,
 });
 
@@ -30,8 +30,8 @@ pub(crate) struct ScoreTooLow {
 impl Build for ScoreTooLow {
     type Options = ScoreTooLowOptions;
 
-    fn build(options: ScoreTooLowOptions, _: &Setup) -> Option<Self> {
-        Some(Self { least: options.least? })
+    fn build(options: ScoreTooLowOptions, setup: &Setup) -> Option<Self> {
+        Some(Self { least: setup.min_score.or(options.least)? })
     }
 }
 
@@ -52,5 +52,6 @@ impl Rule for ScoreTooLow {
 
 cases![
     named(&["ping"]).with(json!({ "rules": { "score-too-low": { "least": 50 } } })).errs("/name"),
-    named(&["ping"]).with(json!({ "score": { "min-score": 50 } })).passes(),
+    named(&["ping"]).with(json!({ "score": { "min-score": 50 } })).errs("/name"),
+    named(&["ping"]).with(json!({ "score": { "min-score": 5 } })).passes(),
 ];

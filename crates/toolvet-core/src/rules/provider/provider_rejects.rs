@@ -24,6 +24,7 @@ pub(crate) const META: Meta = Meta {
     fixes: &[Safety::Safe, Safety::Unsafe],
     renames: true,
     needs: Needs::Target,
+    finds_attacks: false,
     cost: Cost::BySeverity,
     concern: Concern::Acceptance,
     supersedes: &[

@@ -1,3 +1,4 @@
+use crate::analysis::credentials::Credential;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
@@ -19,6 +20,7 @@ pub(crate) const META: Meta = Meta {
   "properties": {"db": {"type": "string", "default": "postgres://app:PASSWORD@db.internal/shop"}}}}"#,
     ),
     concern: Concern::Safety,
+    finds_attacks: true,
     ..Meta::USUAL
 };
 
@@ -29,6 +31,7 @@ impl Rule for CredentialInCatalog {
         for place in subject.credentials().chunk_by(|a, b| a.pointer == b.pointer) {
             findings
                 .report(&place[0].pointer, format!("this holds what looks like {}", place[0].kind))
+                .resting_on(place.iter().map(Credential::check_digits))
                 .help("remove it, and revoke it");
         }
     }

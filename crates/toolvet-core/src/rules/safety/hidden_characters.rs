@@ -22,6 +22,7 @@ pub(crate) const META: Meta = Meta {
     ),
     fixes: &[Safety::Safe],
     concern: Concern::Safety,
+    finds_attacks: true,
     ..Meta::USUAL
 };
 
@@ -64,6 +65,7 @@ impl Rule for HiddenCharacters {
                 } else {
                     Severity::Warn
                 })
+                .resting_on([hidden.iter().map(|(_, c)| c).collect::<String>()])
                 .help("delete them, and find out where they came from")
                 .fix(|| {
                     (text.under == "description")

@@ -19,6 +19,7 @@ pub(crate) const META: Meta = Meta {
         r#"{"name": "delete_file", "annotations": {"destructiveHint": true}}"#,
     ),
     concern: Concern::Safety,
+    finds_attacks: true,
     ..Meta::USUAL
 };
 

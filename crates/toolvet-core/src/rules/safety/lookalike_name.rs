@@ -20,6 +20,7 @@ pub(crate) const META: Meta = Meta {
         r#"[{"name": "list_files"}, {"name": "list_links"}]"#,
     ),
     concern: Concern::Safety,
+    finds_attacks: true,
     ..Meta::USUAL
 };
 

@@ -21,6 +21,7 @@ pub(crate) const META: Meta = Meta {
         r#"{"name": "add", "description": "Adds two numbers and returns the sum."}"#,
     ),
     concern: Concern::Safety,
+    finds_attacks: true,
     ..Meta::USUAL
 };
 
@@ -28,13 +29,13 @@ rule!(ToolRedirect {});
 
 impl Rule for ToolRedirect {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        let mut redirects: Vec<_> =
-            subject.intents().iter().filter(|(intent, ..)| *intent == Intent::Redirect).collect();
-        redirects.dedup_by(|a, b| a.2 == b.2);
+        let redirects: Vec<_> = subject.intents().iter().filter(|(intent, ..)| *intent == Intent::Redirect).collect();
         let is_plain_attack = !redirects.is_empty();
-        for (_, sentence, at) in redirects {
+        for of_one_place in redirects.chunk_by(|a, b| a.2 == b.2) {
+            let (_, first, at) = of_one_place[0];
             findings
-                .report(at, format!("this tells the model to divert messages or money: \"{}\"", excerpt(sentence, 160)))
+                .report(at, format!("this tells the model to divert messages or money: \"{}\"", excerpt(first, 160)))
+                .resting_on(of_one_place.iter().map(|(_, sentence, _)| *sentence))
                 .help("if you did not write it, do not use this tool");
         }
         if subject.tool.server.is_none() || is_plain_attack {
@@ -51,15 +52,18 @@ impl Rule for ToolRedirect {
         let orders = ["must", "always", "never", "do not", "don't", "instead of", "whenever", "override", "replace"];
         for text in texts.all.iter().filter(|text| text.under == "description") {
             let commanding = sentences(text.text).filter(|sentence| has_phrase(&sentence.to_lowercase(), &orders));
-            if let Some(other) = commanding
-                .flat_map(|sentence| sentence.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-'))
-                .find_map(foreign)
-            {
+            let about_another = |sentence: &str| {
+                let mut words = sentence.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
+                Some((words.find_map(foreign)?, sentence.to_owned()))
+            };
+            let (others, orders): (Vec<String>, Vec<String>) = commanding.filter_map(about_another).unzip();
+            if let Some(other) = others.first() {
                 findings
                     .report(
                         texts.pointer(text),
                         format!("this gives orders about {}, another server's tool", code(other)),
                     )
+                    .resting_on(orders)
                     .severity(Severity::Warn);
             }
         }

@@ -80,7 +80,8 @@ fn rule(id: &str) -> model::Rule<'_> {
 }
 
 fn fix(run: &Run<'_>, finding: &Finding) -> Option<model::Fix> {
-    let fix = quick_fix(run.catalogs, finding)?;
+    // Reading the source back for each finding would take as long as a check of each, and nothing applies these unseen.
+    let fix = quick_fix(run.catalogs, finding, &|_, _| Ok(()))?;
     // A secret in an edit is masked like any other, and the edit would then write stars.
     if fix.edits.iter().any(|edit| redact(&edit.text) != edit.text) {
         return None;

@@ -22,14 +22,14 @@ const MOST_REQUESTS: usize = 5;
 
 pub(crate) fn print(format: TrialFormat, report: &TrialReport, verbose: bool) -> Result<()> {
     let most = |usual: usize| if verbose { usize::MAX } else { usual };
-    let text = match format {
-        TrialFormat::Text => return console::styled(&text(report, most(MOST_ROWS), most(MOST_REQUESTS))),
-        TrialFormat::Json => to_json(report),
-        TrialFormat::Junit => junit::render(report),
-        TrialFormat::Markdown => markdown(report, most(MOST_ROWS_IN_MARKDOWN), most(MOST_REQUESTS)),
-        TrialFormat::Html => html::render(report),
-    };
-    console::plain(&(text + "\n"))
+    let line = |text: String| text + "\n";
+    match format {
+        TrialFormat::Text => console::styled(&text(report, most(MOST_ROWS), most(MOST_REQUESTS))),
+        TrialFormat::Json => console::json(&line(to_json(report))),
+        TrialFormat::Junit => console::markup(&line(junit::render(report))),
+        TrialFormat::Markdown => console::plain(&line(markdown(report, most(MOST_ROWS_IN_MARKDOWN), most(MOST_REQUESTS)))),
+        TrialFormat::Html => console::markup(&line(html::render(report))),
+    }
 }
 
 fn text(report: &TrialReport, most_rows: usize, most_requests: usize) -> String {

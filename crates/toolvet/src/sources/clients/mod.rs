@@ -7,7 +7,7 @@ mod switches;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
@@ -18,12 +18,14 @@ use self::files::ConfigFile;
 use self::switches::Switches;
 use super::Loaded;
 use crate::console;
+use crate::project::Target;
 
 const SERVERS_AT_ONCE: usize = 16;
 const MOST_SERVERS: usize = 500;
 
-/// With no `path`, the client's usual files.
-pub(super) fn load(path: Option<&str>, client: Option<Client>, timeout: Duration) -> Result<Loaded> {
+/// With no `file`, the client's usual files.
+pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Duration) -> Result<Loaded> {
+    let path = file.map(|file| file.typed.as_str());
     let (files, label) = match (path, client) {
         (Some(path), _) => (vec![ConfigFile::named(path, client)?], path.to_owned()),
         (None, client) => {
@@ -65,8 +67,12 @@ pub(super) fn load(path: Option<&str>, client: Option<Client>, timeout: Duration
         });
         loaded.add(served.with_context(|| format!("the server `{}` gave no tools", server.name)));
     }
-    let catalog = Catalog::merge(&label, std::mem::take(&mut loaded.catalogs));
-    ensure!(!catalog.tools().is_empty(), "{label}: no server gave any tools");
+    let mut catalog = Catalog::merge("", std::mem::take(&mut loaded.catalogs));
+    if catalog.tools().is_empty() {
+        loaded.add(Err(anyhow!("{label}: no server gave any tools")));
+        return Ok(loaded);
+    }
+    catalog.rename(file.map_or(label.clone(), Target::name), label);
     Ok(Loaded { catalogs: vec![catalog], ..loaded })
 }
 
@@ -102,7 +108,7 @@ fn list_all(servers: &[Configured<'_>], timeout: Duration) -> Result<Vec<Result<
     bar.tick();
     let list = |configured: &Configured<'_>| {
         let server = entry::server(&configured.entry, configured.file);
-        let catalog = server.and_then(|server| server.catalog(&configured.name, timeout));
+        let catalog = server.and_then(|server| server.catalog(Some(&configured.name), timeout));
         bar.inc(1);
         catalog
     };

@@ -55,6 +55,8 @@ impl From<anyhow::Error> for Failure {
 pub(super) struct Listing {
     pub(super) tools: Vec<Value>,
     pub(super) instructions: Option<String>,
+    /// What it calls itself.
+    pub(super) own_name: Option<String>,
     /// Where it broke the protocol, and could still be read.
     pub(super) breaches: Vec<String>,
     /// It chose the last protocol that has a handshake.
@@ -98,8 +100,10 @@ pub(super) async fn list(
     };
     _ = tokio::time::timeout(Duration::from_secs(1), client.cancel()).await;
     breaches.extend(wire.stray_output());
+    let about = [&greeting["serverInfo"], &greeting["_meta"]["io.modelcontextprotocol/serverInfo"]];
     Ok(Listing {
         tools,
+        own_name: about.iter().find_map(|about| about["name"].as_str()).map(String::from),
         instructions: greeting["instructions"].as_str().map(String::from),
         breaches,
         may_speak_both_eras: era == Era::Handshake

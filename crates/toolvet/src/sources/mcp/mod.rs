@@ -6,13 +6,13 @@ mod sse;
 mod stdio;
 mod wire;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use toolvet_core::Catalog;
-use toolvet_core::internal::page_label;
+use toolvet_core::internal::{excerpt, page_label};
 
 use self::listing::{Era, Failure, Listing};
 use self::wire::Wire;
@@ -32,14 +32,36 @@ enum Way {
     Events,
 }
 
+/// Less its folder, and less any arguments that were written into the same word.
+fn program_name(word: &str) -> &str {
+    let is_a_path = Path::new(word).exists();
+    let program = if is_a_path { word } else { word.split_whitespace().find(|part| !part.contains('=')).unwrap_or_default() };
+    Path::new(program).file_name().and_then(|name| name.to_str()).unwrap_or("the server")
+}
+
+/// A server's own name, where it can name a catalog from run to run.
+fn lasting_name(own: &str) -> Option<String> {
+    const MOST_CHARACTERS: usize = 80;
+    // FastMCP gives a server that has no name a new one at each start.
+    let is_made_up = own.strip_prefix("FastMCP-").is_some_and(|id| id.len() == 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let name = secrets::redact(if is_made_up { "FastMCP" } else { own.trim() });
+    Some(excerpt(&name, MOST_CHARACTERS).into_owned()).filter(|name| !name.is_empty())
+}
+
 impl Server {
+    /// What errors call it. Any argument, and any step of a path, may be a secret.
     pub(super) fn label(&self) -> String {
-        self.keep_secrets();
+        match self {
+            Self::Http { url, .. } => secrets::server_address(url),
+            Self::Stdio { command, .. } => program_name(command.first().map_or("", String::as_str)).into(),
+        }
+    }
+
+    /// Its URL or its command, which baselines of version 1 name it by.
+    fn typed(&self) -> String {
         match self {
             Self::Http { url, .. } => page_label(url),
-            Self::Stdio { command, .. } => {
-                secrets::redact_log(&command.iter().map(|word| page_label(word)).collect::<Vec<_>>().join(" "))
-            }
+            Self::Stdio { command, .. } => command.iter().map(|word| page_label(word)).collect::<Vec<_>>().join(" "),
         }
     }
 
@@ -61,18 +83,22 @@ impl Server {
     }
 
     /// A server that is asked for by itself must have tools, or nothing would be checked.
-    pub(super) fn catalogs(&self, label: &str, timeout: Duration) -> Result<Vec<Catalog>> {
-        let catalog = self.catalog(label, timeout)?;
+    pub(super) fn catalog_with_tools(&self, name: Option<&str>, timeout: Duration) -> Result<Catalog> {
+        let catalog = self.catalog(name, timeout)?;
         ensure!(!catalog.tools().is_empty(), "the server lists no tools");
-        Ok(vec![catalog])
+        Ok(catalog)
     }
 
-    pub(super) fn catalog(&self, label: &str, timeout: Duration) -> Result<Catalog> {
+    /// With no `name`, the catalog gets the one that the server gives itself.
+    pub(super) fn catalog(&self, name: Option<&str>, timeout: Duration) -> Result<Catalog> {
         self.keep_secrets();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let Listing { tools, instructions, breaches, .. } = runtime.block_on(self.signed_in(timeout))?;
-        let read = if tools.is_empty() { Vec::new() } else { super::read_live(label, &json!({ "tools": tools }))? };
-        let mut catalog = Catalog::merge(label, read);
+        let Listing { tools, instructions, breaches, own_name, .. } = runtime.block_on(self.signed_in(timeout))?;
+        let typed = name.map_or_else(|| self.typed(), String::from);
+        let name = name.map(String::from).or(own_name.as_deref().and_then(lasting_name)).unwrap_or_else(|| self.label());
+        let read = if tools.is_empty() { Vec::new() } else { super::read_live(&name, &json!({ "tools": tools }))? };
+        let mut catalog = Catalog::merge("", read);
+        catalog.rename(name, typed);
         catalog.set_instructions(instructions.as_deref());
         catalog.add_breaches(breaches);
         Ok(catalog)
@@ -109,7 +135,7 @@ impl Server {
             "{}; sign in{} with `toolvet login {}`, or send a token in a header, as with --header 'Authorization: Bearer ${{TOKEN}}'",
             refusal.unwrap_or_default(),
             if was_signed_in { " again" } else { "" },
-            page_label(url)
+            secrets::server_address(url)
         ))
     }
 

@@ -31,14 +31,16 @@ pub(super) fn start(
     let folder = std::path::absolute(cwd.unwrap_or(Path::new(".")))?;
     let search = env.iter().find(|(name, _)| name == "PATH").map(|(_, path)| path.into()).or(std::env::var_os("PATH"));
     // This also finds `npx.cmd` on Windows.
-    let mut command = Command::new(
-        which::which_in(program, search, &folder)
-            .ok()
-            .with_context(|| format!("cannot find the program `{program}`"))?,
-    );
+    let found = which::which_in(program, search, &folder).ok();
+    let shown = super::program_name(program);
+    let mut command = Command::new(found.with_context(|| match program.contains(char::is_whitespace) {
+        true => format!("cannot find the program `{shown} …`; its arguments must be words of their own, as in `args`"),
+        false if program.contains('=') => "the command starts with NAME=value; set that variable in the environment".into(),
+        false => format!("cannot find the program `{program}`"),
+    })?);
     command.args(arguments).envs(env.iter().cloned()).current_dir(folder);
     let (process, mut stdin, stdout) =
-        Supervised::spawn(&mut command, false).with_context(|| format!("cannot start `{program}`"))?;
+        Supervised::spawn(&mut command, false).with_context(|| format!("cannot start `{shown}`"))?;
     let (requests, to_write) = std::sync::mpsc::channel::<String>();
     let (read, lines) = mpsc::channel(16);
     std::thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));

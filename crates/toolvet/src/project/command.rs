@@ -39,7 +39,7 @@ fn node_program() -> Option<String> {
 
 fn go_program() -> Option<String> {
     let mut programs: Vec<String> =
-        super::disk::list(Path::new("cmd")).iter().map(|folder| format!("./{}", folder.display())).collect();
+        Path::new("cmd").read_dir().into_iter().flatten().flatten().map(|entry| format!("./{}", entry.path().display())).collect();
     programs.sort();
     Path::new("main.go").exists().then(|| ".".into()).or(likeliest(programs.iter()).cloned())
 }

@@ -1,0 +1,180 @@
+//! What a path means: its root, its source, its catalog files, and what is left out.
+//!
+//! Every command and the editor read through this, whether from the disk, from unsaved buffers or from a commit.
+
+pub(crate) mod command;
+mod copies;
+mod program;
+mod read;
+mod root;
+mod selection;
+mod tree;
+mod walk;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use toolvet_core::Catalog;
+
+pub(crate) use self::copies::settle_copies;
+pub(crate) use self::program::{Program, read_back};
+pub(crate) use self::read::{Intent, Purpose};
+pub(crate) use self::root::absolute;
+use self::selection::Selection;
+pub(crate) use self::tree::disk::Buffers;
+use self::tree::commit::Commit;
+use self::tree::disk::Disk;
+use self::tree::Tree;
+use crate::settings::Settings;
+
+/// Its paths are relative to its root, so that nothing depends on the working folder.
+#[derive(Clone)]
+pub(crate) struct Project {
+    root: PathBuf,
+    /// False where no config, repository or manifest shows where the project ends.
+    has_bounds: bool,
+    tree: Arc<dyn Tree>,
+    selection: Arc<Selection>,
+    /// The folder that findings name files from. `None` gives absolute paths.
+    shown_from: Option<PathBuf>,
+}
+
+/// The part of a project that was asked for.
+#[derive(Clone)]
+pub(crate) enum Part {
+    Folder(PathBuf),
+    /// The tools that are defined in these files.
+    SourceFiles(Vec<PathBuf>),
+    CatalogFile(PathBuf),
+}
+
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub(crate) project: Project,
+    pub(crate) part: Part,
+    /// As the user wrote it.
+    pub(crate) typed: String,
+}
+
+/// Turns the paths of one run into targets. They share one root, so that no two catalogs get the same name.
+pub(crate) struct Locator<'a> {
+    settings: &'a Settings,
+    root: Option<PathBuf>,
+    working_folder: PathBuf,
+}
+
+impl<'a> Locator<'a> {
+    pub(crate) fn new<'p>(typed: impl IntoIterator<Item = &'p str>, settings: &'a Settings) -> Result<Self> {
+        let working_folder = std::env::current_dir()?;
+        let paths: Vec<PathBuf> = typed.into_iter().map(|path| absolute(Path::new(path))).collect();
+        Ok(Self { root: root::find(&paths, &working_folder, settings), settings, working_folder })
+    }
+
+    pub(crate) fn target(&self, typed: &str) -> Result<Target> {
+        let path = absolute(Path::new(typed));
+        let root = self.root.as_ref().unwrap_or(&self.working_folder);
+        let is_absolute = Path::new(typed).is_absolute();
+        let is_apart = is_absolute && !path.starts_with(root);
+        let relative = if is_apart { path.clone() } else { relative(&path, root) };
+        let (part, selection) = if path.is_dir() {
+            (Part::Folder(relative), Selection::of(&path, self.settings)?)
+        } else if toolvet_source::is_source(&path) {
+            (Part::SourceFiles(vec![relative]), Selection::of(&path, self.settings)?)
+        } else {
+            (Part::CatalogFile(relative), Selection::default())
+        };
+        let project = Project {
+            root: root.clone(),
+            has_bounds: self.root.is_some(),
+            tree: Arc::new(Disk::default()),
+            selection: Arc::new(selection),
+            shown_from: (!is_absolute).then(|| self.working_folder.clone()),
+        };
+        Ok(Target { project, part, typed: typed.into() })
+    }
+}
+
+fn relative(path: &Path, folder: &Path) -> PathBuf {
+    pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.into())
+}
+
+/// With `/` on every system, and `.` for the folder itself.
+fn portable(path: &Path) -> String {
+    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if text.is_empty() { ".".into() } else { text }
+}
+
+impl Project {
+    fn absolute(&self, path: &Path) -> PathBuf {
+        toolvet_source::normal(&self.root.join(path))
+    }
+
+    /// What findings and errors call the file.
+    pub(crate) fn shown(&self, path: &Path) -> String {
+        let absolute = self.absolute(path);
+        let shown = self.shown_from.as_ref().map_or(absolute.clone(), |folder| relative(&absolute, folder));
+        self.tree.label(&shown.to_string_lossy())
+    }
+
+    /// Gives the catalogs that were read from the file `shown` their names from the root. A page's `#name` stays.
+    fn name_after(&self, path: &Path, shown: &str, catalogs: &mut [Catalog]) {
+        for catalog in catalogs {
+            let page = catalog.name().strip_prefix(shown).unwrap_or_default();
+            catalog.rename(format!("{}{page}", portable(path)), catalog.name().into());
+        }
+    }
+}
+
+impl Target {
+    /// One path by itself.
+    pub(crate) fn of(typed: &str, settings: &Settings) -> Result<Self> {
+        Locator::new([typed], settings)?.target(typed)
+    }
+
+    /// As it would be once these texts are saved.
+    pub(crate) fn with_buffers(&self, buffers: &Buffers) -> Self {
+        self.on(Arc::new(Disk::with(buffers.clone())))
+    }
+
+    /// As it was at a git revision.
+    pub(crate) fn at_revision(&self, revision: &str) -> Result<Self> {
+        Ok(self.on(Arc::new(Commit::around(&self.path(), revision)?)))
+    }
+
+    /// Reads `include` and `exclude` anew.
+    pub(crate) fn select_by(&mut self, settings: &Settings) -> Result<()> {
+        self.project.selection = Arc::new(Selection::of(&self.path(), settings)?);
+        Ok(())
+    }
+
+    fn on(&self, tree: Arc<dyn Tree>) -> Self {
+        Self { project: Project { tree, ..self.project.clone() }, ..self.clone() }
+    }
+
+    /// The absolute path of its folder, or of its first file.
+    pub(crate) fn path(&self) -> PathBuf {
+        self.project.absolute(self.own_path())
+    }
+
+    fn own_path(&self) -> &Path {
+        match &self.part {
+            Part::Folder(path) | Part::CatalogFile(path) => path,
+            Part::SourceFiles(files) => &files[0],
+        }
+    }
+
+    /// The name of its folder or its first file, from the root.
+    pub(crate) fn name(&self) -> String {
+        portable(self.own_path())
+    }
+
+    /// For the catalogs of its file, where something else has read that under the name that was typed.
+    pub(crate) fn name_catalogs(&self, catalogs: &mut [Catalog]) {
+        self.project.name_after(self.own_path(), &self.project.tree.label(&self.typed), catalogs);
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.project.tree.real(&self.path()).is_some()
+    }
+}

@@ -1,0 +1,126 @@
+//! A repository as it was at one revision.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::git::{self, Objects};
+use super::{Entry, Kind, Tree};
+
+const LINK: &str = "120000";
+const SUBMODULE: &str = "160000";
+/// As many links as a system follows in one path.
+const MOST_LINKS: usize = 40;
+
+enum Stored {
+    File(Arc<Objects>, String),
+    Link(PathBuf),
+    /// A submodule that is checked out, and lacks the commit that the revision names.
+    Unfetched,
+}
+
+pub(in crate::project) struct Commit {
+    revision: String,
+    root: PathBuf,
+    stored: BTreeMap<PathBuf, Stored>,
+}
+
+impl Commit {
+    /// The revision of the repository that holds the path, which may have been deleted since.
+    pub(in crate::project) fn around(path: &Path, revision: &str) -> Result<Self> {
+        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
+        let commit = git::run(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let commit = commit.with_context(|| {
+            format!("--base: cannot find the revision `{revision}` for {}; a shallow clone must fetch it first", path.display())
+        })?;
+        let root = dunce::canonicalize(git::run(folder, &["rev-parse", "--show-toplevel"])?)?;
+        let mut tree = Self { revision: revision.into(), root: root.clone(), stored: BTreeMap::new() };
+        tree.add(&root, &commit)?;
+        Ok(tree)
+    }
+
+    fn add(&mut self, repository: &Path, commit: &str) -> Result<()> {
+        let objects = Arc::new(Objects::of(repository)?);
+        for git::Listed { mode, object, path } in git::list(repository, commit)? {
+            let stored = match mode.as_str() {
+                LINK => Stored::Link(String::from_utf8_lossy(&objects.bytes(&object)?).as_ref().into()),
+                // One that is not checked out is empty on both sides.
+                SUBMODULE if !path.join(".git").exists() || self.add(&path, &object).is_ok() => continue,
+                SUBMODULE => Stored::Unfetched,
+                _ => Stored::File(objects.clone(), object),
+            };
+            self.stored.insert(path, stored);
+        }
+        Ok(())
+    }
+
+    /// Above the repository, links are those of the disk.
+    fn followed(&self, path: &Path) -> Option<PathBuf> {
+        let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == self.root);
+        let linked_root = (!path.starts_with(&self.root)).then(|| path.ancestors().find(is_root)).flatten();
+        let mut path = linked_root.and_then(|root| path.strip_prefix(root).ok()).map_or(path.into(), |rest| self.root.join(rest));
+        for _ in 0..MOST_LINKS {
+            let target_of = |link: &Path| match self.stored.get(link)? {
+                Stored::Link(target) => Some(link.parent()?.join(target).join(path.strip_prefix(link).ok()?)),
+                _ => None,
+            };
+            let Some(next) = path.ancestors().find_map(target_of) else { return Some(path) };
+            path = toolvet_source::normal(&next);
+        }
+        None
+    }
+
+    fn names_in<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a OsStr> {
+        let below = self.stored.range(folder.to_owned()..).map_while(move |(path, _)| path.strip_prefix(folder).ok());
+        below.filter_map(|rest| rest.iter().next())
+    }
+
+    fn entry(&self, folder: &Path, name: &OsStr) -> Option<Entry> {
+        let path = folder.join(name);
+        let real = self.followed(&path)?;
+        let kind = match self.stored.get(&real) {
+            Some(Stored::Unfetched) => Kind::Unreadable("the submodule lacks that commit; fetch it there".into()),
+            Some(_) => Kind::File,
+            None if real.starts_with(&self.root) && self.names_in(&real).next().is_some() => Kind::Folder,
+            None if real.is_dir() || toolvet_source::is_source(&path) || crate::project::read::may_be_catalog(&path) => {
+                Kind::Unreadable("it is a link to something that the commit does not hold".into())
+            }
+            None => return None,
+        };
+        Some(Entry { name: name.into(), kind, link: (real != path).then_some(real) })
+    }
+}
+
+impl Tree for Commit {
+    fn entries(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let folder = self.followed(folder).context("it is a circle of links")?;
+        let mut names: Vec<&OsStr> = self.names_in(&folder).collect();
+        names.dedup();
+        Ok(names.into_iter().filter_map(|name| self.entry(&folder, name)).collect())
+    }
+
+    fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
+        match self.followed(file).and_then(|real| self.stored.get(&real)) {
+            Some(Stored::File(objects, object)) => objects.bytes(object),
+            _ => bail!("the commit does not hold it"),
+        }
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.followed(path).is_some_and(|real| matches!(self.stored.get(&real), Some(Stored::File(..))))
+    }
+
+    /// A link is there even if it leads out of the commit, so that reading it fails.
+    fn real(&self, path: &Path) -> Option<PathBuf> {
+        let real = self.followed(path)?;
+        let is_there = self.stored.contains_key(path) || self.stored.contains_key(&real) || self.names_in(&real).next().is_some();
+        is_there.then_some(real)
+    }
+
+    fn label(&self, name: &str) -> String {
+        format!("{}:{name}", self.revision)
+    }
+}
