@@ -22,5 +22,5 @@ runs:
       env:
         ARGS: ${{ inputs.args }}
       run: |
-        "$RUNNER_TEMP/toolvet/bin/toolvet" check --format markdown $ARGS >> "$GITHUB_STEP_SUMMARY" || true
-        "$RUNNER_TEMP/toolvet/bin/toolvet" check --format github $ARGS
+        "$RUNNER_TEMP/toolvet/bin/toolvet" check --format markdown $ARGS </dev/null >> "$GITHUB_STEP_SUMMARY" || true
+        "$RUNNER_TEMP/toolvet/bin/toolvet" check --format github $ARGS </dev/null

@@ -82,7 +82,7 @@ def test_adding_a_drafted_sentence_settles_its_pair(toolvet, catalogs, tmp_path)
                 tool["description"] = f"{text(tool)}\n{sentence}"
             path = tmp_path / f"{len(chosen)}.json"
             path.write_text(json.dumps(tools))
-            chosen[str(path), pair["a"], pair["b"]] = pair
+            chosen[path.name, pair["a"], pair["b"]] = pair
     after = toolvet.json("check", *(path for path, _, _ in chosen), "--top=300")["pairs"]
     changes = [(chosen[key], new) for new in after if (key := (new["catalog"], new["a"], new["b"])) in chosen]
     assert len(changes) > 200
@@ -109,11 +109,12 @@ def test_check_and_score_agree(toolvet, catalogs):
         assert checks & {finding["rule"], *priced_as.get(finding["rule"], [])}, finding
 
 
-def test_min_score_gates_check_only_by_its_flag(toolvet, tmp_path):
+def test_min_score_gates_check_and_its_flag_wins(toolvet, tmp_path):
     (tmp_path / "toolvet.toml").write_text("[score]\nmin-score = 99\n")
     tool = json.dumps({"name": "ping", "description": "Checks that the server answers."})
     config = f"--config={tmp_path / 'toolvet.toml'}"
-    assert toolvet("check", "-", config, stdin=tool).returncode == 0
+    assert toolvet("check", "-", config, stdin=tool).returncode == 1
+    assert toolvet("check", "-", config, "--min-score=10", stdin=tool).returncode == 0
     failed = toolvet("check", "-", config, "--min-score=90", stdin=tool)
     assert failed.returncode == 1
     assert "under the minimum of 90" in failed.stdout

@@ -23,6 +23,8 @@ SUITES = [
     "client-reports",
     "servers",
     "pair-advice",
+    "defaults",
+    "edits",
 ]
 SLOW_SUITES = ["confusions", "planted", "fair-score"]
 

@@ -84,7 +84,7 @@ def test_base_compares_a_file_or_a_folder_with_a_revision(toolvet, tmp_path):
 
     assert changes("tools/a.json") == []
     assert changes("tools/b.json") == [("get_tide", "breaking")]
-    assert changes("tools") == [("get_tide (b.json)", "breaking")]
+    assert changes("tools") == [("get_tide (tools/b.json)", "breaking")]
     assert changes("new.json") == [("get_tide", "harmless")]
     (tmp_path / "tools/a.json").unlink()
     assert changes("tools/a.json") == [("get_tide", "breaking")]

@@ -61,15 +61,6 @@ def test_with_no_input_the_projects_own_source_is_read(toolvet, lay_out):
     assert catalogs(toolvet.json("check", "app/a.py", "examples/a.py")) == {"app/a.py": 1, "examples/a.py": 1}
 
 
-def test_a_folder_with_catalog_files_reads_as_it_did(toolvet, lay_out):
-    lay_out(
-        {"a.py": HEAD + python_tool("get_a"), "tools.json": json.dumps([{"name": "get_b", "description": "Gets b."}])}
-    )
-    assert catalogs(toolvet.json("check", ".")) == {"tools.json": 1}
-    assert "1 tool in source; --read-source" in toolvet("check", ".").stderr
-    assert catalogs(toolvet.json("check", ".", "--read-source")) == {"a.py": 1, "tools.json": 1}
-
-
 def test_build_output_is_read_where_it_is_all_there_is(toolvet, lay_out):
     bundled = "var Server = class { tool() {} sendToolListChanged() {} };\nvar server = new Server();\n"
     lay_out({"dist/index.js": bundled + "server.tool('get_a', 'Gets a.', run);"})
@@ -249,9 +240,9 @@ def test_what_only_running_would_tell_is_not_blamed(toolvet, lay_out):
 def test_a_half_typed_file_costs_only_its_own_tools(toolvet, lay_out):
     lay_out({"a.py": HEAD + python_tool("get_a"), "b.py": "from a import mcp\n\n@mcp.tool(\ndef get_b(port: "})
     report = toolvet.json("check")
-    assert (report["summary"]["tools"], rules(report)) == (1, ["catalog-partial"])
+    assert (report["summary"]["tools"], rules(report)) == (1, ["source-failed"])
     assert "b.py:3 cannot be parsed" in report["findings"][0]["message"]
-    assert "Passed only in the part that was read" in toolvet("check").stdout
+    assert toolvet("check").returncode == 2
 
 
 def test_reading_runs_nothing(toolvet, lay_out, tmp_path):
@@ -414,7 +405,7 @@ HOSTILE = {
 @pytest.mark.parametrize("kind", HOSTILE)
 def test_hostile_source_ends_and_costs_no_other_tool(toolvet, lay_out, kind):
     lay_out({"a.py": HEAD + python_tool("get_a"), **HOSTILE[kind]})
-    assert "get_a" in dumped_names(toolvet)
+    assert catalogs(toolvet.json("check"))["a.py"] >= 1
 
 
 def test_a_schema_with_thousands_of_unknown_parts_is_checked(toolvet, lay_out):

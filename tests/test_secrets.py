@@ -113,3 +113,66 @@ def test_a_key_that_is_a_bare_argument_is_masked(toolvet, live):
     key = KEY * 2
     done = toolvet("dump", *live([tool(description=f"Uses {key} to sign in.")]), key)
     assert "Uses *** to sign in." in done.stdout
+
+
+@pytest.mark.parametrize(
+    "words", ["-p {}", "--pwd {}", "host=h password={}", "https://example.invalid/api/s/{}/mcp", "user:{}@db", "{}"]
+)
+@pytest.mark.parametrize("key", [KEY, "3f2b8c1e9d4a77", "hunter22"])
+def test_no_argument_is_in_a_name_or_an_error(toolvet, live, tmp_path, words, key):
+    arguments = words.format(key).split() if words.startswith("-") else [words.format(key)]
+    listed = toolvet("check", "--format=json", *live([tool(p2={})]), *arguments)
+    toolvet("check", "--write-baseline", *live([tool(p2={})]), *arguments)
+    failed = toolvet("check", "--", sys.executable, "-c", "import sys; sys.exit(str(sys.argv))", *arguments)
+    assert listed.returncode == 0 and "its stderr ends" in failed.stderr
+    assert key not in listed.stdout + failed.stderr + (tmp_path / "toolvet-baseline.json").read_text()
+
+
+@pytest.mark.parametrize("status", [401, 500])
+def test_the_path_of_a_servers_url_is_in_no_error(toolvet, serve, status):
+    url = serve(lambda request: (status, f"nothing at {request.path}"))
+    done = toolvet("check", "--mcp", f"{url}/api/s/{KEY}/mcp")
+    assert done.returncode == 2 and url in done.stderr and KEY not in done.stdout + done.stderr
+
+
+def test_a_command_that_was_written_as_one_word_shows_no_argument(toolvet, tmp_path):
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"s": {"command": "nonesuch --token sesame"}}}))
+    done = toolvet("check", "--mcp-config=mcp.json")
+    assert "`nonesuch …`" in done.stderr and "sesame" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["fix", "check -v --select=description-lowercase"])
+def test_a_key_beside_the_tools_is_in_no_diff_or_snippet(toolvet, tmp_path, command):
+    (tmp_path / "body.json").write_text(
+        json.dumps({"tools": [{"name": "get_rows", "description": "lists rows."}], "authorization": KEY})
+    )
+    printed = toolvet(*command.split(), "body.json").stdout
+    assert "authorization" in printed and KEY[:6] not in printed
+
+
+def test_a_credential_is_not_sent_in_a_trial_and_a_new_one_fails_a_diff(toolvet, serve, tmp_path):
+    bodies = []
+    url = serve(lambda request: bodies.append(request.body) or (400, {}))
+    (tmp_path / "old.json").write_text(json.dumps(tool(password={"type": "string"})))
+    (tmp_path / "new.json").write_text(json.dumps(tool(password={"type": "string", "default": KEY})))
+    (tmp_path / "r.json").write_text(json.dumps([{"request": "List the rows.", "expect": "get_rows"}]))
+    toolvet("trial", "new.json", "--requests=r.json", "--model=m", "--model-url", url)
+    assert "get_rows" in bodies[0] and KEY not in "".join(bodies)
+    assert toolvet.json("diff", "old.json", "new.json")["failed"] == ["safety"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [*CHECKS, "check --format=markdown", "score --format=json", "fix --canonical", "dump", "diff old.json"],
+)
+def test_a_runners_command_in_a_catalog_stays_text(toolvet, tmp_path, command):
+    (tmp_path / "old.json").write_text(json.dumps(tool()))
+    (tmp_path / "new.json").write_text(json.dumps(tool("get ##[error]rows")))
+    printed = toolvet(*command.split(), "new.json").stdout
+    assert "error" in printed and "##[" not in printed
+    assert not printed.startswith("{") or "error" in json.dumps(json.loads(printed))
+
+
+def test_the_report_of_a_printed_fix_is_only_json(toolvet):
+    done = toolvet("fix", "-", "--canonical", "--format=json", stdin='{"name": "a", "title": "b", "title": "c"}')
+    assert "title" in json.loads(done.stderr)["notes"][0]

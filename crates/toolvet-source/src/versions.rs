@@ -89,9 +89,13 @@ mod tests {
 
     #[test]
     fn reads_a_cap_on_a_minor_version() {
-        for (manifest, wanted) in
-            [("mcp[cli]==1.6.0", true), ("mcp~=1.6.0", true), ("mcp~=1.6", false), ("mcp>=1.2", false), ("mcp<1.7", true)]
-        {
+        for (manifest, wanted) in [
+            ("mcp[cli]==1.6.0", true),
+            ("mcp~=1.6.0", true),
+            ("mcp~=1.6", false),
+            ("mcp>=1.2", false),
+            ("mcp<1.7", true),
+        ] {
             assert_eq!(is_held_below(manifest, "mcp", [1, 7, 0]), Some(wanted), "{manifest}");
         }
     }

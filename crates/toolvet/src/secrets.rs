@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use toolvet_core::Catalog;
-use toolvet_core::internal::{Mask, is_bare_key, is_plain_phrase, is_plain_word, names_a_secret, page_label, starred_like};
+use toolvet_core::internal::{
+    Mask, is_bare_key, is_plain_phrase, is_plain_word, names_a_secret, page_label, starred_like,
+};
 
 /// Hiding a shorter value would eat ordinary words.
 const LEAST_BYTES: usize = 6;
@@ -131,7 +133,9 @@ pub(crate) fn keep_arguments(command: &[String]) {
         suspect_parts(word);
     }
     for word in command {
-        if let Some((name, value)) = word.split_once(['=', ':']).filter(|(name, _)| hints_at_a_secret(name) && !word.contains("://")) {
+        if let Some((name, value)) =
+            word.split_once(['=', ':']).filter(|(name, _)| hints_at_a_secret(name) && !word.contains("://"))
+        {
             keep_named(name, value.trim());
         }
     }
@@ -158,7 +162,8 @@ pub(crate) fn page_address(url: &str) -> String {
 fn is_page_name(step: &str) -> bool {
     const MOST_DIGITS: usize = 5;
     const MOST_WORDS: usize = 5;
-    let is_short = step.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS && step.split(['-', '_', '.']).count() <= MOST_WORDS;
+    let is_short = step.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS
+        && step.split(['-', '_', '.']).count() <= MOST_WORDS;
     is_short && is_plain_phrase(step)
 }
 

@@ -100,7 +100,10 @@ fn entries(finding: &Finding) -> Vec<Entry> {
     let texts: Vec<Option<String>> = match &finding.grounds[..] {
         [] => vec![None],
         // Wrapping a sentence anew does not change it.
-        grounds => grounds.iter().map(|text| Some(digest(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")))).collect(),
+        grounds => grounds
+            .iter()
+            .map(|text| Some(digest(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))))
+            .collect(),
     };
     let mut entries = Vec::new();
     for (tool, place) in places(finding) {
@@ -182,7 +185,8 @@ impl Unclaimed {
         for stored in &baseline.findings {
             let mut entry = stored.clone();
             if stored.is_of_version_1() {
-                let name = new_names.entry(&stored.catalog).or_insert_with(|| name_since_version_1(&stored.catalog, catalogs));
+                let name =
+                    new_names.entry(&stored.catalog).or_insert_with(|| name_since_version_1(&stored.catalog, catalogs));
                 entry.catalog = name.clone().unwrap_or(entry.catalog);
             }
             *counts.entry(entry).or_default() += 1;
@@ -192,7 +196,9 @@ impl Unclaimed {
 
     /// Whether an entry was left that accepts this one's finding.
     fn claim(&mut self, entry: &Entry) -> bool {
-        entry.acceptable().any(|acceptable| self.0.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
+        entry
+            .acceptable()
+            .any(|acceptable| self.0.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
     }
 
     /// Takes the accepted places out of a finding. False if nothing new is left of it.

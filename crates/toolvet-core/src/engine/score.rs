@@ -56,8 +56,7 @@ impl Linter {
         let is_excused = |finding: &Finding| {
             let mut ignores = self.config.ignores.iter().filter(|ignore| !ignore.is_blanket());
             ignores.any(|ignore| {
-                ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())
-                    && ignore.reaches(&finding.pointer)
+                ignore.concerns(&finding.rule, catalog, finding.tool.as_deref()) && ignore.reaches(&finding.pointer)
             })
         };
         let mut by_tool: Vec<Vec<(&'static Meta, &Finding)>> = vec![Vec::new(); catalog.tools.len()];

@@ -61,9 +61,8 @@ impl<'a> Suppressor<'a> {
     /// Takes out each ignored place. False if none is left.
     fn apply_ignores(&mut self, catalog: &Catalog, finding: &mut Finding) -> bool {
         let ignores = self.linter.config.ignores.iter().enumerate();
-        let concerned: Vec<_> = ignores
-            .filter(|(_, ignore)| ignore.concerns(&finding.rule, catalog, finding.tool.as_deref()))
-            .collect();
+        let concerned: Vec<_> =
+            ignores.filter(|(_, ignore)| ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())).collect();
         finding.keep_places(|at| {
             let Some((index, _)) = concerned.iter().find(|(_, ignore)| ignore.reaches(at)) else { return true };
             self.used_ignores[*index] = true;
@@ -102,9 +101,8 @@ impl<'a> Suppressor<'a> {
             .enumerate()
             .filter(|(_, ignore)| ignore.tool.is_some() && ignore.reaches(""))
         {
-            let is_ignored = |tool: &Tool| {
-                pair_rules().any(|rule| ignore.concerns(rule.meta.id, catalog, Some(&tool.label())))
-            };
+            let is_ignored =
+                |tool: &Tool| pair_rules().any(|rule| ignore.concerns(rule.meta.id, catalog, Some(&tool.label())));
             let ignored: Vec<bool> = catalog.tools.iter().map(is_ignored).collect();
             let before = ranking.candidates.len();
             ranking.candidates.retain(|pair| !ignored[pair.a] && !ignored[pair.b]);

@@ -121,11 +121,7 @@ fn line_of(place: Place<'_>) -> String {
 }
 
 /// What is wrong with the files that may define tools.
-fn faults(
-    evaluator: &mut Evaluator<'_>,
-    marked: &[PathBuf],
-    matters: impl Fn(&File) -> bool,
-) -> Vec<Fault> {
+fn faults(evaluator: &mut Evaluator<'_>, marked: &[PathBuf], matters: impl Fn(&File) -> bool) -> Vec<Fault> {
     let project = evaluator.project;
     let mut too_large = project.too_large.lock().map(|paths| paths.clone()).unwrap_or_default();
     too_large.sort();
@@ -323,5 +319,9 @@ fn name_of(tools: &[Tool<'_>], taken: &mut HashSet<String>) -> String {
 
 fn for_core(tool: Tool<'_>) -> ProgramTool {
     let entry = map::entry(&tool.node).to_string();
-    ProgramTool { entry, has_hints: tool.protocol == Protocol::Mcp, origin: Arc::new(SourceMap::new(tool.node, tool.editable)) }
+    ProgramTool {
+        entry,
+        has_hints: tool.protocol == Protocol::Mcp,
+        origin: Arc::new(SourceMap::new(tool.node, tool.editable)),
+    }
 }

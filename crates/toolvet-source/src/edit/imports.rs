@@ -38,7 +38,11 @@ fn is_taken(layout: &Layout, name: &'static str, is_imported: bool) -> bool {
     };
     let search = || {
         let imports = whole_matches(text, name).filter(|&at| line_at(at).contains("import "));
-        if is_imported { whole_matches(text, name).any(is_defined) || imports.count() > 1 } else { whole_matches(text, name).any(is_in_code) }
+        if is_imported {
+            whole_matches(text, name).any(is_defined) || imports.count() > 1
+        } else {
+            whole_matches(text, name).any(is_in_code)
+        }
     };
     *layout.taken_names.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(search)
 }
@@ -55,7 +59,9 @@ pub(super) fn needed(spot: &Spot, module: &str, name: &'static str) -> Option<Ve
     let importing = layout.imports.iter().position(|(_, names)| names.iter().any(|span| written(span) == name));
     // `from forms import *` may bring in a `Field` of its own.
     let mut later_imports = layout.imports[importing.unwrap_or(0)..].iter();
-    if later_imports.any(|(from, names)| names.is_empty() && is_from_elsewhere(from)) || is_taken(layout, name, importing.is_some()) {
+    if later_imports.any(|(from, names)| names.is_empty() && is_from_elsewhere(from))
+        || is_taken(layout, name, importing.is_some())
+    {
         return None;
     }
     if let Some((from, names)) = importing.map(|index| &layout.imports[index]) {
@@ -65,8 +71,10 @@ pub(super) fn needed(spot: &Spot, module: &str, name: &'static str) -> Option<Ve
         return None;
     }
     // An import further down is of no use to the tools above it, which would then need a second one.
-    let is_at_the_top = |names: &[Span]| names.first().zip(layout.opening_imports).is_some_and(|(name, top)| top.holds(*name));
-    let extensible = layout.imports.iter().find(|(from, names)| from == module && is_at_the_top(names) && is_above(names));
+    let is_at_the_top =
+        |names: &[Span]| names.first().zip(layout.opening_imports).is_some_and(|(name, top)| top.holds(*name));
+    let extensible =
+        layout.imports.iter().find(|(from, names)| from == module && is_at_the_top(names) && is_above(names));
     let Some((_, names)) = extensible else {
         let opening = layout.opening_imports.filter(|imports| imports.end < spot.span.start)?;
         let head = format!("from {module} import ");

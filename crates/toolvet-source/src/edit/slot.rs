@@ -63,7 +63,10 @@ impl Brackets {
 impl Slot {
     pub(crate) fn keywords(call: &Call<'_>, keys: &'static [&'static str]) -> Option<Self> {
         let unset_keys = call.named.iter().filter(|(_, field)| field.value.is_null()).map(|(key, _)| key.to_string());
-        Some(Self::Keywords(Brackets { spot: call.place.spot(), end: call.end?, unset_keys: unset_keys.collect() }, keys))
+        Some(Self::Keywords(
+            Brackets { spot: call.place.spot(), end: call.end?, unset_keys: unset_keys.collect() },
+            keys,
+        ))
     }
 
     pub(crate) fn spot(&self) -> &Spot {

@@ -55,7 +55,9 @@ impl Writer<'_> {
     /// An entry for the Go map that is written as `map`. `None` if the map's type does not take the value.
     pub(super) fn go_entry(&self, map: &str, key: &str, value: &Json) -> Option<String> {
         let map = map.strip_prefix("map[string]")?;
-        let any = ["any", "interface{}"].into_iter().find(|name| map.strip_prefix(name).is_some_and(|rest| rest.starts_with('{')));
+        let any = ["any", "interface{}"]
+            .into_iter()
+            .find(|name| map.strip_prefix(name).is_some_and(|rest| rest.starts_with('{')));
         let value = match any {
             Some(any) => self.go_value(value, any),
             None => self.string(value.as_str().filter(|_| map.starts_with("string{"))?),

@@ -199,7 +199,8 @@ fn property<'a>(
         }
     }
     // Nothing may follow `options...`.
-    let ends_in_spread = |end: &ListEnd| end.last_item.is_some_and(|last| whole.place.to(last).written().ends_with("..."));
+    let ends_in_spread =
+        |end: &ListEnd| end.last_item.is_some_and(|last| whole.place.to(last).written().ends_with("..."));
     let end = whole.end.filter(|end| !ends_in_spread(end));
     (schema.with_slot(end.map(|end| Slot::GoOptions(whole.place.spot(), end))), is_required)
 }

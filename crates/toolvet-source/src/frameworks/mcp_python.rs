@@ -204,14 +204,20 @@ impl Evaluator<'_> {
     fn python_mcp_has_hints(&mut self, file: &Path) -> bool {
         let project = self.project;
         let is_too_old = |&(library, version): &(&str, Version)| {
-            project.asks_for_version_below(file, library, version) || project.locks_version_below(file, library, version)
+            project.asks_for_version_below(file, library, version)
+                || project.locks_version_below(file, library, version)
         };
         let key = (file.parent().unwrap_or(file).into(), "mcp.types.ToolAnnotations");
         !*self.registry.versions.entry(key).or_insert_with(|| FIRST_WITH_HINTS.iter().any(is_too_old))
     }
 }
 
-fn with_options<'a>(evaluator: &mut Evaluator<'a>, tool: Node, options: &'a Call<'a>, keys: &'static [&'static str]) -> Node {
+fn with_options<'a>(
+    evaluator: &mut Evaluator<'a>,
+    tool: Node,
+    options: &'a Call<'a>,
+    keys: &'static [&'static str],
+) -> Node {
     let title = options.keyword("title").map(|title| evaluator.data(title));
     let annotations = options.keyword("annotations").map(|given| {
         match given.call().filter(|call| call.name() == "ToolAnnotations") {

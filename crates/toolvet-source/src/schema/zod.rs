@@ -185,7 +185,9 @@ impl<'a> Reader<'_, 'a> {
         read.schema.is_sure &= value.is_sure;
         read.is_required = read.is_required.filter(|_| value.is_sure);
         read.schema.slots.retain(|slot| !matches!(slot, Slot::Chain(_)));
-        read.schema.slots.extend(value.call().filter(|_| takes_methods(value)).map(|_| Slot::Chain(value.place.spot())));
+        read.schema
+            .slots
+            .extend(value.call().filter(|_| takes_methods(value)).map(|_| Slot::Chain(value.place.spot())));
         read
     }
 

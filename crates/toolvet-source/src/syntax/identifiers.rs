@@ -17,8 +17,8 @@ pub(crate) enum Position {
     Alone,
     /// Before a dot, with the member that follows: `tool` in `tool.name`.
     Owner(Span),
-    /// After a dot: `name` in `tool.name`.
-    Member,
+    /// After a dot, with what stands before: `name` in `tool.name`.
+    Member(Span),
     /// In an import statement, or in a list of exports.
     Import,
 }
@@ -38,7 +38,7 @@ pub(super) fn all(root: Node<'_>) -> Vec<Identifier> {
         for child in node.named_children(&mut node.walk()).filter(|child| Some(*child) != declared) {
             let position = match member {
                 _ if is_import => Position::Import,
-                Some(member) if member == child => Position::Member,
+                Some(member) if member == child => Position::Member(node.named_child(0).map(span).unwrap_or_default()),
                 Some(member) => Position::Owner(span(member)),
                 None => Position::Alone,
             };
@@ -49,7 +49,7 @@ pub(super) fn all(root: Node<'_>) -> Vec<Identifier> {
 }
 
 fn is_identifier(node: Node<'_>, position: Position) -> bool {
-    position == Position::Member || matches!(node.kind(), "identifier" | "shorthand_property_identifier")
+    matches!(position, Position::Member(_)) || matches!(node.kind(), "identifier" | "shorthand_property_identifier")
 }
 
 fn accessed_member(node: Node<'_>) -> Option<Node<'_>> {

@@ -102,7 +102,9 @@ fn parser_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
         Language::Python => tree_sitter_python::LANGUAGE,
         Language::Go => tree_sitter_go::LANGUAGE,
         // In plain TypeScript, `<T>x` is a cast and no tag.
-        Language::JavaScript if path.to_ascii_lowercase().ends_with("ts") => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Language::JavaScript if path.to_ascii_lowercase().ends_with("ts") => {
+            tree_sitter_typescript::LANGUAGE_TYPESCRIPT
+        }
         Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX,
     };
     let mut parser = tree_sitter::Parser::new();

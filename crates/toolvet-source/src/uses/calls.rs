@@ -26,16 +26,46 @@ const DESCRIBING_KEYS: [&str; 11] = [
 const RECORDS: [&str; 5] = ["Tool", "ToolAnnotations", "ListToolsResult", "ServerResult", "dict"];
 /// Calls whose result is their argument, or a copy of it.
 const COPIES: [&str; 20] = [
-    "Array", "Clone", "Concat", "Ptr", "RawMessage", "ToBoolPtr", "cast", "concat", "copy", "deepcopy", "freeze", "from",
-    "jsonSchema", "list", "resolve", "reversed", "structuredClone", "tuple", "WithToolAnnotation", "Items",
+    "Array",
+    "Clone",
+    "Concat",
+    "Ptr",
+    "RawMessage",
+    "ToBoolPtr",
+    "cast",
+    "concat",
+    "copy",
+    "deepcopy",
+    "freeze",
+    "from",
+    "jsonSchema",
+    "list",
+    "resolve",
+    "reversed",
+    "structuredClone",
+    "tuple",
+    "WithToolAnnotation",
+    "Items",
 ];
 /// Calls whose result is a string that takes in their arguments.
 const FORMATTERS: [&str; 14] = [
-    "Doc", "Join", "Sprintf", "String", "TrimSpace", "cleandoc", "dedent", "format", "getenv", "join", "outdent", "replace",
-    "str", "string",
+    "Doc",
+    "Join",
+    "Sprintf",
+    "String",
+    "TrimSpace",
+    "cleandoc",
+    "dedent",
+    "format",
+    "getenv",
+    "join",
+    "outdent",
+    "replace",
+    "str",
+    "string",
 ];
 /// Calls that tell nothing of what a container holds.
-const INSPECTIONS: [&str; 6] = ["len", "isinstance", "isArray", "typeof", "hasattr", "keys"];
+const INSPECTIONS: [&str; 5] = ["len", "isArray", "typeof", "hasattr", "keys"];
 /// Calls that turn a zod schema or a Python type into another schema, and check no data.
 const CONVERTERS: [&str; 3] = ["zodToJsonSchema", "zodSchema", "toJSONSchema"];
 /// Calls that write a value out for someone other than a model.
@@ -77,9 +107,7 @@ impl<'a> Tracer<'a> {
     ) -> bool {
         let scope = at.file.scope_of(at.site);
         let mut uses_of_arguments = listed(&at.file.names, "arguments").iter().map(|&site| at.to(site).scope());
-        if at.language() == Language::JavaScript
-            && uses_of_arguments.any(|from| from == scope)
-        {
+        if at.language() == Language::JavaScript && uses_of_arguments.any(|from| from == scope) {
             return false;
         }
         let takes_receiver = at.language() == Language::Python
@@ -115,7 +143,8 @@ impl<'a> Tracer<'a> {
             Argument::Position(position) => position.and_then(|position| fields.nth(position)),
             Argument::Spread => None,
         };
-        let is_plain = class.bases.iter().all(|base| matches!(last_name(base), "BaseModel" | "NamedTuple" | "TypedDict"));
+        let is_plain =
+            class.bases.iter().all(|base| matches!(last_name(base), "BaseModel" | "NamedTuple" | "TypedDict"));
         let has_methods = class.body.iter().any(|statement| matches!(statement, Statement::Decorated { .. }));
         let Some(key) = key.filter(|_| is_plain) else { return false };
         (!has_methods || self.members_in(at.file, key, held)) && self.follow(call, &held.within(Step::Key(Some(key))))
@@ -132,14 +161,18 @@ impl<'a> Tracer<'a> {
             _ if is_documentation(name, is_zod, &passed) => true,
             _ if RECORDS.contains(&name) && call.language() == Language::Python => self.follow(call, &passed),
             _ if frameworks::defines(name) => is_only_described(call, &passed),
+            "Server" if argument == Argument::Keyword("on_list_tools") => true,
             _ if passed.steps.contains(&Step::Key(Some("tools"))) || name == "bind_tools" || name == "bindTools" => {
                 !passed.is_returned() && !PRINTERS.contains(&name)
             }
-            _ if held.is_returned() => name == "Server" && argument == Argument::Keyword("on_list_tools"),
+            _ if held.is_returned() => false,
+            "isinstance" | "issubclass" => true,
             _ if is_zod || CONVERTERS.contains(&name) => {
                 !name.to_ascii_lowercase().contains("parse") && self.follow(call, &Held::bare(Part::Constraint))
             }
-            "extend" | "merge" | "or" if held.part == Part::Constraint => self.follow(call, &Held::bare(Part::Constraint)),
+            "extend" | "merge" | "or" if held.part == Part::Constraint => {
+                self.follow(call, &Held::bare(Part::Constraint))
+            }
             "Properties" | "Enum" | "WithArray" | "WithObject" | "WithString" => self.follow(call, held),
             _ if INSPECTIONS.contains(&name) => is_container,
             _ if COPIES.contains(&name) => self.follow(call, &held.reordered()),
@@ -204,7 +237,9 @@ fn is_only_described(call: At<'_>, passed: &Held<'_>) -> bool {
     if passed.is_returned() {
         // The handler that lists the tools is the only one whose result is a definition.
         let first_argument = call.written().split_once(',').map_or("", |(head, _)| head);
-        return ["ListTools", "tools/list", "list_tools"].iter().any(|mark| first_argument.contains(mark));
+        let returns_a_list = passed.steps.ends_with(&[Step::Key(Some("tools")), Step::Result]);
+        return ["ListTools", "tools/list", "list_tools"].iter().any(|mark| first_argument.contains(mark))
+            || (returns_a_list && last_name(call.expr()) == "setRequestHandler");
     }
     let has_a_key = passed.steps.iter().any(|step| matches!(step, Step::Key(Some(_))));
     !has_a_key || is_under_describing_key(passed)

@@ -95,6 +95,8 @@ impl<'a> Tracer<'a> {
             Role::Subscript(outer) => self.subscript(at.to(outer), held),
             Role::Callee(call) => match held.outermost() {
                 Some(Step::Result) => self.follow(at.to(call), &held.unwrapped()),
+                // An instance has what its class has.
+                Some(Step::Export(_)) => self.follow(at.to(call), held),
                 outermost => outermost == Some(Step::Key(Some("__doc__"))),
             },
             Role::Argument(call, argument) => self.argument(at.to(call), argument, held),
@@ -102,6 +104,7 @@ impl<'a> Tracer<'a> {
             Role::Assigned { target, assignment } => {
                 self.bind(at, target, held) && self.follow(at.to(assignment), held)
             }
+            Role::Default { target, scope } => self.bind_in(at.file, scope, target, held),
             // In Go, this is the name of an import whose names are all taken in.
             Role::Named(".") | Role::ImportedWhole => self.imported_whole(at, held),
             Role::Named(name) => self.variable(at.file, at.scope(), name, held),
@@ -109,7 +112,8 @@ impl<'a> Tracer<'a> {
             Role::Iterated { target, takes } => self.iterated(at, target, takes, held),
             Role::Returned => self.returned(at, held),
             Role::ParameterType(function) => {
-                held.is_bare(Part::Constraint) && !checks_other_data(at.to(function))
+                matches!(held.outermost(), Some(Step::Export(_)))
+                    || held.is_bare(Part::Constraint) && !checks_other_data(at.to(function))
             }
             Role::VariableType => {
                 let scope = &at.file.scopes[at.scope()];
@@ -148,7 +152,9 @@ impl<'a> Tracer<'a> {
             (Form::Member(_, name), Role::Callee(call)) => self.method(access, access.to(call), name, held),
             (Form::Member(_, name), _) => self.follow_read(access, held.read(Some(name))),
             (Form::Index(_, keys), _) => match (keys.first().map(|key| &key.kind), held.outermost()) {
-                (Some(&Form::Number(asked)), Some(Step::Item(Some(own)))) if asked >= 0.0 && asked != own as f64 => true,
+                (Some(&Form::Number(asked)), Some(Step::Item(Some(own)))) if asked >= 0.0 && asked != own as f64 => {
+                    true
+                }
                 _ => self.follow_read(access, held.read(keys.first().and_then(Expr::constant))),
             },
             _ => false,
@@ -180,42 +186,8 @@ impl<'a> Tracer<'a> {
         let Some(function) = at.file.scopes[at.scope()].owner.map(|owner| at.to(owner)) else { return false };
         // A function that nothing names is called from outside, or by a computed name. Only a definition may go there.
         let is_accounted_for = super::calls::is_under_describing_key(held) || self.program.is_named_elsewhere(function);
-        is_accounted_for && self.follow(function, &if is_getter(function) { held.clone() } else { held.within(Step::Result) })
-    }
-
-    /// A docstring reaches the program only through `__doc__` and `inspect.getdoc`.
-    fn docstring(&mut self, owner: At<'a>, held: &Held<'a>) -> bool {
-        let Role::Declared { target, .. } = owner.role() else { return false };
-        let mut reads = Vec::new();
-        for word in ["__doc__", "getdoc"] {
-            for file in self.program.files_with(word, Language::Python) {
-                if file.unseen_members.contains(word) || (word == "getdoc" && file.unseen_reads.contains_key(word)) {
-                    return false;
-                }
-                let sites = listed(&file.members, word).iter().chain(listed(&file.names, word));
-                reads.extend(sites.filter_map(|&site| docstring_read(At { file, site })));
-            }
-        }
-        let may_be_its_own = |(read, of): &(At<'a>, &Expr)| {
-            of.name().is_none_or(|name| {
-                let original = read.file.imports.get(name).map(|import| import.member.unwrap_or(name));
-                let defined = original.or(read.file.definitions.contains_key(name).then_some(name));
-                defined.is_none() || defined == target.name()
-            })
-        };
-        reads.into_iter().filter(may_be_its_own).all(|(read, _)| self.follow(read, held))
-    }
-}
-
-/// The expression that gives a docstring, and what it is the docstring of.
-fn docstring_read(at: At<'_>) -> Option<(At<'_>, &Expr)> {
-    match (&at.expr().kind, at.role()) {
-        (Form::Member(owner, name), _) if &**name == "__doc__" => Some((at, owner)),
-        (_, Role::Callee(call)) => match &at.to(call).expr().kind {
-            Form::Call(_, arguments) => Some((at.to(call), &arguments.list.first()?.value)),
-            _ => None,
-        },
-        _ => None,
+        is_accounted_for
+            && self.follow(function, &if is_getter(function) { held.clone() } else { held.within(Step::Result) })
     }
 }
 

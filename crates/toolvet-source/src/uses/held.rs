@@ -41,7 +41,7 @@ pub(super) enum Step<'a> {
     Key(Option<&'a str>),
     NewKey,
     Item(Option<usize>),
-    /// A name that a module offers.
+    /// A name that a module, a class or an instance offers.
     Export(&'a str),
     /// What a function returns.
     Result,

@@ -43,13 +43,27 @@ pub(super) enum Role<'a> {
     Callee(SiteId),
     Argument(SiteId, Argument<'a>),
     /// It is given to `target`, after these decorators.
-    Declared { target: &'a Expr, decorators: &'a [Expr] },
-    Assigned { target: &'a Expr, assignment: SiteId },
+    Declared {
+        target: &'a Expr,
+        decorators: &'a [Expr],
+    },
+    Assigned {
+        target: &'a Expr,
+        assignment: SiteId,
+    },
+    /// It is given to `target`, in this scope, where nothing else is.
+    Default {
+        target: &'a Expr,
+        scope: ScopeId,
+    },
     /// A function declaration or an import gives it this name.
     Named(&'a str),
     Exported(&'a str),
     ImportedWhole,
-    Iterated { target: &'a Expr, takes: Visits },
+    Iterated {
+        target: &'a Expr,
+        takes: Visits,
+    },
     Returned,
     ParameterType(SiteId),
     VariableType,
@@ -110,6 +124,8 @@ pub(super) struct Index<'a> {
     pub(super) unseen_reads: ByName<'a, UnseenRead<'a>>,
     /// Members that are read by a pattern, or in code that our tree leaves out.
     pub(super) unseen_members: HashSet<&'a str>,
+    /// What stands before each `.__doc__` in such code.
+    pub(super) unseen_docstrings: Vec<&'a str>,
     /// The words of imports in such code.
     pub(super) unseen_imports: HashSet<&'a str>,
     /// Whether it reaches variables by their names in a string, as `globals()` does.

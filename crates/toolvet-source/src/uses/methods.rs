@@ -9,13 +9,46 @@ use crate::syntax::tree::{Expr, Form};
 
 /// Their result is the string, somewhat changed.
 const OF_STRINGS: [&str; 17] = [
-    "capitalize", "concat", "format", "join", "lower", "lstrip", "replace", "replaceAll", "rstrip", "strip", "toLowerCase",
-    "toString", "toUpperCase", "trim", "trimEnd", "trimStart", "upper",
+    "capitalize",
+    "concat",
+    "format",
+    "join",
+    "lower",
+    "lstrip",
+    "replace",
+    "replaceAll",
+    "rstrip",
+    "strip",
+    "toLowerCase",
+    "toString",
+    "toUpperCase",
+    "trim",
+    "trimEnd",
+    "trimStart",
+    "upper",
 ];
 /// Their result is another schema, and they check no data.
-const OF_SCHEMAS: [&str; 22] = [
-    "array", "default", "describe", "extend", "loose", "max", "merge", "meta", "min", "model_json_schema", "nullable",
-    "nullish", "omit", "optional", "or", "partial", "passthrough", "pick", "required", "schema", "strict", "toJSONSchema",
+const OF_SCHEMAS: [&str; 20] = [
+    "array",
+    "default",
+    "describe",
+    "extend",
+    "loose",
+    "merge",
+    "meta",
+    "model_json_schema",
+    "nullable",
+    "nullish",
+    "omit",
+    "optional",
+    "or",
+    "partial",
+    "passthrough",
+    "pick",
+    "required",
+    "schema",
+    "strict",
+    "toJSONSchema",
 ];
 /// They only change the container, or tell of its keys.
 const WRITERS: [&str; 11] =
@@ -29,7 +62,10 @@ const READERS: [&str; 10] = ["at", "entries", "flat", "get", "items", "join", "p
 
 pub(super) fn is_built_in(name: &str) -> bool {
     [&COPIERS[..], &VISITORS, &READERS].iter().any(|names| names.contains(&name))
-        || matches!(name, "includes" | "indexOf" | "index" | "count" | "reduce" | "toString" | "model_dump_json" | "json")
+        || matches!(
+            name,
+            "includes" | "indexOf" | "index" | "count" | "reduce" | "toString" | "model_dump_json" | "json"
+        )
 }
 
 impl<'a> Tracer<'a> {
@@ -86,8 +122,9 @@ impl<'a> Tracer<'a> {
             let at = call.to(*site);
             let Form::Function(function) = &at.expr().kind else { return visitor.name() == Some("Boolean") };
             (0..3).all(|position| {
-                given(position)
-                    .is_none_or(|given| self.given_to_function(at, function, Argument::Position(Some(position)), &given))
+                given(position).is_none_or(|given| {
+                    self.given_to_function(at, function, Argument::Position(Some(position)), &given)
+                })
             })
         };
         let is_known = !definitions.is_empty() || visitor.name() == Some("Boolean");

@@ -6,6 +6,7 @@
 //! This works on syntax and not on the evaluator's values, since the evaluator never runs a handler.
 
 mod calls;
+mod docstrings;
 mod flow;
 mod held;
 mod index;

@@ -84,7 +84,8 @@ impl<'a> Tracer<'a> {
             Some(path) => module_at(&path) == module,
             // An alias that is not understood, such as `@app/texts`, or a folder that is put on `sys.path`.
             None => {
-                let is_library = crate::frameworks::is_library(specifier) || specifier.starts_with("@modelcontextprotocol/");
+                let is_library =
+                    crate::frameworks::is_library(specifier) || specifier.starts_with("@modelcontextprotocol/");
                 let name = match import.language() {
                     Language::Python => specifier.rsplit('.').next().map(PathBuf::from),
                     _ => Path::new(&**specifier).file_stem().filter(|_| specifier.contains('/')).map(PathBuf::from),

@@ -65,7 +65,15 @@ impl<'a> Program<'a> {
         indexes: &'a Arena<Index<'a>>,
     ) -> Self {
         let texts = paths.par_iter().filter_map(|path| Some((path.as_path(), project.text(path)?))).collect();
-        Self { project, texts, files, indexes, by_path: HashMap::default(), by_word: HashMap::default(), imported: HashMap::default() }
+        Self {
+            project,
+            texts,
+            files,
+            indexes,
+            by_path: HashMap::default(),
+            by_word: HashMap::default(),
+            imported: HashMap::default(),
+        }
     }
 
     /// `None` for a file that is too large to parse.
@@ -128,14 +136,17 @@ impl<'a> Program<'a> {
     pub(super) fn callees(&mut self, call: At<'a>) -> Vec<At<'a>> {
         let Form::Call(callee, _) = &call.expr().kind else { return Vec::new() };
         let file = call.file;
-        let defined_in = |file: &'a Index<'a>, name| listed(&file.definitions, name).iter().map(move |&site| At { file, site });
+        let defined_in =
+            |file: &'a Index<'a>, name| listed(&file.definitions, name).iter().map(move |&site| At { file, site });
         if root_name(callee).is_some_and(|root| self.is_library(file, root)) {
             return Vec::new();
         }
         let name = match callee.name() {
             Some(name) if file.scopes[file.home_of(name, call.scope())].parameters.contains(name) => return Vec::new(),
             Some(name) if file.definitions.contains_key(name) => return defined_in(file, name).collect(),
-            Some(name) => file.imports.get(name).and_then(|import| import.member).filter(|own| *own != "default").unwrap_or(name),
+            Some(name) => {
+                file.imports.get(name).and_then(|import| import.member).filter(|own| *own != "default").unwrap_or(name)
+            }
             None => last_name(callee),
         };
         self.files_with(name, call.language()).into_iter().flat_map(|file| defined_in(file, name)).collect()

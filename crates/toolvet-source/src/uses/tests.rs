@@ -44,7 +44,8 @@ fn python_words_that_feed_only_a_description_are_edited() {
         format!("T = {{'text': 'lists the orders.', 'n': 3}}\nD = T['text']{tool}\ndef other(): return T['n']"),
         format!("def text(verb): return f'{{verb}} the orders.'\nD = text('lists'){tool}"),
         format!("class Texts:\n    FIND = 'lists the orders.'\nD = Texts.FIND{tool}"),
-        "for name, text in [('find', 'lists the orders.')]:\n    mcp.tool(name=name, description=text)(lambda: name)".into(),
+        "for name, text in [('find', 'lists the orders.')]:\n    mcp.tool(name=name, description=text)(lambda: name)"
+            .into(),
     ];
     assert_edits("s.py", &programs.each_ref().map(String::as_str), "Lists", true);
 }
@@ -65,7 +66,8 @@ fn python_words_with_another_use_are_left() {
         "@mcp.tool\ndef other(): return {'text': D}",
         "@mcp.tool(tags={D})\ndef other(): ...",
     ];
-    let programs = uses.map(|other| format!("D = 'lists'\n@mcp.tool(description=D + ' the orders.')\ndef find(): ...\n{other}"));
+    let programs =
+        uses.map(|other| format!("D = 'lists'\n@mcp.tool(description=D + ' the orders.')\ndef find(): ...\n{other}"));
     assert_edits("s.py", &programs.each_ref().map(String::as_str), "Lists", false);
     let docstring = "@mcp.tool\ndef find():\n    'lists the orders.'\ndef other(): send(find.__doc__)";
     assert_edits("s.py", &[docstring], "Lists", false);
@@ -94,7 +96,10 @@ fn a_list_of_tools_may_be_searched_and_not_printed() {
     let list = "const TOOLS = [{ name: 'find', description: 'lists the orders.', inputSchema: { type: 'object' } }];\n\
                 server.server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: TOOLS }));\n";
     for (other, is_edited) in [
-        ("const run = (name) => { const tool = TOOLS.find((t) => t.name === name); if (!tool) throw 1; send(tool.name); };", true),
+        (
+            "const run = (name) => { const tool = TOOLS.find((t) => t.name === name); if (!tool) throw 1; send(tool.name); };",
+            true,
+        ),
         ("send(TOOLS.length, TOOLS.map(({ name }) => name));", true),
         ("send(TOOLS.map(({ description }) => description));", false),
         ("send(JSON.stringify({ tools: TOOLS }));", false),
@@ -110,7 +115,8 @@ fn a_schema_that_other_code_checks_data_with_is_not_narrowed() {
     let zod = "const S = z.object({ state: z.string().describe('One of: open, closed, held.') });\n\
                server.registerTool('find', { description: 'lists the orders.', inputSchema: S.shape }, run);\n";
     assert_edits("s.ts", &[zod], "z.enum", true);
-    let others = ["S.parse(row);", "type Row = z.infer<typeof S>;", "function run({ state }) { return state === 'all'; }"];
+    let others =
+        ["S.parse(row);", "type Row = z.infer<typeof S>;", "function run({ state }) { return state === 'all'; }"];
     assert_edits("s.ts", &others.map(|other| format!("{zod}{other}")).each_ref().map(String::as_str), "z.enum", false);
 
     let model = "from pydantic import BaseModel, Field\nclass Filter(BaseModel):\n    \
@@ -118,13 +124,19 @@ fn a_schema_that_other_code_checks_data_with_is_not_narrowed() {
                  @mcp.tool\ndef find(where: Filter):\n    'lists the orders.'\n";
     assert_edits("s.py", &[model], "Literal[", true);
     let others = ["Filter(state='all')", "Filter.model_validate(row)", "@app.post('/')\ndef route(body: Filter): ..."];
-    assert_edits("s.py", &others.map(|other| format!("{model}{other}")).each_ref().map(String::as_str), "Literal[", false);
+    assert_edits(
+        "s.py",
+        &others.map(|other| format!("{model}{other}")).each_ref().map(String::as_str),
+        "Literal[",
+        false,
+    );
 }
 
 #[test]
 fn no_key_is_added_where_typescript_would_refuse_it() {
     let tool = "{ name: 'list_orders', description: 'lists the orders.', inputSchema: { type: 'object' } }";
-    let of_the_sdk = format!("import {{ Tool }} from '@modelcontextprotocol/sdk/types.js';\nexport const t: Tool = {tool};");
+    let of_the_sdk =
+        format!("import {{ Tool }} from '@modelcontextprotocol/sdk/types.js';\nexport const t: Tool = {tool};");
     assert_edits("s.ts", &[&of_the_sdk], "annotations", true);
     let closed = [
         format!("export const all: Spec[] = [{tool}];"),
@@ -141,10 +153,13 @@ fn no_python_is_written_that_fails_at_start() {
     let tool = "def list_orders(state: str):\n    'lists the orders.'\n";
     assert!(fixed(&[("s.py", &format!("@mcp.tool\n{tool}"))]).contains("ToolAnnotations(readOnlyHint"));
     assert_edits("s.py", &[&format!("@mcp.tool(annotations=None)\n{tool}")], "ToolAnnotations", false);
-    for beside in [("requirements.txt", "mcp==1.6.0"), ("uv.lock", "name = \"mcp\"\nversion = \"1.4.1\""), ("mcp.py", "")] {
+    for beside in
+        [("requirements.txt", "mcp==1.6.0"), ("uv.lock", "name = \"mcp\"\nversion = \"1.4.1\""), ("mcp.py", "")]
+    {
         assert!(!fixed(&[("s.py", &format!("@mcp.tool\n{tool}")), beside]).contains("ToolAnnotations"), "{beside:?}");
     }
-    let taken = ["from forms import *", "def Field(): ...", "try:\n    from forms import Field\nexcept ImportError: pass"];
+    let taken =
+        ["from forms import *", "def Field(): ...", "try:\n    from forms import Field\nexcept ImportError: pass"];
     let programs = taken.map(|line| format!("{line}\n@mcp.tool\n{tool}"));
     assert_edits("s.py", &programs.each_ref().map(String::as_str), "pydantic", false);
 }

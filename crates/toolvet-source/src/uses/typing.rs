@@ -6,12 +6,15 @@ use crate::syntax::tree::Form;
 use crate::syntax::{Language, Span};
 
 /// Types that take any key, or only wrap another type.
-const OPEN_TYPES: [&str; 9] = ["any", "unknown", "object", "Record", "string", "Array", "ReadonlyArray", "readonly", "Promise"];
+const OPEN_TYPES: [&str; 9] =
+    ["any", "unknown", "object", "Record", "string", "Array", "ReadonlyArray", "readonly", "Promise"];
 
 /// Whether the literal stands where a type of the project's own may be expected of it.
 pub(super) fn has_closed_type<'a>(program: &mut Program<'a>, literal: At<'a>) -> bool {
     let file = literal.file;
-    if literal.language() != Language::JavaScript || !file.file.name().rsplit('.').next().is_some_and(|end| end.to_ascii_lowercase().contains("ts")) {
+    if literal.language() != Language::JavaScript
+        || !file.file.name().rsplit('.').next().is_some_and(|end| end.to_ascii_lowercase().contains("ts"))
+    {
         return false;
     }
     let between = |start: usize, end: usize| file.written(Span { start, end: end.max(start) });
@@ -39,7 +42,10 @@ pub(super) fn has_closed_type<'a>(program: &mut Program<'a>, literal: At<'a>) ->
                 let name = super::program::last_name(call.expr());
                 match name {
                     "map" | "flatMap" | "freeze" | "resolve" => call,
-                    _ => return matches!(name, "push" | "unshift" | "set" | "add" | "concat") || !program.callees(call).is_empty(),
+                    _ => {
+                        return matches!(name, "push" | "unshift" | "set" | "add" | "concat")
+                            || !program.callees(call).is_empty();
+                    }
                 }
             }
             Role::Assigned { .. } => return true,
@@ -58,7 +64,8 @@ fn cast_of(at: At<'_>) -> &str {
 
 /// A library's types for tools and schemas take every key that a fix adds.
 fn is_closed(program: &Program<'_>, file: &Index<'_>, written_type: &str) -> bool {
-    let names = written_type.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').filter(|name| !name.is_empty());
+    let names =
+        written_type.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').filter(|name| !name.is_empty());
     let mut roots = names.map(|name| name.split('.').next().unwrap_or(name));
     written_type.contains('{') || roots.any(|name| !OPEN_TYPES.contains(&name) && !program.is_library(file, name))
 }

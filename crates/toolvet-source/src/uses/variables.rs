@@ -23,7 +23,10 @@ impl<'a> Tracer<'a> {
             (Some(name), Some(class)) => {
                 // An enum, a model or a data class hands its values out in many ways.
                 let is_data = !at.expr().is_definition() && is_extended_by_python(at.to(class));
-                !is_data && self.reads_in(at.file, at.scope(), name, held) && self.field(at.language(), name, held)
+                !is_data
+                    && self.reads_in(at.file, at.scope(), name, held)
+                    && self.field(at.language(), name, held)
+                    && (at.expr().is_definition() || self.follow(at.to(class), &held.within(Step::Export(name))))
             }
             _ => self.bind(at, target, held),
         }
@@ -74,11 +77,15 @@ impl<'a> Tracer<'a> {
                 self.store(file, scope, owner, &held.within(Step::Key(keys.first().and_then(Expr::constant))))
             }
             (Form::Name(name), Some(Step::Key(Some(key)))) if matches!(&**name, "this" | "self" | "cls") => {
+                let class = file.outward(scope).map(|scope| &file.scopes[scope]).find(|scope| scope.is_class);
+                let instances = class.and_then(|class| class.owner).map(|site| At { file, site });
                 self.field(file.file.language(), key, &held.unwrapped())
+                    && instances.is_some_and(|class| self.follow(class, &held.unwrapped().within(Step::Export(key))))
             }
             (Form::Name(name), _) => {
                 let home = file.home_of(name, scope);
-                let is_only_name = file.scopes[home].declared.contains(&**name) && !file.scopes[home].aliases.contains(&**name);
+                let is_only_name =
+                    file.scopes[home].declared.contains(&**name) && !file.scopes[home].aliases.contains(&**name);
                 is_only_name && self.variable(file, home, name, held)
             }
             _ => false,
@@ -92,10 +99,13 @@ impl<'a> Tracer<'a> {
 
     /// Follows each read of the variable in its own file.
     pub(super) fn reads_in(&mut self, file: &'a Index<'a>, home: ScopeId, name: &str, held: &Held<'a>) -> bool {
-        let reaches = |from: ScopeId| if file.scopes[home].is_class { from == home } else { file.reaches(name, from, home) };
+        let reaches =
+            |from: ScopeId| if file.scopes[home].is_class { from == home } else { file.reaches(name, from, home) };
         let takes_something_else = |read: &UnseenRead<'_>| {
             let may_be_a_method = |member| super::methods::is_built_in(member);
-            read.member.is_some_and(|member| !may_be_a_method(member) && matches!(held.read(Some(member)), Read::SomethingElse))
+            read.member.is_some_and(|member| {
+                !may_be_a_method(member) && matches!(held.read(Some(member)), Read::SomethingElse)
+            })
         };
         let mut unseen = listed(&file.unseen_reads, name).iter().filter(|read| reaches(read.scope));
         let mut seen = listed(&file.names, name).iter().map(|&site| At { file, site }).filter(|at| reaches(at.scope()));

@@ -172,7 +172,6 @@ pub(crate) struct Embedding {
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum CheckFormat {
     #[default]
-    #[value(alias = "pretty")]
     Text,
     Concise,
     Json,
@@ -322,13 +321,10 @@ pub(crate) enum FailOn {
     /// A breaking change or a new safety error, which always fail
     Breaking,
     /// A new error or warning
-    #[value(alias = "new-findings")]
     Findings,
     /// A lower score, of any tool or in total
-    #[value(alias = "score-drop")]
     Score,
     /// Any change at all
-    #[value(aliases = ["change", "any-change"])]
     Any,
 }
 

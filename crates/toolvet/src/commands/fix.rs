@@ -120,8 +120,13 @@ fn list(out: &mut String, heading: &str, lines: Vec<String>) {
 fn summary(outcome: &Outcome, verb: &str, more_with: impl Fn(Safety) -> usize) -> String {
     let mut out = String::new();
     let marked = |safety| if safety == Safety::Unsafe { " (unsafe)" } else { "" };
-    let line = |change: &Change| format!("{}: {}{} [{}]", change.tool, change.title, marked(change.safety), change.rule);
-    list(&mut out, &format!("{} {verb}", count(outcome.changes.len(), "change")), outcome.changes.iter().map(line).collect());
+    let line =
+        |change: &Change| format!("{}: {}{} [{}]", change.tool, change.title, marked(change.safety), change.rule);
+    list(
+        &mut out,
+        &format!("{} {verb}", count(outcome.changes.len(), "change")),
+        outcome.changes.iter().map(line).collect(),
+    );
     if outcome.changes.is_empty() && outcome.unedited.is_empty() && outcome.in_doubt.is_empty() {
         out.push_str("No change to make.\n");
     }
@@ -129,7 +134,11 @@ fn summary(outcome: &Outcome, verb: &str, more_with: impl Fn(Safety) -> usize) -
         _ = writeln!(out, "Wrote {}", visible(file));
     }
     let in_doubt = outcome.in_doubt.iter().map(line).collect();
-    list(&mut out, "Left to you, since other code may use what it would edit, or the file is not one to edit", in_doubt);
+    list(
+        &mut out,
+        "Left to you, since other code may use what it would edit, or the file is not one to edit",
+        in_doubt,
+    );
     let unedited = outcome.unedited.iter().map(|tool| format!("{} in {}: {}", tool.tool, tool.catalog, tool.cause));
     list(&mut out, "Cannot be edited in place; --canonical prints them fixed", unedited.collect());
     list(&mut out, "That form cannot hold", outcome.not_held.clone());

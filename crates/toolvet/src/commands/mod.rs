@@ -17,11 +17,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
+use toolvet_core::Linter;
 use toolvet_core::internal::{
     config_schema, count, credential_mask, deductions_page, rules, snapshot, targets, to_json, unknown, unknown_note,
     visible,
 };
-use toolvet_core::Linter;
 
 use crate::args::{self, Cli, Command, Sources};
 use crate::project::{self, Intent, Target};
@@ -84,7 +84,10 @@ fn with_sources(
 fn reading_notes(linter: &Linter, loaded: &Loaded) -> Vec<String> {
     secrets::keep_credentials(&credential_mask(&loaded.catalogs));
     let findings = linter.reading_findings(&loaded.catalogs);
-    let shown = findings.iter().take(MOST_READING_NOTES).map(|finding| format!("{}: {}", finding.catalog, output::headline(finding)));
+    let shown = findings
+        .iter()
+        .take(MOST_READING_NOTES)
+        .map(|finding| format!("{}: {}", finding.catalog, output::headline(finding)));
     let more = findings.len().saturating_sub(MOST_READING_NOTES);
     let more = (more > 0).then(|| format!("`toolvet check` lists {} like these", count(more, "more place")));
     loaded.notes.iter().cloned().chain(unknown_note(&loaded.catalogs)).chain(shown).chain(more).collect()

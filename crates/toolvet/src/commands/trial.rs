@@ -21,7 +21,8 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
 
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
         let catalog = as_sent(&one_catalog(loaded, &linter)?);
-        let old = old_version(args, &settings, &specs, loaded)?.map(|old| one_catalog(&old, &linter).context("the old version"));
+        let old = old_version(args, &settings, &specs, loaded)?
+            .map(|old| one_catalog(&old, &linter).context("the old version"));
         let old = old.transpose()?.as_ref().map(as_sent);
         let trial = args.asking.trial(&model, &linter, &system);
         let report = trial.run(&catalog, old.as_ref(), &requests, args.min_accuracy)?;

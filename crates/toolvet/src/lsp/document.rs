@@ -66,8 +66,9 @@ fn check(source: &Source, buffers: &Buffers, purpose: Purpose) -> Result<Checked
     extras.fixes = true;
     let mut findings = Linter::new(&settings.config)?.check_with(&loaded.catalogs, extras)?.findings;
     // Parts of a tool may stand in other files, which have their own diagnostics.
-    let is_here =
-        |location: &Option<Location>| location.as_ref().map_or(loaded.programs.is_empty(), |at| at.path == source.name());
+    let is_here = |location: &Option<Location>| {
+        location.as_ref().map_or(loaded.programs.is_empty(), |at| at.path == source.name())
+    };
     findings.retain(|finding| is_here(&finding.location));
     for finding in &mut findings {
         finding.related.retain(|related| is_here(&related.location));
@@ -108,14 +109,18 @@ impl Document {
         let is_here = |finding: &&Finding| {
             (range.start.line..=range.end.line).contains(&self.range_of(finding.location.as_ref()).start.line)
         };
-        let Some(checked) = self.checked.as_ref().ok().filter(|checked| checked.findings.iter().any(|one| is_here(&one))) else {
+        let Some(checked) =
+            self.checked.as_ref().ok().filter(|checked| checked.findings.iter().any(|one| is_here(&one)))
+        else {
             return Vec::new();
         };
         // Which parts of source can be edited takes longer to work out, so it is not done at each keystroke.
-        let for_editing = (!checked.loaded.programs.is_empty()).then(|| check(&self.source, buffers, Purpose::Edit).ok()).flatten();
+        let for_editing =
+            (!checked.loaded.programs.is_empty()).then(|| check(&self.source, buffers, Purpose::Edit).ok()).flatten();
         let Checked { loaded, findings } = for_editing.as_ref().unwrap_or(checked);
         let read_back = |fixed: &_, texts: &_| project::read_back(&loaded.programs, buffers, fixed, texts);
-        let action = |finding: &Finding| Some(self.action(finding, quick_fix(&loaded.catalogs, finding, &read_back)?).into());
+        let action =
+            |finding: &Finding| Some(self.action(finding, quick_fix(&loaded.catalogs, finding, &read_back)?).into());
         findings.iter().filter(is_here).filter_map(action).collect()
     }
 

@@ -149,5 +149,9 @@ pub(crate) fn coloured_diff(text: &FixedText) -> String {
         format!("{style}{line}{style:#}\n")
     };
     let diff = text.diff();
-    visible_lines(&with_line_feeds(&crate::secrets::for_lines_of(&diff).hide(&diff))).lines().map(line).collect::<String>() + "\n"
+    visible_lines(&with_line_feeds(&crate::secrets::for_lines_of(&diff).hide(&diff)))
+        .lines()
+        .map(line)
+        .collect::<String>()
+        + "\n"
 }

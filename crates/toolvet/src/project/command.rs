@@ -38,8 +38,13 @@ fn node_program() -> Option<String> {
 }
 
 fn go_program() -> Option<String> {
-    let mut programs: Vec<String> =
-        Path::new("cmd").read_dir().into_iter().flatten().flatten().map(|entry| format!("./{}", entry.path().display())).collect();
+    let mut programs: Vec<String> = Path::new("cmd")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| format!("./{}", entry.path().display()))
+        .collect();
     programs.sort();
     Path::new("main.go").exists().then(|| ".".into()).or(likeliest(programs.iter()).cloned())
 }

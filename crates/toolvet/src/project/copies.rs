@@ -26,7 +26,8 @@ pub(crate) fn settle_copies(sides: &mut [Loaded]) {
                     file.name(),
                     count(repeated, "tool")
                 ));
-                side.catalogs.extend(Some(file.narrowed(|tool| !is_repeated(tool))).filter(|rest| !rest.tools().is_empty()));
+                side.catalogs
+                    .extend(Some(file.narrowed(|tool| !is_repeated(tool))).filter(|rest| !rest.tools().is_empty()));
             }
         }
     }

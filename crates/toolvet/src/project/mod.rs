@@ -22,10 +22,10 @@ pub(crate) use self::program::{Program, read_back};
 pub(crate) use self::read::{Intent, Purpose};
 pub(crate) use self::root::absolute;
 use self::selection::Selection;
-pub(crate) use self::tree::disk::Buffers;
-use self::tree::commit::Commit;
-use self::tree::disk::Disk;
 use self::tree::Tree;
+use self::tree::commit::Commit;
+pub(crate) use self::tree::disk::Buffers;
+use self::tree::disk::Disk;
 use crate::settings::Settings;
 
 /// Its paths are relative to its root, so that nothing depends on the working folder.

@@ -57,7 +57,11 @@ fn encoding_of(path: &Path, bytes: &[u8]) -> Result<&'static Encoding> {
     let declared = |line: &[u8]| {
         let line = String::from_utf8_lossy(line);
         let (_, rest) = line.trim_start().strip_prefix('#')?.split_once("coding")?;
-        let name = rest.strip_prefix([':', '='])?.trim_start().split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next()?;
+        let name = rest
+            .strip_prefix([':', '='])?
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
+            .next()?;
         Some(name.to_ascii_lowercase().replace('_', "-"))
     };
     let Some(name) = bytes.split(|&byte| byte == b'\n').take(2).find_map(declared).filter(|_| is_python) else {
@@ -78,7 +82,10 @@ impl Program {
         let mut reading = toolvet_source::read(&files, &self.paths, editing);
         let failures = files.failures.into_inner().unwrap_or_else(PoisonError::into_inner);
         let of_own_source = failures.into_iter().filter(|(path, _)| self.paths.binary_search(path).is_ok());
-        let fault = |(path, cause): (PathBuf, String)| Fault { message: format!("{}: {cause}", self.project.shown(&path)), path };
+        let fault = |(path, cause): (PathBuf, String)| Fault {
+            message: format!("{}: {cause}", self.project.shown(&path)),
+            path,
+        };
         reading.faults.extend(of_own_source.map(fault));
         for catalog in &mut reading.catalogs {
             let typed = portable(Path::new(&self.project.shown(Path::new(catalog.name()))));
@@ -130,8 +137,9 @@ pub(crate) fn read_back(
     for tool in catalogs.iter().flat_map(Catalog::tools) {
         by_name.entry(tool.name()).or_default().push(tool);
     }
-    let is_as_meant =
-        |tool: &Tool| by_name.get(tool.name()).is_some_and(|found| found.iter().any(|again| again.entry() == tool.entry()));
+    let is_as_meant = |tool: &Tool| {
+        by_name.get(tool.name()).is_some_and(|found| found.iter().any(|again| again.entry() == tool.entry()))
+    };
     let differing = fixed.iter().flat_map(Catalog::tools).filter(|tool| tool.is_in_program() && !is_as_meant(tool));
     let tools: Vec<String> = differing.map(Tool::label).collect();
     if tools.is_empty() { Ok(()) } else { Err(Mismatch { tools }) }

@@ -61,7 +61,10 @@ impl Target {
         let is_empty = loaded.catalogs.is_empty() && loaded.found_files.is_empty();
         if is_empty && loaded.is_whole() && intent.purpose != Purpose::Compare {
             let cause = doubts.first().or(loaded.notes.first()).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
-            bail!("no tools found in {}{cause}; give a file or a folder, --mcp URL, or a server to start: `-- COMMAND`", self.described());
+            bail!(
+                "no tools found in {}{cause}; give a file or a folder, --mcp URL, or a server to start: `-- COMMAND`",
+                self.described()
+            );
         }
         Ok(loaded)
     }
@@ -70,16 +73,24 @@ impl Target {
         match &self.part {
             Part::Folder(_) if self.typed == "." => "the source, JSON or YAML of this folder".into(),
             Part::Folder(_) => format!("the source, JSON or YAML of {}", self.typed),
-            Part::SourceFiles(files) if files.len() > 1 => format!("{} or {}", self.typed, count(files.len() - 1, "other file")),
+            Part::SourceFiles(files) if files.len() > 1 => {
+                format!("{} or {}", self.typed, count(files.len() - 1, "other file"))
+            }
             _ => self.typed.clone(),
         }
     }
 
     fn read_catalog_file(&self, purpose: Purpose) -> Result<Loaded> {
         let shown = self.project.tree.label(&self.typed);
-        let text = self.project.tree.bytes(&self.path()).and_then(|bytes| files::decode(&bytes)).context(shown.clone())?;
-        let mut loaded = texts::named(&shown, text, if purpose == Purpose::Compare { read_even_if_empty } else { read })?;
+        let text =
+            self.project.tree.bytes(&self.path()).and_then(|bytes| files::decode(&bytes)).context(shown.clone())?;
+        let mut loaded =
+            texts::named(&shown, text, if purpose == Purpose::Compare { read_even_if_empty } else { read })?;
         self.name_catalogs(&mut loaded.catalogs);
+        if purpose == Purpose::Edit {
+            let around = self.project.users_around(self.own_path().parent().unwrap_or(Path::new("")));
+            self.project.mark_names_in_source(&self.project.program_of(around), &mut loaded.catalogs);
+        }
         Ok(loaded)
     }
 
@@ -88,7 +99,9 @@ impl Target {
         let project = &self.project;
         let paths: Vec<PathBuf> = match &self.part {
             Part::CatalogFile(_) => return vec![self.typed.clone()],
-            Part::Folder(folder) => [Wanted::Own, Wanted::Built].into_iter().flat_map(|wanted| project.walk(folder, wanted).files).collect(),
+            Part::Folder(folder) => {
+                [Wanted::Own, Wanted::Built].into_iter().flat_map(|wanted| project.walk(folder, wanted).files).collect()
+            }
             Part::SourceFiles(files) => files.iter().flat_map(|file| project.program_around(file).paths).collect(),
         };
         paths.iter().filter(|path| is_source(path) || may_be_catalog(path)).map(|path| project.shown(path)).collect()
@@ -102,7 +115,8 @@ impl Target {
     /// The file that makes the largest MCP server, as findings show it.
     pub(crate) fn main_server(&self) -> Option<String> {
         let Part::Folder(folder) = &self.part else { return None };
-        let (_, reading) = self.project.read_source(folder, self.project.walk(folder, Wanted::Own).files, Purpose::Check);
+        let (_, reading) =
+            self.project.read_source(folder, self.project.walk(folder, Wanted::Own).files, Purpose::Check);
         reading.servers.first().map(|server| self.project.shown(server))
     }
 }
@@ -113,8 +127,15 @@ impl Project {
         let mut listing = self.walk(folder, Wanted::Own);
         listing.files.retain(|path| intent.leaves_out.as_ref().is_none_or(|other| self.absolute(path) != *other));
         let mut loaded = Loaded { is_project: true, ..Loaded::default() };
-        let absent = self.selection.included_in(&self.root.join(folder)).filter(|path| !path.exists()).cloned().collect::<Vec<_>>();
-        loaded.notes.extend(absent.iter().map(|path| format!("the config includes {}, which is not there", self.shown(path))));
+        let absent = self
+            .selection
+            .included_in(&self.root.join(folder))
+            .filter(|path| !path.exists())
+            .cloned()
+            .collect::<Vec<_>>();
+        loaded
+            .notes
+            .extend(absent.iter().map(|path| format!("the config includes {}, which is not there", self.shown(path))));
         for unread in listing.unread {
             loaded.fail(unread);
         }
@@ -124,10 +145,10 @@ impl Project {
         }
         in_files.found_files = std::mem::take(&mut in_files.catalogs);
 
-        let (program, reading) = self.read_source(folder, listing.files, intent.purpose);
         if intent.purpose == Purpose::Edit {
-            self.mark_names_in_source(&program, &mut in_files.found_files);
+            self.mark_names_in_source(&self.program_of(listing.files.clone()), &mut in_files.found_files);
         }
+        let (program, reading) = self.read_source(folder, listing.files, intent.purpose);
         let doubts = self.take_in(&mut loaded, program, reading);
         loaded.add(Ok(in_files));
         (loaded, doubts)
@@ -161,17 +182,29 @@ impl Project {
         Program { project: self.clone(), paths }
     }
 
-    fn read_program(&self, program: &Program, folder: &Path, purpose: Purpose, may_edit: &(dyn Fn(&Path) -> bool + Sync)) -> Reading {
+    fn read_program(
+        &self,
+        program: &Program,
+        folder: &Path,
+        purpose: Purpose,
+        may_edit: &(dyn Fn(&Path) -> bool + Sync),
+    ) -> Reading {
         if purpose != Purpose::Edit || program.paths.is_empty() {
             return program.read(None);
         }
-        let around = match self.has_bounds {
-            true => self.walk(Path::new(""), Wanted::Users(usize::MAX)),
-            false if folder.starts_with("..") || folder.is_absolute() => self.walk(folder, Wanted::Users(LEVELS_WITH_NO_BOUNDS)),
-            false => self.walk(Path::new(""), Wanted::Users(folder.iter().count() + LEVELS_WITH_NO_BOUNDS)),
-        };
-        let users = self.program_of([around.files, program.paths.clone()].concat()).paths;
+        let users = self.program_of([self.users_around(folder), program.paths.clone()].concat()).paths;
         program.read(Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
+    }
+
+    /// The files that may use what is in the folder.
+    fn users_around(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_apart = folder.starts_with("..") || folder.is_absolute();
+        let (start, levels) = match () {
+            () if self.has_bounds => (Path::new(""), usize::MAX),
+            () if is_apart => (folder, LEVELS_WITH_NO_BOUNDS),
+            () => (Path::new(""), folder.iter().count() + LEVELS_WITH_NO_BOUNDS),
+        };
+        self.walk(start, Wanted::Users(levels)).files
     }
 
     /// Adds a reading to what is loaded, and gives its doubts.
@@ -188,7 +221,8 @@ impl Project {
     fn read_found_file(&self, path: &Path) -> Result<Loaded> {
         let shown = self.shown(path);
         let absolute = self.absolute(path);
-        let is_something_else = |start: &[u8]| !is_meant_as_catalog(&encoding_rs::UTF_8.decode(&start[..start.len().min(GLIMPSE_BYTES)]).0);
+        let is_something_else =
+            |start: &[u8]| !is_meant_as_catalog(&encoding_rs::UTF_8.decode(&start[..start.len().min(GLIMPSE_BYTES)]).0);
         // A file that is too large, or in another encoding, matters only if it is a catalog.
         let text = match self.tree.bytes(&absolute).map(|bytes| (files::decode(&bytes), bytes)) {
             Ok((Err(_), bytes)) if is_something_else(&bytes) => return Ok(Loaded::default()),
@@ -208,8 +242,11 @@ impl Project {
         let Some(searcher) = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty()) else { return };
         let mut used = HashSet::new();
         for bytes in program.paths.iter().filter_map(|path| self.tree.bytes(&self.absolute(path)).ok()) {
-            let is_in_a_word = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric());
-            let whole = searcher.find_overlapping_iter(&bytes).filter(|found| !is_in_a_word(found.start().checked_sub(1)) && !is_in_a_word(Some(found.end())));
+            let is_in_a_word =
+                |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric());
+            let whole = searcher
+                .find_overlapping_iter(&bytes)
+                .filter(|found| !is_in_a_word(found.start().checked_sub(1)) && !is_in_a_word(Some(found.end())));
             used.extend(whole.map(|found| found.pattern().as_usize()));
         }
         let tools = catalogs.iter_mut().flat_map(Catalog::tools_mut).enumerate();

@@ -77,7 +77,12 @@ impl Selection {
             toolvet_source::normal(&folder.join(PathBuf::from_iter(parts)))
         };
         let include_starts = config.include.iter().map(start).collect();
-        Ok(Self { include: globs("include", &config.include)?, exclude: globs("exclude", &config.exclude)?, include_starts, folder })
+        Ok(Self {
+            include: globs("include", &config.include)?,
+            exclude: globs("exclude", &config.exclude)?,
+            include_starts,
+            folder,
+        })
     }
 
     fn matches(&self, globs: &GlobSet, path: &Path) -> bool {
@@ -94,7 +99,8 @@ impl Selection {
 
     /// Whether a folder that is skipped must still be looked into. A wildcard does not reach into a dependency.
     pub(super) fn may_include_below(&self, folder: &Path, standing: Standing) -> bool {
-        let reaches = |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && standing != Standing::Foreign);
+        let reaches =
+            |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && standing != Standing::Foreign);
         self.include_starts.iter().any(reaches)
     }
 

@@ -83,7 +83,8 @@ impl Project {
             if self.selection.excludes(&path) {
                 return Standing::Aside;
             }
-            standing = if self.selection.includes(&path) { Standing::Own } else { standing.max(Standing::by_name(name)) };
+            standing =
+                if self.selection.includes(&path) { Standing::Own } else { standing.max(Standing::by_name(name)) };
         }
         standing
     }
@@ -105,7 +106,9 @@ impl Walk<'_> {
         };
         match kind {
             Kind::File if is_wanted && self.taken.insert(place.real.clone()) => self.listing.files.push(place.path),
-            Kind::Folder if (is_wanted || may_hold_wanted()) && self.taken.insert(place.real.clone()) => self.enter(place),
+            Kind::Folder if (is_wanted || may_hold_wanted()) && self.taken.insert(place.real.clone()) => {
+                self.enter(place)
+            }
             Kind::Unreadable(cause) if is_wanted => self.note_unread(&place.path, &cause),
             _ => {}
         }
@@ -121,7 +124,8 @@ impl Walk<'_> {
         if folder.depth > 0 && has("pyvenv.cfg") {
             return;
         }
-        let ignore_files = [".gitignore", ".ignore"].into_iter().filter(|name| has(name) && (self.is_in_git || *name == ".ignore"));
+        let ignore_files =
+            [".gitignore", ".ignore"].into_iter().filter(|name| has(name) && (self.is_in_git || *name == ".ignore"));
         folder.ignores.extend(ignore_files.filter_map(|name| self.ignore_file(&absolute, &absolute.join(name))));
         for entry in entries {
             let Some(standing) = self.standing_of(&entry, &absolute.join(&entry.name), &folder) else { continue };
@@ -147,8 +151,10 @@ impl Walk<'_> {
         if self.heeds_exclude && selection.excludes(absolute) {
             return matches!(self.wanted, Wanted::Users(_)).then_some(by_name);
         }
-        let mut verdicts = folder.ignores.iter().rev().map(|file| file.matched(absolute, matches!(entry.kind, Kind::Folder)));
-        let is_ignored = self.wanted != Wanted::Built && verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore());
+        let mut verdicts =
+            folder.ignores.iter().rev().map(|file| file.matched(absolute, matches!(entry.kind, Kind::Folder)));
+        let is_ignored = self.wanted != Wanted::Built
+            && verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore());
         Some(match () {
             () if selection.includes(absolute) => Standing::Own,
             () if is_ignored => Standing::Foreign,
@@ -157,7 +163,8 @@ impl Walk<'_> {
     }
 
     fn ignores_above(&self, folder: &Path, git_root: &Path) -> Vec<Gitignore> {
-        let mut above: Vec<&Path> = folder.ancestors().skip(1).take_while(|around| around.starts_with(git_root)).collect();
+        let mut above: Vec<&Path> =
+            folder.ancestors().skip(1).take_while(|around| around.starts_with(git_root)).collect();
         above.reverse();
         let of_user = GitignoreBuilder::new(git_root).build_global().0;
         let of_clone = self.ignore_file(git_root, &git_root.join(".git/info/exclude"));

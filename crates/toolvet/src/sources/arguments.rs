@@ -39,9 +39,10 @@ pub(crate) fn asked_for(args: &Sources, matches: &ArgMatches, settings: &Setting
     let mut source: Option<Target> = None;
     for spec in named {
         match (spec, &mut source) {
-            (Spec::OnDisk(Target { part: Part::SourceFiles(more), .. }), Some(Target { part: Part::SourceFiles(files), .. })) => {
-                files.extend(more)
-            }
+            (
+                Spec::OnDisk(Target { part: Part::SourceFiles(more), .. }),
+                Some(Target { part: Part::SourceFiles(files), .. }),
+            ) => files.extend(more),
             (Spec::OnDisk(first @ Target { part: Part::SourceFiles(_), .. }), _) => source = Some(first),
             (other, _) => specs.push(other),
         }
@@ -118,7 +119,9 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
                     };
                     Spec::Server { name: None, server, timeout }
                 }
-                "mcp_config" => Spec::ClientConfig { file: Some(Target::of(value, settings)?), client: args.client, timeout },
+                "mcp_config" => {
+                    Spec::ClientConfig { file: Some(Target::of(value, settings)?), client: args.client, timeout }
+                }
                 "source" => {
                     let known = &settings.config.sources;
                     let source =

@@ -75,7 +75,8 @@ impl Loaded {
 
     /// The first line of each cause, for the findings that keep a report from reading as a pass.
     pub(crate) fn unread_causes(&self) -> Vec<String> {
-        let first_line = |unread: &Unread| secrets::redact(unread.message.lines().next().unwrap_or_default()).into_owned();
+        let first_line =
+            |unread: &Unread| secrets::redact(unread.message.lines().next().unwrap_or_default()).into_owned();
         self.unread.iter().map(first_line).collect()
     }
 
@@ -91,14 +92,16 @@ impl Loaded {
         let mut names = HashSet::new();
         for catalog in self.catalogs.iter_mut().filter(|catalog| typed_names.insert(catalog.typed_name().to_owned())) {
             let numbered = (2..).map(|number| format!("{}#{number}", catalog.name()));
-            let name = std::iter::once(catalog.name().to_owned()).chain(numbered).find(|name| names.insert(name.clone()));
+            let name =
+                std::iter::once(catalog.name().to_owned()).chain(numbered).find(|name| names.insert(name.clone()));
             catalog.rename(name.unwrap_or_default(), catalog.typed_name().into());
         }
     }
 
     pub(crate) fn merged(mut self) -> Self {
         if self.catalogs.len() > 1 {
-            let joined = |name_of: fn(&Catalog) -> &str| match &self.catalogs.iter().map(name_of).collect::<Vec<_>>()[..] {
+            let joined = |name_of: fn(&Catalog) -> &str| match &self.catalogs.iter().map(name_of).collect::<Vec<_>>()[..]
+            {
                 [first, _, _, _, ..] => format!("{first} and others"),
                 names => names.join(" + "),
             };

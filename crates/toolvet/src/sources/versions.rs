@@ -8,7 +8,8 @@ use crate::project::{Intent, Part, Purpose, settle_copies};
 /// A file that is one side is no part of a folder that is the other.
 pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
     let mut sides = [(old, new), (new, old)].map(|(own, other)| {
-        let leaves_out = other.target().filter(|target| matches!(target.part, Part::CatalogFile(_))).map(|target| target.path());
+        let leaves_out =
+            other.target().filter(|target| matches!(target.part, Part::CatalogFile(_))).map(|target| target.path());
         let mut side = Loaded::default();
         side.add(own.read(&Intent { purpose: Purpose::Compare, leaves_out }).and_then(|read| with_tools(own, read)));
         side
@@ -31,7 +32,11 @@ pub(crate) fn against_base(specs: &[Spec], revision: &str) -> Result<[Loaded; 2]
         };
         let then = now.at_revision(revision)?;
         let versions = [&then, now];
-        ensure!(versions.iter().any(|version| version.exists()), "{}: there is no such file, now or at `{revision}`", now.typed);
+        ensure!(
+            versions.iter().any(|version| version.exists()),
+            "{}: there is no such file, now or at `{revision}`",
+            now.typed
+        );
         let mut read = versions.map(|version| {
             let mut side = Loaded::default();
             if version.exists() || !matches!(version.part, Part::CatalogFile(_)) {

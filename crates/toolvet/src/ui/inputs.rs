@@ -45,8 +45,9 @@ impl Inputs {
     pub(super) fn unnamed(settings: &Settings) -> Result<Self> {
         let (sender, pipe) = mpsc::channel();
         std::thread::spawn(move || sources::stdin::piped().ok().flatten().map(|text| sender.send(text)));
-        let project = Some(Target::of(".", settings)?)
-            .filter(|project| project.read(&Intent::default()).inspect_err(|error| console::note(&format!("{error:#}"))).is_ok());
+        let project = Some(Target::of(".", settings)?).filter(|project| {
+            project.read(&Intent::default()).inspect_err(|error| console::note(&format!("{error:#}"))).is_ok()
+        });
         Ok(Self { inputs: Vec::from_iter(project.map(Input::OnDisk)), pipe: Some(pipe) })
     }
 
@@ -86,7 +87,8 @@ impl Inputs {
 
     /// The files that may bear on the result, under the names that findings give them.
     pub(super) fn files(&self) -> Vec<String> {
-        let targets = self.inputs.iter().filter_map(|input| if let Input::OnDisk(target) = input { Some(target) } else { None });
+        let targets =
+            self.inputs.iter().filter_map(|input| if let Input::OnDisk(target) = input { Some(target) } else { None });
         targets.flat_map(Target::files).collect()
     }
 
@@ -95,7 +97,9 @@ impl Inputs {
         let mut loaded = Loaded::default();
         for input in &self.inputs {
             match input {
-                Input::OnDisk(target) => loaded.add_from(&target.typed, Spec::OnDisk(target.with_buffers(buffers)).load(intent)),
+                Input::OnDisk(target) => {
+                    loaded.add_from(&target.typed, Spec::OnDisk(target.with_buffers(buffers)).load(intent))
+                }
                 Input::Piped(_) => loaded.add(Spec::Piped(held[files::STDIN_NAME].clone()).load(intent)),
                 Input::Live(live) => {
                     loaded.unread.extend_from_slice(&live.unread);

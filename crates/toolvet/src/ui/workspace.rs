@@ -81,7 +81,13 @@ impl<'a> Workspace<'a> {
     }
 
     fn files(&self, settings: &Settings) -> Result<Vec<String>> {
-        let root = self.args.sources.source_root.as_ref().map(|root| Target::of(&root.to_string_lossy(), settings)).transpose()?;
+        let root = self
+            .args
+            .sources
+            .source_root
+            .as_ref()
+            .map(|root| Target::of(&root.to_string_lossy(), settings))
+            .transpose()?;
         Ok(self.inputs.files().into_iter().chain(root.iter().flat_map(Target::files)).collect())
     }
 
@@ -91,8 +97,10 @@ impl<'a> Workspace<'a> {
         let loaded = sources::arranged(&self.args.sources, settings, loaded)?;
         let tools = || loaded.catalogs.iter().flat_map(Catalog::tools);
         let homes = tools().filter(|tool| !tool.is_in_program()).map(|tool| tool.source().name());
-        let wanted: HashSet<&str> = homes.chain(loaded.unread.iter().filter_map(|unread| unread.file.as_deref())).collect();
-        let shown = files.iter().filter(|name| wanted.contains(name.as_str()) || tools().any(|tool| tool.is_written_in(name)));
+        let wanted: HashSet<&str> =
+            homes.chain(loaded.unread.iter().filter_map(|unread| unread.file.as_deref())).collect();
+        let shown =
+            files.iter().filter(|name| wanted.contains(name.as_str()) || tools().any(|tool| tool.is_written_in(name)));
         self.given.extend(shown.cloned());
         Ok(loaded)
     }

@@ -49,7 +49,9 @@ impl Reading {
         let refuse = |cause: String| Err(Error::new(format!("{}: {cause}", source.name())));
         let Parsed { documents: mut rest, loses_values, broken_strings } = source.parsed()?;
         let stamp = rest.first().and_then(|document| document.get(snapshot::KEY));
-        if let Some(version) = stamp.filter(|version| !(1..=snapshot::VERSION).any(|known| version.as_f64() == Some(known.into()))) {
+        if let Some(version) =
+            stamp.filter(|version| !(1..=snapshot::VERSION).any(|known| version.as_f64() == Some(known.into())))
+        {
             return refuse(format!("this release reads snapshots up to version {}, not {version}", snapshot::VERSION));
         }
         let is_snapshot = stamp.is_some();

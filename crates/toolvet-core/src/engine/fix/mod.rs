@@ -109,7 +109,14 @@ pub struct Fixed {
 impl Fixed {
     /// With no catalog fixed yet.
     fn unchanged(originals: Vec<Catalog>) -> Self {
-        Self { catalogs: Vec::new(), changes: Vec::new(), withheld: Vec::new(), declined: Vec::new(), in_doubt: Vec::new(), originals }
+        Self {
+            catalogs: Vec::new(),
+            changes: Vec::new(),
+            withheld: Vec::new(),
+            declined: Vec::new(),
+            in_doubt: Vec::new(),
+            originals,
+        }
     }
 }
 

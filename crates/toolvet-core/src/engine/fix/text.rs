@@ -110,6 +110,16 @@ impl Fixed {
     }
 }
 
+/// A file is edited whole, so one of which only some tools were taken stays as it is.
+fn in_partly_read_files(catalogs: &[Catalog]) -> impl Iterator<Item = Place> {
+    let narrowed =
+        catalogs.iter().enumerate().filter(|(_, catalog)| !catalog.unshown.is_empty() && !catalog.is_from_server);
+    narrowed.flat_map(|(catalog, own)| {
+        let in_files = own.tools.iter().enumerate().filter(|(_, tool)| !tool.is_in_program());
+        in_files.map(move |(tool, _)| Place { catalog, tool })
+    })
+}
+
 impl Linter {
     /// Like `fix` and then `texts`, but a tool that cannot be edited is left as it is, and the rest are fixed.
     #[doc(hidden)]
@@ -121,7 +131,7 @@ impl Linter {
         let mut unedited: Vec<Unedited> = Vec::new();
         loop {
             // Fixing starts anew, or other tools would keep their mentions of a name that was not written.
-            let frozen = unedited.iter().map(|tool| tool.place).collect();
+            let frozen = unedited.iter().map(|tool| tool.place).chain(in_partly_read_files(catalogs)).collect();
             let fixed = self.fix_except(catalogs, options, Some(&frozen), declined);
             let (texts, more) = fixed.rewrite();
             if more.is_empty() {

@@ -67,7 +67,8 @@ impl Rule for ParamReferenceUnknown {
                 Some(meant) => finding
                     .help(format!("did you mean {}?", code(meant.name)))
                     .fix(|| {
-                        twin.filter(|_| Style::of(name) != Style::OneWord)
+                        // A plural in place of a singular would spoil the sentence.
+                        twin.filter(|twin| Style::of(name) != Style::OneWord && folded(name) == folded(twin.name))
                             .map(|twin| respell(subject.tool.description(), at, name, twin.name))
                     })
                     .against(&meant.pointer, "the nearest name"),

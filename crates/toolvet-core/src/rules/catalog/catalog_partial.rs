@@ -5,7 +5,7 @@ use crate::finding::{Findings, Severity};
 
 pub(crate) const META: Meta = Meta {
     id: "catalog-partial",
-    severity: Severity::Warn,
+    severity: Severity::Error,
     summary: "A file that shows that it holds only some of the tools.",
     why: "A saved reply with a `nextCursor` is one page of several, a list of tools that is written twice loses the \
           first, and promptfoo may take tools from another file. What is not there is not checked.",
@@ -25,8 +25,8 @@ impl Rule for CatalogPartial {
 }
 
 cases![
-    catalog(json!({ "jsonrpc": "2.0", "result": { "tools": [{ "name": "a" }], "nextCursor": "2" } })).warns(""),
-    text(r#"{"tools": [{"name": "a"}], "tools": [{"name": "b"}]}"#).warns(""),
-    catalog(json!({ "tools": [{ "name": "a" }, "file://more.yaml"] })).warns(""),
+    catalog(json!({ "jsonrpc": "2.0", "result": { "tools": [{ "name": "a" }], "nextCursor": "2" } })).errs(""),
+    text(r#"{"tools": [{"name": "a"}], "tools": [{"name": "b"}]}"#).errs(""),
+    catalog(json!({ "tools": [{ "name": "a" }, "file://more.yaml"] })).errs(""),
     text(r#"{"tools": [{"name": "a"}], "nextCursor": "2"} {"tools": [{"name": "b"}], "nextCursor": null}"#).passes(),
 ];

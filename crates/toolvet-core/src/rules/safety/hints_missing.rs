@@ -29,7 +29,11 @@ impl Rule for HintsMissing {
             Effect::Unknown | Effect::Commits | Effect::Destroys => return,
         };
         if let Some(fix) = guess(subject) {
-            findings.report(fix.pointer(), format!("it {does}, but no hint says so")).fix(|| Some(fix));
+            // Read-only lets a client run it unasked. An author who set other hints may have left that one out on purpose.
+            let has_other_hints =
+                subject.tool.hints().is_some_and(|hints| hints.entries().any(|(key, _)| key.ends_with("Hint")));
+            let is_offered = !(has_other_hints && subject.effect().effect == Effect::Reads);
+            findings.report(fix.pointer(), format!("it {does}, but no hint says so")).fix(|| is_offered.then_some(fix));
         }
     }
 }

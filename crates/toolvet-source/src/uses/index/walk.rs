@@ -34,6 +34,7 @@ impl<'a> Index<'a> {
             import_sites: Vec::new(),
             unseen_reads: Default::default(),
             unseen_members: Default::default(),
+            unseen_docstrings: Vec::new(),
             unseen_imports: Default::default(),
             reflects: false,
             imports_dynamically: file.text().contains("sys.modules"),
@@ -167,7 +168,7 @@ impl<'a> Walk<'a> {
             }
             Form::Assign(inner, default) => {
                 self.pattern(inner, on_name);
-                self.expr(default, Role::Other);
+                self.expr(default, Role::Default { target: inner, scope: self.scope });
             }
             _ => _ = self.expr(target, Role::Unused),
         }
@@ -269,7 +270,13 @@ impl<'a> Walk<'a> {
         match self.index.written(callee.span).rsplit('.').next().unwrap_or_default() {
             "import" | "require" | "import_module" | "__import__" => self.index.imports_dynamically = true,
             "locals" | "globals" | "eval" if callee.name().is_some() => self.index.reflects = true,
-            "getattr" => self.index.unseen_members.extend(arguments.get(1).and_then(|name| name.value.constant())),
+            "getattr" => {
+                let name = arguments.get(1).and_then(|name| name.value.constant());
+                self.index.unseen_members.extend(name);
+                if name == Some("__doc__") {
+                    self.index.unseen_docstrings.push(self.index.written(arguments[0].value.span));
+                }
+            }
             _ => {}
         }
         self.expr(callee, Role::Callee(call));
@@ -317,7 +324,6 @@ impl<'a> Walk<'a> {
     fn function(&mut self, site: SiteId, function: &'a Function) {
         for parameter in &function.parameters {
             self.all(&parameter.annotation, Role::ParameterType(site));
-            self.all(&parameter.default, Role::Other);
         }
         self.all(&function.returns, Role::Other);
         self.docstring(site, function.docstring.as_ref());
@@ -330,9 +336,14 @@ impl<'a> Walk<'a> {
             }
             walk.statements(&function.body);
         });
+        for parameter in &function.parameters {
+            self.all(&parameter.default, Role::Default { target: &parameter.target, scope });
+        }
         // Python's `global` and `nonlocal` are not in the tree, and make a name that is assigned an outer one.
         let written = self.index.written(function.span);
-        if self.index.file.language() == Language::Python && (written.contains("global ") || written.contains("nonlocal ")) {
+        if self.index.file.language() == Language::Python
+            && (written.contains("global ") || written.contains("nonlocal "))
+        {
             let scope = &mut self.index.scopes[scope];
             scope.hiding.clone_from(&scope.parameters);
         }
@@ -370,13 +381,18 @@ impl<'a> Walk<'a> {
         for identifier in index.file.identifiers().into_iter().filter(|found| !self.seen.contains(&found.span.start)) {
             let name = index.written(identifier.span);
             let member = match identifier.position {
-                Position::Member => {
+                Position::Member(owner) => {
                     index.unseen_members.insert(name);
+                    if name == "__doc__" {
+                        index.unseen_docstrings.push(index.written(owner));
+                    }
                     continue;
                 }
                 Position::Import => {
                     let is_seen = imports.iter().any(|import| import.holds(identifier.span));
-                    index.unseen_imports.extend((!is_seen && index.file.language() == Language::Python).then_some(name));
+                    index
+                        .unseen_imports
+                        .extend((!is_seen && index.file.language() == Language::Python).then_some(name));
                     continue;
                 }
                 Position::Owner(member) => Some(index.written(member)),

@@ -38,7 +38,7 @@ pub(super) fn render(run: &Run<'_>) -> String {
         [only] => catalogs::providers(&mut out, run, only),
         _ => catalogs::table(&mut out, run),
     }
-    let gating = match run.linter.config().rules.contains_key("score-too-low") {
+    let gating = match run.linter.config().min_score().is_some() {
         true => "",
         false => " is advice, and gates nothing without --min-score",
     };

@@ -27,7 +27,9 @@ pub(crate) fn print(format: TrialFormat, report: &TrialReport, verbose: bool) ->
         TrialFormat::Text => console::styled(&text(report, most(MOST_ROWS), most(MOST_REQUESTS))),
         TrialFormat::Json => console::json(&line(to_json(report))),
         TrialFormat::Junit => console::markup(&line(junit::render(report))),
-        TrialFormat::Markdown => console::plain(&line(markdown(report, most(MOST_ROWS_IN_MARKDOWN), most(MOST_REQUESTS)))),
+        TrialFormat::Markdown => {
+            console::plain(&line(markdown(report, most(MOST_ROWS_IN_MARKDOWN), most(MOST_REQUESTS))))
+        }
         TrialFormat::Html => console::markup(&line(html::render(report))),
     }
 }

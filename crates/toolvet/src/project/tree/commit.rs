@@ -32,9 +32,13 @@ impl Commit {
     /// The revision of the repository that holds the path, which may have been deleted since.
     pub(in crate::project) fn around(path: &Path, revision: &str) -> Result<Self> {
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
-        let commit = git::run(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let commit =
+            git::run(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
         let commit = commit.with_context(|| {
-            format!("--base: cannot find the revision `{revision}` for {}; a shallow clone must fetch it first", path.display())
+            format!(
+                "--base: cannot find the revision `{revision}` for {}; a shallow clone must fetch it first",
+                path.display()
+            )
         })?;
         let root = dunce::canonicalize(git::run(folder, &["rev-parse", "--show-toplevel"])?)?;
         let mut tree = Self { revision: revision.into(), root: root.clone(), stored: BTreeMap::new() };
@@ -61,7 +65,8 @@ impl Commit {
     fn followed(&self, path: &Path) -> Option<PathBuf> {
         let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == self.root);
         let linked_root = (!path.starts_with(&self.root)).then(|| path.ancestors().find(is_root)).flatten();
-        let mut path = linked_root.and_then(|root| path.strip_prefix(root).ok()).map_or(path.into(), |rest| self.root.join(rest));
+        let mut path =
+            linked_root.and_then(|root| path.strip_prefix(root).ok()).map_or(path.into(), |rest| self.root.join(rest));
         for _ in 0..MOST_LINKS {
             let target_of = |link: &Path| match self.stored.get(link)? {
                 Stored::Link(target) => Some(link.parent()?.join(target).join(path.strip_prefix(link).ok()?)),
@@ -85,7 +90,10 @@ impl Commit {
             Some(Stored::Unfetched) => Kind::Unreadable("the submodule lacks that commit; fetch it there".into()),
             Some(_) => Kind::File,
             None if real.starts_with(&self.root) && self.names_in(&real).next().is_some() => Kind::Folder,
-            None if real.is_dir() || toolvet_source::is_source(&path) || crate::project::read::may_be_catalog(&path) => {
+            None if real.is_dir()
+                || toolvet_source::is_source(&path)
+                || crate::project::read::may_be_catalog(&path) =>
+            {
                 Kind::Unreadable("it is a link to something that the commit does not hold".into())
             }
             None => return None,
@@ -116,7 +124,8 @@ impl Tree for Commit {
     /// A link is there even if it leads out of the commit, so that reading it fails.
     fn real(&self, path: &Path) -> Option<PathBuf> {
         let real = self.followed(path)?;
-        let is_there = self.stored.contains_key(path) || self.stored.contains_key(&real) || self.names_in(&real).next().is_some();
+        let is_there =
+            self.stored.contains_key(path) || self.stored.contains_key(&real) || self.names_in(&real).next().is_some();
         is_there.then_some(real)
     }
 

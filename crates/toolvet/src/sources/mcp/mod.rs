@@ -35,7 +35,8 @@ enum Way {
 /// Less its folder, and less any arguments that were written into the same word.
 fn program_name(word: &str) -> &str {
     let is_a_path = Path::new(word).exists();
-    let program = if is_a_path { word } else { word.split_whitespace().find(|part| !part.contains('=')).unwrap_or_default() };
+    let program =
+        if is_a_path { word } else { word.split_whitespace().find(|part| !part.contains('=')).unwrap_or_default() };
     Path::new(program).file_name().and_then(|name| name.to_str()).unwrap_or("the server")
 }
 
@@ -43,7 +44,8 @@ fn program_name(word: &str) -> &str {
 fn lasting_name(own: &str) -> Option<String> {
     const MOST_CHARACTERS: usize = 80;
     // FastMCP gives a server that has no name a new one at each start.
-    let is_made_up = own.strip_prefix("FastMCP-").is_some_and(|id| id.len() == 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let is_made_up =
+        own.strip_prefix("FastMCP-").is_some_and(|id| id.len() == 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()));
     let name = secrets::redact(if is_made_up { "FastMCP" } else { own.trim() });
     Some(excerpt(&name, MOST_CHARACTERS).into_owned()).filter(|name| !name.is_empty())
 }
@@ -95,7 +97,8 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let Listing { tools, instructions, breaches, own_name, .. } = runtime.block_on(self.signed_in(timeout))?;
         let typed = name.map_or_else(|| self.typed(), String::from);
-        let name = name.map(String::from).or(own_name.as_deref().and_then(lasting_name)).unwrap_or_else(|| self.label());
+        let name =
+            name.map(String::from).or(own_name.as_deref().and_then(lasting_name)).unwrap_or_else(|| self.label());
         let read = if tools.is_empty() { Vec::new() } else { super::read_live(&name, &json!({ "tools": tools }))? };
         let mut catalog = Catalog::merge("", read);
         catalog.rename(name, typed);

@@ -35,7 +35,9 @@ pub(super) fn start(
     let shown = super::program_name(program);
     let mut command = Command::new(found.with_context(|| match program.contains(char::is_whitespace) {
         true => format!("cannot find the program `{shown} …`; its arguments must be words of their own, as in `args`"),
-        false if program.contains('=') => "the command starts with NAME=value; set that variable in the environment".into(),
+        false if program.contains('=') => {
+            "the command starts with NAME=value; set that variable in the environment".into()
+        }
         false => format!("cannot find the program `{program}`"),
     })?);
     command.args(arguments).envs(env.iter().cloned()).current_dir(folder);
