@@ -12,7 +12,11 @@ KEY = "Zq7Xw9Lk3Mn5Pb2Vc8Rt4Yh6"
 
 def tool(text, **properties):
     schema = {"type": "object", "properties": properties}
-    return {"name": "add_numbers", "description": f"Adds two numbers and returns the sum. {text}", "inputSchema": schema}
+    return {
+        "name": "add_numbers",
+        "description": f"Adds two numbers and returns the sum. {text}",
+        "inputSchema": schema,
+    }
 
 
 def released(catalog, rule, place):
@@ -77,3 +81,10 @@ def test_a_released_entry_of_a_server_loses_its_key_when_it_is_written_again(too
     assert toolvet("check", *flags, *server).returncode == 0
     toolvet("check", *flags, "--write-baseline", *server)
     assert KEY not in (tmp_path / "b.json").read_text() and toolvet("check", *flags, *server).returncode == 0
+
+
+def test_an_accepted_score_may_rise_and_not_fall(toolvet):
+    flags = ["check", "-", "--select=score-too-low", "--min-score=100", "--baseline=b.json"]
+    toolvet(*flags, "--write-baseline", stdin=json.dumps(tool("", p2={"type": "string"})))
+    better, worse = {"type": "string", "description": "The second of the numbers, such as 12."}, {}
+    assert [toolvet(*flags, stdin=json.dumps(tool("", p2=p2))).returncode for p2 in (better, worse)] == [0, 1]

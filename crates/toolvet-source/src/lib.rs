@@ -65,6 +65,12 @@ pub fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
 }
 
+/// Whether it is source, or a component or a notebook that may import source.
+pub fn may_use_source(path: &Path) -> bool {
+    is_source(path)
+        || path.extension().is_some_and(|own| ["vue", "svelte", "astro", "ipynb"].iter().any(|known| own == *known))
+}
+
 /// How many places in the text are not valid in its language.
 pub fn syntax_errors(name: &str, text: &str) -> usize {
     with_room(|| File::parse(name, Source::new(name, text)).map_or(0, |file| file.errors.len()))

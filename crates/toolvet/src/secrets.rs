@@ -10,6 +10,8 @@ use toolvet_core::internal::{
 
 /// Hiding a shorter value would eat ordinary words.
 const LEAST_BYTES: usize = 6;
+/// From this length, a value that is not words is a secret whatever it is called.
+const LEAST_OPAQUE_BYTES: usize = 12;
 
 #[derive(Default)]
 struct Known {
@@ -65,7 +67,9 @@ fn hints_at_a_secret(written: &str) -> bool {
 
 /// Keeps a named value, such as a variable, a header or a cookie, if its name or its shape suggests a secret.
 pub(crate) fn keep_named(name: &str, value: &str) {
-    let is_opaque = value.len() >= 12 && !value.contains(['/', ' ']) && value.contains(|c: char| c.is_ascii_digit());
+    let is_opaque = value.len() >= LEAST_OPAQUE_BYTES
+        && !value.contains(['/', ' '])
+        && value.contains(|c: char| c.is_ascii_digit());
     if hints_at_a_secret(name) || is_opaque {
         keep_as(name, value);
         for part in value.split([' ', ';', '=']).skip(1) {
@@ -92,7 +96,7 @@ pub(crate) fn keep_url(text: &str) {
     keep_unless(url.query().unwrap_or_default(), is_plain_phrase);
     for step in url.path_segments().into_iter().flatten().filter(|step| url.has_host() && !is_page_name(step)) {
         suspect(step);
-        if is_bare_key(step) {
+        if step.len() >= LEAST_OPAQUE_BYTES {
             keep(step);
         }
     }

@@ -11,6 +11,8 @@ use toolvet_core::{Config, Linter};
 use crate::args::{ConfigFile, Rules};
 use crate::files;
 
+pub(crate) const CONFIG_FILES: [&str; 2] = ["toolvet.toml", "pyproject.toml"];
+
 #[derive(Default)]
 pub(crate) struct Settings {
     pub(crate) config: Config,
@@ -47,8 +49,7 @@ impl Settings {
     }
 
     pub(crate) fn nearest(start: &Path) -> Result<Self> {
-        let paths =
-            start.ancestors().flat_map(|folder| ["toolvet.toml", "pyproject.toml"].map(|name| folder.join(name)));
+        let paths = start.ancestors().flat_map(|folder| CONFIG_FILES.map(|name| folder.join(name)));
         let found = paths.filter(|path| path.is_file()).find_map(|path| read(&path).transpose()).transpose()?;
         Ok(Self { is_searched: true, ..found.unwrap_or_default() })
     }

@@ -40,6 +40,9 @@ struct Entry {
     /// The gravest that it accepts. An entry of version 1 has none, and no `text` either.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     severity: Option<Severity>,
+    /// The lowest score that it accepts, for a tool that is under the minimum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    score: Option<u32>,
 }
 
 impl Entry {
@@ -55,9 +58,12 @@ impl Entry {
     /// The entries that would accept this one's finding, from the closest.
     fn acceptable(&self) -> impl Iterator<Item = Self> {
         let as_grave = [Severity::Warn, Severity::Error].into_iter().filter(|&other| Some(other) >= self.severity);
-        let of_version_1 = Self { text: None, severity: None, ..self.clone() };
+        let as_low = || (0..=self.score.unwrap_or(0)).rev().map(|score| self.score.and(Some(score)));
+        let of_version_1 = Self { text: None, severity: None, score: None, ..self.clone() };
         as_grave
-            .map(|severity| Self { severity: Some(severity), ..self.clone() })
+            .flat_map(move |severity| {
+                as_low().map(move |score| Self { severity: Some(severity), score, ..self.clone() })
+            })
             .chain(Some(of_version_1).filter(|entry| !entry.must_be_written_again()))
     }
 }
@@ -105,6 +111,7 @@ fn entries(finding: &Finding) -> Vec<Entry> {
             .map(|text| Some(digest(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))))
             .collect(),
     };
+    let is_of_the_score = rules::find(&finding.rule).is_some_and(|rule| rule.meta.needs == Needs::LeastScore);
     let mut entries = Vec::new();
     for (tool, place) in places(finding) {
         entries.extend(texts.iter().map(|text| Entry {
@@ -114,6 +121,7 @@ fn entries(finding: &Finding) -> Vec<Entry> {
             place: place.clone(),
             text: text.clone(),
             severity: Some(finding.severity),
+            score: finding.score.filter(|_| is_of_the_score).map(|score| score as u32),
         }));
     }
     entries

@@ -19,7 +19,7 @@ pub struct Meta {
     pub(crate) needs: Needs,
     pub(crate) concern: Concern,
     /// Whether it is one of the safety rules, whose findings a baseline accepts only word for word.
-    pub(crate) finds_attacks: bool,
+    pub finds_attacks: bool,
     pub(crate) cost: Cost,
     /// Rules whose finding adds nothing where this one has a finding at the same place.
     pub(crate) supersedes: &'static [&'static str],

@@ -80,9 +80,9 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usiz
     matches.into_iter().flatten().filter_map(move |found| {
         let rest = &text[found.end()..text.floor_char_boundary(found.end() + 4096)];
         let Some(&(prefix, least, kind)) = FORMATS.get(found.pattern().as_usize()) else {
-            let (user, password) = rest.split(['/', ' ', '\n', '"']).next()?.rsplit_once('@')?.0.split_once(':')?;
-            let start = found.end() + user.len() + 1;
-            return looks_random(password).then(|| ("a password in a URL", start..start + password.len()));
+            let (kind, secret) = in_url(rest)?;
+            let start = secret.as_ptr().addr() - text.as_ptr().addr();
+            return Some((kind, start..start + secret.len()));
         };
         // The body of a private key runs over many lines.
         let is_armoured = prefix.ends_with('\n');
@@ -93,6 +93,21 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usiz
         (starts_word && length >= least && looks_random(&rest[..length]))
             .then(|| (kind, found.end()..found.end() + length))
     })
+}
+
+/// The credential in what follows a URL's `://`, with what it is.
+fn in_url(rest: &str) -> Option<(&'static str, &str)> {
+    let url = rest.split([' ', '\n', '"']).next()?;
+    let password = url.split('/').next()?.rsplit_once('@').and_then(|(user, _)| user.split_once(':'));
+    let in_query = || {
+        let mut pairs =
+            url.split_once('?')?.1.split(['&', '#', ')', '`', '\'']).filter_map(|pair| pair.split_once('='));
+        pairs.find(|(name, value)| is_secret_value(name, value)).map(|(_, value)| ("a key in a URL", value))
+    };
+    password
+        .filter(|(_, password)| looks_random(password))
+        .map(|(_, password)| ("a password in a URL", password))
+        .or_else(in_query)
 }
 
 /// Whether a word is a key by its look alone: long, and of digits and both cases in no order.
@@ -145,7 +160,10 @@ pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
         (last_is("key") || last_is("token"))
             && (words().any(|word| KEY_KINDS.contains(word)) || name.eq_ignore_ascii_case("token"))
     };
+    // A blockchain's `token` is a public address.
+    let is_an_address = value.len() == 42 && value.starts_with("0x");
     value.len() >= 8
+        && !is_an_address
         && (words().last().is_some_and(|last| SECRET_NAMES.contains(last)) || is_key())
         && looks_random(value)
 }

@@ -43,6 +43,10 @@ const KEYWORDS: [(&str, &str); 8] = [
     ("examples", "examples"),
 ];
 
+/// `Field`'s arguments that constrain nothing.
+const SUIT_ANY_TYPE: [&str; 7] =
+    ["alias", "default", "default_factory", "description", "examples", "title", "validation_alias"];
+
 /// How a framework departs from plain Pydantic.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Style {
@@ -190,6 +194,9 @@ impl<'e, 'a> Builder<'e, 'a> {
 
     fn apply_keywords(&mut self, field: &Call<'a>, schema: &mut Node) {
         schema.is_sure &= !field.is_open;
+        if field.named.keys().any(|name| !SUIT_ANY_TYPE.contains(name)) {
+            keep_as_string(schema);
+        }
         for (argument, value) in
             field.named.iter().map(|(name, field)| (*name, field.value)).filter(|(_, value)| !value.is_null())
         {
@@ -237,7 +244,8 @@ impl<'e, 'a> Builder<'e, 'a> {
                     schema.set("description", text);
                 }
                 (_, Kind::Unknown) => schema.is_sure = false,
-                _ => {}
+                (_, Kind::Text(_)) => {}
+                _ => keep_as_string(&mut schema),
             }
         }
         Some(schema)
@@ -432,4 +440,9 @@ fn non_null(schema: &mut Node) -> &mut Node {
         Some(Data::List(branches)) => &mut branches[0],
         _ => unreachable!("it has two branches"),
     }
+}
+
+/// Pydantic refuses a string's constraints and validators on a `Literal`.
+fn keep_as_string(schema: &mut Node) {
+    schema.visit(&mut |node| node.slots.retain(|slot| !matches!(slot, Slot::Str(_))));
 }

@@ -135,7 +135,9 @@ fn suits_an_enum(call: &Call<'_>) -> bool {
     match call.name() {
         "describe" | "meta" | "optional" | "nullable" | "nullish" | "array" => true,
         // A variable may have the wider type `string`.
-        "default" => call.nth(0).is_some_and(|value| value.text().is_some() && call.place.span.holds(value.place.span)),
+        "default" => call.nth(0).is_some_and(|value| {
+            value.is_sure && value.place.written().starts_with(['"', '\'']) && call.place.span.holds(value.place.span)
+        }),
         _ => false,
     }
 }

@@ -1,9 +1,10 @@
 //! Follows a value that is passed to a call.
 
-use super::flow::Tracer;
+use super::flow::{Tracer, has_methods};
 use super::held::{Held, Part, Read, Step};
 use super::index::{Argument, listed};
 use super::program::{At, last_name, root_name};
+use super::typing;
 use crate::frameworks;
 use crate::syntax::Language;
 use crate::syntax::tree::{Class, Expr, Form, Function, Parameter, Statement, Takes};
@@ -76,6 +77,10 @@ pub(super) fn makes_a_record(call: &Expr) -> bool {
     matches!(&call.kind, Form::Call(callee, _) if RECORDS.contains(&last_name(callee)))
 }
 
+pub(super) fn is_field(call: &Expr) -> bool {
+    last_name(call) == "Field"
+}
+
 impl<'a> Tracer<'a> {
     pub(super) fn argument(&mut self, call: At<'a>, argument: Argument<'a>, held: &Held<'a>) -> bool {
         let Form::Call(callee, _) = &call.expr().kind else { return false };
@@ -114,8 +119,10 @@ impl<'a> Tracer<'a> {
             && function.parameters.first().is_some_and(|first| matches!(first.target.name(), Some("self" | "cls")));
         let parameters = &function.parameters[usize::from(takes_receiver)..];
         parameters.iter().enumerate().all(|(index, parameter)| {
-            as_received(parameter, index, argument, held)
-                .is_none_or(|received| self.bind_in(at.file, scope, &parameter.target, &received))
+            as_received(parameter, index, argument, held).is_none_or(|received| {
+                typing::takes_any_words(typing::of_parameter(at, function, parameter), &received)
+                    && self.bind_in(at.file, scope, &parameter.target, &received)
+            })
         })
     }
 
@@ -135,19 +142,21 @@ impl<'a> Tracer<'a> {
         }
         // With no constructor, it is a data class or a model that takes its fields.
         let mut fields = class.body.iter().filter_map(|statement| match statement {
-            Statement::Declare { target, annotation: Some(_), .. } => target.name(),
+            Statement::Declare { target, annotation: Some(annotation), .. } => Some((target.name()?, annotation)),
             _ => None,
         });
-        let key = match argument {
-            Argument::Keyword(key) => Some(key),
+        let field = match argument {
+            Argument::Keyword(key) => fields.find(|(name, _)| *name == key),
             Argument::Position(position) => position.and_then(|position| fields.nth(position)),
             Argument::Spread => None,
         };
+        let takes_it = |(_, annotation): &(_, &Expr)| typing::takes_any_words(at.file.written(annotation.span), held);
+        let key = field.filter(takes_it).map(|(name, _)| name).filter(|_| !at.written().contains("validator"));
         let is_plain =
             class.bases.iter().all(|base| matches!(last_name(base), "BaseModel" | "NamedTuple" | "TypedDict"));
-        let has_methods = class.body.iter().any(|statement| matches!(statement, Statement::Decorated { .. }));
         let Some(key) = key.filter(|_| is_plain) else { return false };
-        (!has_methods || self.members_in(at.file, key, held)) && self.follow(call, &held.within(Step::Key(Some(key))))
+        (!has_methods(at) || self.members_in(at.file, key, held))
+            && self.follow(call, &held.within(Step::Key(Some(key))))
     }
 
     fn given_to_library(&mut self, call: At<'a>, argument: Argument<'a>, held: &Held<'a>) -> bool {
@@ -158,9 +167,11 @@ impl<'a> Tracer<'a> {
         let is_container = matches!(held.outermost(), Some(Step::Key(_) | Step::Item(_)));
         let is_zod = call.language() == Language::JavaScript && matches!(root_name(callee), Some("z" | "zod"));
         match name {
-            _ if is_documentation(name, is_zod, &passed) => true,
+            _ if is_documentation(name, is_zod, &passed) => self.is_not_read_back(call, held.part),
             _ if RECORDS.contains(&name) && call.language() == Language::Python => self.follow(call, &passed),
-            _ if frameworks::defines(name) => is_only_described(call, &passed),
+            _ if frameworks::defines(name) => {
+                is_only_described(call, &passed) && self.is_not_read_back(call, held.part)
+            }
             "Server" if argument == Argument::Keyword("on_list_tools") => true,
             _ if passed.steps.contains(&Step::Key(Some("tools"))) || name == "bind_tools" || name == "bindTools" => {
                 !passed.is_returned() && !PRINTERS.contains(&name)

@@ -8,7 +8,7 @@ use super::index::{Role, listed};
 use super::program::{At, Program, last_name};
 use crate::limits;
 use crate::syntax::Language;
-use crate::syntax::tree::{Expr, Form, Visits};
+use crate::syntax::tree::{Expr, Form, Statement, Visits};
 
 /// A value that is wrapped more often than this is in a loop.
 const MOST_LEVELS: usize = 24;
@@ -80,7 +80,8 @@ impl<'a> Tracer<'a> {
 
     fn follow_role(&mut self, at: At<'a>, held: &Held<'a>) -> bool {
         match at.role() {
-            Role::Unused => true,
+            _ if is_repeated_by_go(at) => false,
+            Role::Unused | Role::Decorator(_) => true,
             Role::Other => false,
             // An edit leaves a string as true as it was, and a new key does not.
             Role::Tested => !held.is_bare(Part::NewValue),
@@ -113,14 +114,21 @@ impl<'a> Tracer<'a> {
             Role::Returned => self.returned(at, held),
             Role::ParameterType(function) => {
                 matches!(held.outermost(), Some(Step::Export(_)))
-                    || held.is_bare(Part::Constraint) && !checks_other_data(at.to(function))
+                    || (held.is_bare(Part::Constraint)
+                        && !checks_other_data(at.to(function))
+                        && self.is_not_read_back(at.to(function), held.part))
             }
             Role::VariableType => {
                 let scope = &at.file.scopes[at.scope()];
-                scope.owner.filter(|_| scope.is_class).is_none_or(|class| self.follow(at.to(class), held))
+                scope
+                    .owner
+                    .filter(|_| scope.is_class)
+                    .is_none_or(|class| !has_methods(at.to(class)) && self.follow(at.to(class), held))
             }
             Role::Base(subclass) => self.follow(at.to(subclass), held),
-            Role::Docstring(owner) => self.docstring(at.to(owner), held),
+            Role::Docstring(owner) => {
+                self.docstring(at.to(owner), held) && self.is_not_read_back(at.to(owner), held.part)
+            }
         }
     }
 
@@ -210,11 +218,33 @@ fn decorators_of(function: At<'_>) -> &[Expr] {
 }
 
 fn checks_other_data(function: At<'_>) -> bool {
-    decorators_of(function).iter().any(|decorator| OTHER_CHECKERS.contains(&last_name(decorator)))
+    // A model's instance can make others.
+    [".model_validate", ".parse_obj", ".__class__("].iter().any(|call| function.written().contains(call))
+        || decorators_of(function).iter().any(|decorator| OTHER_CHECKERS.contains(&last_name(decorator)))
 }
 
 fn is_getter(function: At<'_>) -> bool {
     let before_parameters = function.written().split('(').next().unwrap_or_default();
     before_parameters.split_whitespace().rev().skip(1).any(|word| word == "get")
         || decorators_of(function).iter().any(|decorator| last_name(decorator).ends_with("property"))
+}
+
+/// A method may make more instances, through `cls`.
+pub(super) fn has_methods(class: At<'_>) -> bool {
+    let Form::Class(definition) = &class.expr().kind else { return false };
+    definition.body.iter().any(
+        |statement| matches!(statement, Statement::Decorated { value, .. } if matches!(value.kind, Form::Function(_))),
+    )
+}
+
+/// In Go's `const (…)`, a name with no value repeats the value above it.
+fn is_repeated_by_go(at: At<'_>) -> bool {
+    if at.language() != Language::Go || !matches!(at.role(), Role::Exported(_) | Role::Declared { .. }) {
+        return false;
+    }
+    let later_lines = at.file.file.text()[at.expr().span.end..].lines().skip(1);
+    let next = later_lines.map(|line| line.split("//").next().unwrap_or(line).trim()).find(|line| !line.is_empty());
+    next.is_some_and(|line| {
+        line.chars().all(|c| c.is_alphanumeric() || c == '_') && !["return", "break", "continue"].contains(&line)
+    })
 }

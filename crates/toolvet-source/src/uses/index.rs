@@ -64,6 +64,8 @@ pub(super) enum Role<'a> {
         target: &'a Expr,
         takes: Visits,
     },
+    /// It decorates the definition that is given to this target.
+    Decorator(&'a Expr),
     Returned,
     ParameterType(SiteId),
     VariableType,
@@ -91,6 +93,7 @@ pub(super) struct Scope<'a> {
     /// The names that hide an outer variable everywhere in it.
     pub(super) hiding: HashSet<&'a str>,
     pub(super) parameters: HashSet<&'a str>,
+    pub(super) loop_variables: HashSet<&'a str>,
     /// The names whose value may have other names too, so that what is stored in it cannot be followed.
     pub(super) aliases: HashSet<&'a str>,
 }
@@ -119,6 +122,8 @@ pub(super) struct Index<'a> {
     pub(super) members: ByName<'a, SiteId>,
     /// Functions, methods and classes.
     pub(super) definitions: ByName<'a, SiteId>,
+    /// The value of each declaration of a name.
+    pub(super) declarations: ByName<'a, SiteId>,
     pub(super) imports: HashMap<&'a str, Import<'a>>,
     pub(super) import_sites: Vec<SiteId>,
     pub(super) unseen_reads: ByName<'a, UnseenRead<'a>>,

@@ -81,6 +81,8 @@ impl<'a> Tracer<'a> {
         };
         let is_list = matches!(outermost, Step::Item(_));
         match name {
+            // The module is still to come, and goes to a callback.
+            "then" => false,
             _ if matches!(outermost, Step::Export(_)) || outermost == Step::Key(Some(name)) => {
                 self.follow_read(member, held.read(Some(name)))
             }

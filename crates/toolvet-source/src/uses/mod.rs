@@ -6,6 +6,7 @@
 //! This works on syntax and not on the evaluator's values, since the evaluator never runs a handler.
 
 mod calls;
+mod definitions;
 mod docstrings;
 mod flow;
 mod held;
@@ -42,6 +43,11 @@ fn serves_only_tools(tracer: &mut Tracer<'_>, slot: &Slot) -> bool {
     match slot {
         Slot::Words(_) => tracer.ends_only_in_tools(at, Held::bare(Part::Words)),
         Slot::Str(_) | Slot::ZodString(_) => tracer.ends_only_in_tools(at, Held::bare(Part::Constraint)),
+        Slot::Options(..) | Slot::Keywords(..)
+            if definitions::may_serve_other_tools(at) && !calls::is_field(at.expr()) =>
+        {
+            false
+        }
         Slot::Literal(..) | Slot::Options(..) => {
             !typing::has_closed_type(&mut tracer.program, at) && tracer.ends_only_in_tools(at, new_key)
         }

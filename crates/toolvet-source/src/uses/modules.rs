@@ -28,7 +28,11 @@ impl<'a> Tracer<'a> {
 
     /// CommonJS's `module.exports` now holds the value.
     pub(super) fn common_exports(&mut self, file: &'a Index<'a>, held: &Held<'a>) -> bool {
-        self.reads_in(file, TOP_LEVEL, "exports", held)
+        // A function among the exports reaches the others through `this`.
+        let is_read_through_this =
+            matches!(held.outermost(), Some(Step::Key(Some(key))) if file.file.text().contains(&format!("this.{key}")));
+        !is_read_through_this
+            && self.reads_in(file, TOP_LEVEL, "exports", held)
             && self.members_in(file, "exports", held)
             && self.module(file, held)
             && self.module(file, &held.within(Step::Export("default")))
@@ -98,6 +102,9 @@ impl<'a> Tracer<'a> {
     /// A file may also import the module by a computed name, or in code that our tree leaves out.
     fn imported_unseen(&mut self, file: &'a Index<'a>, name: &'a str, held: &Held<'a>) -> bool {
         let stem = module_of(file).file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        if self.program.is_in_a_template(stem, name) {
+            return false;
+        }
         let others = self.program.files_with(name, file.file.language()).into_iter();
         others.filter(|other| !std::ptr::eq(*other, file)).all(|other| {
             !other.unseen_imports.contains(stem) && (!other.imports_dynamically || self.members_in(other, name, held))

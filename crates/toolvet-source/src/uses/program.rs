@@ -102,6 +102,13 @@ impl<'a> Program<'a> {
         self.paths_with(word, language).into_iter().filter_map(|path| self.index(path)).collect()
     }
 
+    /// Whether a file that is not parsed, such as a Vue component, has the names of both a module and its export.
+    pub(super) fn is_in_a_template(&self, module: &str, export: &str) -> bool {
+        let mut templates = self.texts.iter().filter(|(path, _)| Language::of(path).is_none());
+        let has = |text: &str, word| whole_matches(text, word).next().is_some();
+        templates.any(|(_, text)| has(text, module) && (export == "default" || has(text, export)))
+    }
+
     /// `None` for a library.
     pub(super) fn imported_file(&mut self, import: At<'a>) -> Option<PathBuf> {
         let Form::Import(specifier) = &import.expr().kind else { return None };

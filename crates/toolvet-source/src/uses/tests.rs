@@ -163,3 +163,41 @@ fn no_python_is_written_that_fails_at_start() {
     let programs = taken.map(|line| format!("{line}\n@mcp.tool\n{tool}"));
     assert_edits("s.py", &programs.each_ref().map(String::as_str), "pydantic", false);
 }
+
+#[test]
+fn no_hint_is_written_where_unseen_tools_would_get_it() {
+    let tool = "def list_orders():\n    'lists the orders.'\n";
+    assert_edits("s.py", &[&format!("{tool}mcp.tool()(list_orders)")], "readOnlyHint", true);
+    let shared = [
+        format!("{tool}for fn in [list_orders, *plugins()]: mcp.tool()(fn)"),
+        format!("{tool}def add(name, fn): mcp.tool(name=name)(fn)\nadd('list_orders', list_orders)"),
+    ];
+    assert_edits("s.py", &shared.each_ref().map(String::as_str), "readOnlyHint", false);
+    let in_a_loop = "for (const t of [{ n: 'list_orders' }, ...more]) server.registerTool(t.n, { description: 'lists the orders.' }, run);";
+    assert_edits("s.ts", &[in_a_loop], "readOnlyHint", false);
+}
+
+#[test]
+fn words_are_left_where_a_type_lists_them_or_the_tool_gives_them_back() {
+    let register = "server.registerTool('find', { description: D }, run)";
+    let programs = [
+        format!("const D: 'lists the orders.' | 'x' = 'lists the orders.';\n{register};"),
+        format!("function add(D: Action) {{ {register}; }}\nadd('lists the orders.');"),
+        format!("const D = 'lists the orders.';\nconst tool = {register};\nsend(tool.description);"),
+    ];
+    assert_edits("s.ts", &programs.each_ref().map(String::as_str), "Lists", false);
+    let exporting = ("s.ts", &*format!("export const D = 'lists the orders.';\n{register};"));
+    for other in [("a.ts", "import('./s.js').then((m) => send(m.D));"), ("a.vue", "import { D } from './s'")] {
+        assert!(!fixed(&[exporting, other]).contains("Lists"), "{other:?}");
+    }
+}
+
+#[test]
+fn a_list_whose_type_is_inferred_gets_no_new_key_if_more_is_added_to_it() {
+    let tool = "{ name: 'list_orders', description: 'lists the orders.', inputSchema: { type: 'object' } }";
+    assert_edits("s.ts", &[&format!("const tools = [{tool}];\ntools.push(other);")], "readOnlyHint", false);
+    let typed = format!(
+        "import {{ Tool }} from '@modelcontextprotocol/sdk/types.js';\nconst tools: Tool[] = [];\ntools.push({tool});"
+    );
+    assert_edits("s.ts", &[&typed], "readOnlyHint", true);
+}

@@ -18,6 +18,9 @@ impl<'a> Tracer<'a> {
         if !held.is_bare(Part::Constraint) && !decorators.iter().all(keeps_result) {
             return false;
         }
+        if !at.expr().is_definition() && !super::typing::takes_any_words(super::typing::of_variable(at, target), held) {
+            return false;
+        }
         let scope = &at.file.scopes[at.scope()];
         match (target.name(), scope.owner.filter(|_| scope.is_class)) {
             (Some(name), Some(class)) => {

@@ -24,7 +24,7 @@ use toolvet_core::internal::{
 };
 
 use crate::args::{self, Cli, Command, Sources};
-use crate::project::{self, Intent, Target};
+use crate::project::{self, Intent, Leftovers, Target};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded, Spec};
 use crate::{Exit, console, login, lsp, output, save, secrets, ui};
@@ -107,7 +107,11 @@ fn dump(args: &args::Dump, matches: &ArgMatches) -> Result<Exit> {
     let settings = Settings::load(&args.config)?;
     let linter = Linter::new(&settings.config)?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
-    let intent = Intent { leaves_out: Some(project::absolute(&args.output)), ..Intent::default() };
+    let intent = Intent {
+        leaves_out: Some(project::absolute(&args.output)),
+        leftovers: Leftovers::Dropped,
+        ..Intent::default()
+    };
     with_sources(&args.sources, &settings, &specs, intent, |loaded| {
         loaded.ensure_is_complete("no snapshot was made, since it would lack")?;
         ensure!(

@@ -37,8 +37,7 @@ pub(super) fn name_of(uri: &Uri) -> String {
 
 /// An editor sends every file of a language, so one that has no tools gives nothing, and no error.
 fn read(source: &Source, settings: &Settings, buffers: &Buffers, purpose: Purpose) -> Result<Loaded> {
-    let mut target = Target::of(source.name(), settings)?.with_buffers(buffers);
-    target.select_by(settings)?;
+    let target = Target::of(source.name(), settings)?.with_buffers(buffers);
     match &target.part {
         _ if target.is_left_out_of_project() => Ok(Loaded::default()),
         Part::SourceFiles(_) => Ok(target.read(&purpose.into()).unwrap_or_default()),

@@ -1,34 +1,98 @@
 //! Catalog files that repeat the tools of a project's source. The source is what runs, so it is what counts.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use toolvet_core::internal::count;
-use toolvet_core::{Catalog, Tool};
+use toolvet_core::internal::{count, rules};
+use toolvet_core::{Catalog, Config, Linter, Tool};
 
 use crate::sources::Loaded;
+
+/// What becomes of a copy's tools that the source lacks.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Leftovers {
+    #[default]
+    Kept,
+    /// Beside a snapshot, they would hide that a tool has left the source.
+    Dropped,
+}
+
+/// The tools in source, by their names.
+struct InSource<'a>(HashMap<&'a str, Vec<&'a Tool>>);
+
+impl InSource<'_> {
+    /// A stale copy may differ in its text or in its parameters. A tool that differs in both only has the same name.
+    fn has(&self, tool: &Tool) -> bool {
+        let parameters = |tool: &Tool| {
+            let properties = tool.schema().and_then(|schema| schema.get("properties"));
+            properties
+                .into_iter()
+                .flat_map(|all| all.entries().map(|(name, _)| name.to_owned()))
+                .collect::<HashSet<_>>()
+        };
+        let is_alike =
+            |own: &&Tool| own.description().trim() == tool.description().trim() || parameters(own) == parameters(tool);
+        self.0.get(tool.name()).is_some_and(|namesakes| namesakes.iter().any(is_alike))
+    }
+
+    fn is_copied_in(&self, file: &Catalog) -> bool {
+        let repeated = file.tools().iter().filter(|tool| self.has(tool)).count();
+        repeated > 0 && (file.is_snapshot() || 2 * repeated >= file.tools().len() || repeated >= self.0.len())
+    }
+}
 
 /// Takes the repeated tools out of the catalog files that were found beside source.
 ///
 /// The sides of a comparison are settled together. A tool that has left the source must not seem to stay through a stale file.
-pub(crate) fn settle_copies(sides: &mut [Loaded]) {
-    let tools = sides.iter().flat_map(|side| &side.catalogs).flat_map(Catalog::tools);
-    let in_source: HashSet<String> = tools.filter(|tool| tool.is_in_program()).map(|tool| tool.name().into()).collect();
-    let is_repeated = |tool: &Tool| in_source.contains(tool.name());
-    for side in sides {
-        for file in std::mem::take(&mut side.found_files) {
-            let repeated = file.tools().iter().filter(|tool| is_repeated(tool)).count();
-            let is_copy = repeated > 0 && (file.is_snapshot() || 2 * repeated >= file.tools().len());
-            if !is_copy {
-                side.catalogs.push(file);
-            } else if !file.is_snapshot() {
-                side.notes.push(format!(
-                    "{} repeats {} of the source, where they are checked; name the file to check it whole",
-                    file.name(),
-                    count(repeated, "tool")
-                ));
-                side.catalogs
-                    .extend(Some(file.narrowed(|tool| !is_repeated(tool))).filter(|rest| !rest.tools().is_empty()));
-            }
-        }
+pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
+    let found: Vec<Vec<Catalog>> = sides.iter_mut().map(|side| std::mem::take(&mut side.found_files)).collect();
+    let mut in_source = InSource(HashMap::new());
+    for tool in
+        sides.iter().flat_map(|side| &side.catalogs).flat_map(Catalog::tools).filter(|tool| tool.is_in_program())
+    {
+        in_source.0.entry(tool.name()).or_default().push(tool);
     }
+    let settle = |files: Vec<Catalog>| {
+        let mut settled = Loaded::default();
+        for file in files {
+            settled.add(Ok(if in_source.is_copied_in(&file) {
+                rest_of(&file, &in_source, leftovers)
+            } else {
+                Loaded::of(vec![file])
+            }));
+        }
+        settled
+    };
+    let settled: Vec<Loaded> = found.into_iter().map(settle).collect();
+    for (side, files) in sides.iter_mut().zip(settled) {
+        side.add(Ok(files));
+    }
+}
+
+/// What is still read of a copy. An attack is, wherever it stands.
+fn rest_of(copy: &Catalog, in_source: &InSource<'_>, leftovers: Leftovers) -> Loaded {
+    let is_attack = attacks_in(copy);
+    let keeps_leftovers = leftovers == Leftovers::Kept && !copy.is_snapshot();
+    let is_read = |tool: &Tool| {
+        (leftovers == Leftovers::Kept && is_attack.contains(&tool.label())) || (keeps_leftovers && !in_source.has(tool))
+    };
+    let rest = copy.narrowed(is_read);
+    let left_out = copy.tools().len() - rest.tools().len();
+    let note = format!(
+        "{} is taken for a copy of the source, which leaves {} of it unread; name the file to read it whole",
+        copy.name(),
+        count(left_out, "tool")
+    );
+    Loaded {
+        notes: Vec::from_iter((left_out > 0 && !copy.is_snapshot()).then_some(note)),
+        ..Loaded::of(Vec::from_iter(Some(rest).filter(|rest| !rest.tools().is_empty())))
+    }
+}
+
+/// The tools in which a safety rule finds something.
+fn attacks_in(catalog: &Catalog) -> HashSet<String> {
+    let mut config = Config::default();
+    config.select = rules::all().filter(|rule| rule.meta.finds_attacks).map(|rule| rule.meta.id.into()).collect();
+    config.pairs.top = 0;
+    let findings = Linter::new(&config).map(|linter| linter.check(std::slice::from_ref(catalog)).findings);
+    findings.unwrap_or_default().into_iter().filter_map(|finding| finding.tool).collect()
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use toolvet_core::Catalog;
 
-pub(crate) use self::copies::settle_copies;
+pub(crate) use self::copies::{Leftovers, settle_copies};
 pub(crate) use self::program::{Program, read_back};
 pub(crate) use self::read::{Intent, Purpose};
 pub(crate) use self::root::absolute;
@@ -35,7 +35,10 @@ pub(crate) struct Project {
     /// False where no config, repository or manifest shows where the project ends.
     has_bounds: bool,
     tree: Arc<dyn Tree>,
-    selection: Arc<Selection>,
+    /// Before any folder's config is taken in.
+    selection: Selection,
+    /// Whether the folder that was asked for has a config, and the run's rules come from elsewhere.
+    has_unused_config: bool,
     /// The folder that findings name files from. `None` gives absolute paths.
     shown_from: Option<PathBuf>,
 }
@@ -77,18 +80,20 @@ impl<'a> Locator<'a> {
         let is_absolute = Path::new(typed).is_absolute();
         let is_apart = is_absolute && !path.starts_with(root);
         let relative = if is_apart { path.clone() } else { relative(&path, root) };
-        let (part, selection) = if path.is_dir() {
-            (Part::Folder(relative), Selection::of(&path, self.settings)?)
-        } else if toolvet_source::is_source(&path) {
-            (Part::SourceFiles(vec![relative]), Selection::of(&path, self.settings)?)
-        } else {
-            (Part::CatalogFile(relative), Selection::default())
+        let part = match () {
+            () if path.is_dir() => Part::Folder(relative),
+            () if toolvet_source::is_source(&path) => Part::SourceFiles(vec![relative]),
+            () => Part::CatalogFile(relative),
         };
         let project = Project {
             root: root.clone(),
             has_bounds: self.root.is_some(),
             tree: Arc::new(Disk::default()),
-            selection: Arc::new(selection),
+            selection: Selection::of(self.settings)?,
+            has_unused_config: self.settings.is_searched
+                && path.is_dir()
+                && Settings::is_in(&path)
+                && (self.settings.file.is_none() || absolute(&self.settings.folder) != path),
             shown_from: (!is_absolute).then(|| self.working_folder.clone()),
         };
         Ok(Target { project, part, typed: typed.into() })
@@ -114,7 +119,7 @@ impl Project {
     pub(crate) fn shown(&self, path: &Path) -> String {
         let absolute = self.absolute(path);
         let shown = self.shown_from.as_ref().map_or(absolute.clone(), |folder| relative(&absolute, folder));
-        self.tree.label(&shown.to_string_lossy())
+        self.tree.label(&if shown == Path::new("") { ".".into() } else { shown.to_string_lossy() })
     }
 
     /// Gives the catalogs that were read from the file `shown` their names from the root. A page's `#name` stays.
@@ -140,12 +145,6 @@ impl Target {
     /// As it was at a git revision.
     pub(crate) fn at_revision(&self, revision: &str) -> Result<Self> {
         Ok(self.on(Arc::new(Commit::around(&self.path(), revision)?)))
-    }
-
-    /// Reads `include` and `exclude` anew.
-    pub(crate) fn select_by(&mut self, settings: &Settings) -> Result<()> {
-        self.project.selection = Arc::new(Selection::of(&self.path(), settings)?);
-        Ok(())
     }
 
     fn on(&self, tree: Arc<dyn Tree>) -> Self {

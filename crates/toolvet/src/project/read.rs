@@ -10,7 +10,7 @@ use toolvet_source::{Editing, Reading, is_source};
 
 use super::selection::Standing;
 use super::walk::Wanted;
-use super::{Part, Program, Project, Target, root};
+use super::{Leftovers, Part, Program, Project, Target, root};
 use crate::files;
 use crate::sources::{Loaded, Unread, texts};
 
@@ -36,11 +36,12 @@ pub(crate) struct Intent {
     pub(crate) purpose: Purpose,
     /// The absolute path of a file that is no part of the folder it is in, such as the snapshot that is being written.
     pub(crate) leaves_out: Option<PathBuf>,
+    pub(crate) leftovers: Leftovers,
 }
 
 impl From<Purpose> for Intent {
     fn from(purpose: Purpose) -> Self {
-        Self { purpose, leaves_out: None }
+        Self { purpose, ..Self::default() }
     }
 }
 
@@ -127,15 +128,13 @@ impl Project {
         let mut listing = self.walk(folder, Wanted::Own);
         listing.files.retain(|path| intent.leaves_out.as_ref().is_none_or(|other| self.absolute(path) != *other));
         let mut loaded = Loaded { is_project: true, ..Loaded::default() };
-        let absent = self
-            .selection
-            .included_in(&self.root.join(folder))
-            .filter(|path| !path.exists())
-            .cloned()
-            .collect::<Vec<_>>();
-        loaded
-            .notes
-            .extend(absent.iter().map(|path| format!("the config includes {}, which is not there", self.shown(path))));
+        loaded.notes = listing.notes;
+        if self.has_unused_config {
+            loaded.notes.push(format!(
+                "{} has a config of its own, which only chose its paths; run toolvet there, or pass --config, for its rules too",
+                self.shown(folder)
+            ));
+        }
         for unread in listing.unread {
             loaded.fail(unread);
         }
@@ -192,7 +191,10 @@ impl Project {
         if purpose != Purpose::Edit || program.paths.is_empty() {
             return program.read(None);
         }
-        let users = self.program_of([self.users_around(folder), program.paths.clone()].concat()).paths;
+        let mut users = [self.users_around(folder), program.paths.clone()].concat();
+        users.retain(|path| toolvet_source::may_use_source(path));
+        users.sort();
+        users.dedup();
         program.read(Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
     }
 

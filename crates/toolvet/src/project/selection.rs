@@ -2,12 +2,16 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobSet};
 
 use super::absolute;
-use crate::settings::Settings;
+use super::tree::Tree;
+use super::tree::disk::Disk;
+use crate::files;
+use crate::settings::{CONFIG_FILES, Settings};
 
 const DEPENDENCIES: [&str; 10] = [
     "node_modules",
@@ -56,9 +60,9 @@ impl Standing {
     }
 }
 
-/// The config's `include` and `exclude`. Its methods take absolute paths.
+/// One config's `include` and `exclude`.
 #[derive(Default)]
-pub(super) struct Selection {
+struct Choice {
     folder: PathBuf,
     include: GlobSet,
     exclude: GlobSet,
@@ -66,47 +70,92 @@ pub(super) struct Selection {
     include_starts: Vec<PathBuf>,
 }
 
-impl Selection {
-    /// From the config that was named, or else from the one that is nearest to the path.
-    pub(super) fn of(path: &Path, settings: &Settings) -> Result<Self> {
-        let nearest = settings.is_searched.then(|| Settings::nearest(path)).transpose()?;
-        let Settings { config, folder, .. } = nearest.as_ref().unwrap_or(settings);
-        let folder = absolute(folder);
+impl Choice {
+    fn new(folder: &Path, include: &[String], exclude: &[String]) -> Result<Self> {
         let start = |pattern: &String| {
             let parts = pattern.split(['/', '\\']).take_while(|part| !part.contains(GLOB_SIGNS));
             toolvet_source::normal(&folder.join(PathBuf::from_iter(parts)))
         };
-        let include_starts = config.include.iter().map(start).collect();
+        let include_starts = include.iter().map(start).collect();
         Ok(Self {
-            include: globs("include", &config.include)?,
-            exclude: globs("exclude", &config.exclude)?,
+            folder: folder.into(),
+            include: globs("include", include)?,
+            exclude: globs("exclude", exclude)?,
             include_starts,
-            folder,
         })
+    }
+
+    /// From the config that stands right in the folder, if there is one.
+    fn found_in(folder: &Path, tree: &dyn Tree) -> Result<Option<Self>> {
+        let Some(file) = CONFIG_FILES.into_iter().map(|name| folder.join(name)).find(|file| tree.is_file(file)) else {
+            return Ok(None);
+        };
+        let text = files::decode(&tree.bytes(&file)?)?;
+        let is_pyproject = file.ends_with("pyproject.toml");
+        if is_pyproject && !text.contains("toolvet") {
+            return Ok(None);
+        }
+        // The parser's own message would quote a line, which may hold a key.
+        let whole: toml::Value = toml::from_str(&text).ok().context("its config is not valid TOML")?;
+        let config = if is_pyproject { whole.get("tool").and_then(|tools| tools.get("toolvet")) } else { Some(&whole) };
+        let patterns = |key: &str| -> Result<Vec<String>> {
+            let list = config.and_then(|config| config.get(key)).cloned().map(toml::Value::try_into).transpose();
+            Ok(list.with_context(|| format!("its config's `{key}` is not a list of paths"))?.unwrap_or_default())
+        };
+        Self::new(folder, &patterns("include")?, &patterns("exclude")?).map(Some)
     }
 
     fn matches(&self, globs: &GlobSet, path: &Path) -> bool {
         !globs.is_empty() && globs.is_match(super::relative(path, &self.folder))
     }
+}
+
+/// The configs that choose paths in one folder: its own, and those above it. Its methods take absolute paths.
+#[derive(Clone, Default)]
+pub(super) struct Selection {
+    choices: Vec<Arc<Choice>>,
+    /// False with `--config` or `--no-config`.
+    finds_configs: bool,
+}
+
+impl Selection {
+    pub(super) fn of(settings: &Settings) -> Result<Self> {
+        if settings.is_searched {
+            return Ok(Self { choices: Vec::new(), finds_configs: true });
+        }
+        let named = Choice::new(&absolute(&settings.folder), &settings.config.include, &settings.config.exclude)?;
+        Ok(Self { choices: vec![Arc::new(named)], finds_configs: false })
+    }
+
+    /// Takes in the folder's own config. For a commit, today's config counts as well as the commit's.
+    pub(super) fn enter(&mut self, folder: &Path, tree: &dyn Tree) -> Result<()> {
+        if self.finds_configs {
+            self.choices.extend(Choice::found_in(folder, &Disk::default())?.map(Arc::new));
+            // An old config that is broken can no longer be mended.
+            let of_commit = tree.is_past().then(|| Choice::found_in(folder, tree).ok().flatten());
+            self.choices.extend(of_commit.flatten().map(Arc::new));
+        }
+        Ok(())
+    }
 
     pub(super) fn includes(&self, path: &Path) -> bool {
-        self.matches(&self.include, path)
+        self.choices.iter().any(|choice| choice.matches(&choice.include, path))
     }
 
     pub(super) fn excludes(&self, path: &Path) -> bool {
-        self.matches(&self.exclude, path)
+        self.choices.iter().any(|choice| choice.matches(&choice.exclude, path))
     }
 
     /// Whether a folder that is skipped must still be looked into. A wildcard does not reach into a dependency.
     pub(super) fn may_include_below(&self, folder: &Path, standing: Standing) -> bool {
         let reaches =
             |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && standing != Standing::Foreign);
-        self.include_starts.iter().any(reaches)
+        self.include_starts().any(reaches)
     }
 
-    /// The paths of `include` within this folder, as far as they are spelled out.
-    pub(super) fn included_in(&self, folder: &Path) -> impl Iterator<Item = &PathBuf> {
-        self.include_starts.iter().filter(move |start| start.starts_with(folder))
+    /// The paths of `include`, as far as they are spelled out.
+    pub(super) fn include_starts(&self) -> impl Iterator<Item = &PathBuf> {
+        self.choices.iter().flat_map(|choice| &choice.include_starts)
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::selection::Standing;
+use super::selection::{Selection, Standing};
 use super::tree::{Entry, Kind};
 use super::{Project, root};
+use crate::settings::CONFIG_FILES;
 use crate::sources::Unread;
 
 /// Which files are wanted.
@@ -25,6 +26,7 @@ pub(super) struct Listing {
     /// In order.
     pub(super) files: Vec<PathBuf>,
     pub(super) unread: Vec<Unread>,
+    pub(super) notes: Vec<String>,
 }
 
 /// A file or a folder that the walk has met.
@@ -36,6 +38,7 @@ struct Place {
     depth: usize,
     /// The ignore files that apply in its folder, the nearest last.
     ignores: Vec<Gitignore>,
+    selection: Selection,
 }
 
 struct Walk<'a> {
@@ -54,18 +57,22 @@ impl Project {
     pub(super) fn walk(&self, folder: &Path, wanted: Wanted) -> Listing {
         let absolute = self.absolute(folder);
         let Some(real) = self.tree.real(&absolute) else { return Listing::default() };
+        let selection = self.selection_above(&absolute);
         let git_root = root::git_root(&absolute);
         let mut walk = Walk {
             project: self,
             wanted,
-            heeds_exclude: !absolute.ancestors().any(|around| self.selection.excludes(around)),
+            heeds_exclude: !absolute.ancestors().any(|around| selection.excludes(around)),
             is_in_git: git_root.is_some(),
             listing: Listing::default(),
             taken: real.ancestors().skip(1).map(PathBuf::from).collect(),
             links: VecDeque::new(),
         };
         let ignores = git_root.map(|git_root| walk.ignores_above(&absolute, git_root)).unwrap_or_default();
-        walk.take(Place { path: folder.into(), real, standing: Standing::Own, depth: 0, ignores }, Kind::Folder);
+        walk.take(
+            Place { path: folder.into(), real, standing: Standing::Own, depth: 0, ignores, selection },
+            Kind::Folder,
+        );
         // Links come last, so that a file keeps its own name where it has two.
         while let Some((link, kind)) = walk.links.pop_front() {
             walk.take(link, kind);
@@ -74,17 +81,27 @@ impl Project {
         walk.listing
     }
 
+    /// A config above the folder that cannot be read is reported where it is the run's own.
+    fn selection_above(&self, folder: &Path) -> Selection {
+        let mut selection = self.selection.clone();
+        for around in folder.ancestors().skip(1) {
+            _ = selection.enter(around, &*self.tree);
+        }
+        selection
+    }
+
     /// How a walk from `folder` would see this file, as far as names and the config tell.
     pub(super) fn standing(&self, folder: &Path, file: &Path) -> Standing {
         let mut path = self.absolute(folder);
+        let mut selection = self.selection_above(&path);
         let mut standing = Standing::Own;
         for name in file.strip_prefix(folder).unwrap_or(Path::new("")) {
+            _ = selection.enter(&path, &*self.tree);
             path.push(name);
-            if self.selection.excludes(&path) {
+            if selection.excludes(&path) {
                 return Standing::Aside;
             }
-            standing =
-                if self.selection.includes(&path) { Standing::Own } else { standing.max(Standing::by_name(name)) };
+            standing = if selection.includes(&path) { Standing::Own } else { standing.max(Standing::by_name(name)) };
         }
         standing
     }
@@ -102,7 +119,7 @@ impl Walk<'_> {
         };
         let may_hold_wanted = || match self.wanted {
             Wanted::Built => place.standing == Standing::Own,
-            _ => self.project.selection.may_include_below(&self.project.absolute(&place.path), place.standing),
+            _ => place.selection.may_include_below(&self.project.absolute(&place.path), place.standing),
         };
         match kind {
             Kind::File if is_wanted && self.taken.insert(place.real.clone()) => self.listing.files.push(place.path),
@@ -124,6 +141,12 @@ impl Walk<'_> {
         if folder.depth > 0 && has("pyvenv.cfg") {
             return;
         }
+        if CONFIG_FILES.into_iter().any(has) || self.project.tree.is_past() {
+            self.take_in_config(&mut folder, &absolute);
+        }
+        if has(".gitmodules") {
+            self.note_absent_submodules(&folder, &absolute);
+        }
         let ignore_files =
             [".gitignore", ".ignore"].into_iter().filter(|name| has(name) && (self.is_in_git || *name == ".ignore"));
         folder.ignores.extend(ignore_files.filter_map(|name| self.ignore_file(&absolute, &absolute.join(name))));
@@ -135,6 +158,7 @@ impl Walk<'_> {
                 real: entry.link.clone().unwrap_or_else(|| folder.real.join(&entry.name)),
                 standing,
                 depth: folder.depth + 1,
+                selection: folder.selection.clone(),
                 ignores: if is_folder { folder.ignores.clone() } else { Vec::new() },
             };
             match entry.link {
@@ -144,9 +168,38 @@ impl Walk<'_> {
         }
     }
 
+    fn take_in_config(&mut self, folder: &mut Place, absolute: &Path) {
+        let earlier = folder.selection.include_starts().count();
+        if let Err(error) = folder.selection.enter(absolute, &*self.project.tree) {
+            self.note_unread(&folder.path, &format!("{error:#}"));
+        }
+        let absent = folder
+            .selection
+            .include_starts()
+            .skip(earlier)
+            .filter(|path| !self.project.tree.is_past() && !path.exists());
+        let note = |path: &PathBuf| format!("the config includes {}, which is not there", self.project.shown(path));
+        self.listing.notes.extend(absent.map(note));
+    }
+
+    /// A submodule is another project, so a run without it does not fail. It must not seem to have been checked, though.
+    fn note_absent_submodules(&mut self, folder: &Place, absolute: &Path) {
+        let listed = self.project.tree.bytes(&absolute.join(".gitmodules")).unwrap_or_default();
+        for line in String::from_utf8_lossy(&listed).lines() {
+            let Some(name) = line.trim().strip_prefix("path = ").map(Path::new) else { continue };
+            let path = absolute.join(name);
+            let is_own = name.iter().all(|part| Standing::by_name(part) == Standing::Own)
+                && !path.ancestors().any(|part| folder.selection.excludes(part));
+            if is_own && !self.project.tree.is_past() && path.read_dir().is_ok_and(|mut held| held.next().is_none()) {
+                let shown = self.project.shown(&path);
+                self.listing.notes.push(format!("the submodule {shown} is not checked out, so it was not read"));
+            }
+        }
+    }
+
     /// `None` for what the config excludes.
     fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<Standing> {
-        let selection = &self.project.selection;
+        let selection = &folder.selection;
         let by_name = folder.standing.max(Standing::by_name(&entry.name));
         if self.heeds_exclude && selection.excludes(absolute) {
             return matches!(self.wanted, Wanted::Users(_)).then_some(by_name);

@@ -58,7 +58,7 @@ impl Spec {
 
     pub(crate) fn load(&self, intent: &Intent) -> Result<Loaded> {
         let mut loaded = [self.read(intent)?];
-        settle_copies(&mut loaded);
+        settle_copies(&mut loaded, intent.leftovers);
         let [loaded] = loaded;
         Ok(loaded)
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Loaded, Spec};
-use crate::project::{Intent, Part, Purpose, settle_copies};
+use crate::project::{Intent, Leftovers, Part, Purpose, settle_copies};
 
 /// A file that is one side is no part of a folder that is the other.
 pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
@@ -11,10 +11,14 @@ pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
         let leaves_out =
             other.target().filter(|target| matches!(target.part, Part::CatalogFile(_))).map(|target| target.path());
         let mut side = Loaded::default();
-        side.add(own.read(&Intent { purpose: Purpose::Compare, leaves_out }).and_then(|read| with_tools(own, read)));
+        side.add(
+            own.read(&Intent { purpose: Purpose::Compare, leaves_out, ..Intent::default() })
+                .and_then(|read| with_tools(own, read)),
+        );
         side
     });
-    settle_copies(&mut sides);
+    let are_both_projects = sides.iter().all(|side| side.is_project);
+    settle_copies(&mut sides, if are_both_projects { Leftovers::Kept } else { Leftovers::Dropped });
     sides
 }
 
@@ -44,7 +48,7 @@ pub(crate) fn against_base(specs: &[Spec], revision: &str) -> Result<[Loaded; 2]
             }
             side
         });
-        settle_copies(&mut read);
+        settle_copies(&mut read, Leftovers::Kept);
         for (side, part) in sides.iter_mut().zip(read) {
             side.add(Ok(part));
         }

@@ -51,16 +51,6 @@ impl Inputs {
         Ok(Self { inputs: Vec::from_iter(project.map(Input::OnDisk)), pipe: Some(pipe) })
     }
 
-    /// Takes in a change to the config's `include` or `exclude`.
-    pub(super) fn follow(&mut self, settings: &Settings) -> Result<()> {
-        for input in &mut self.inputs {
-            if let Input::OnDisk(target) = input {
-                target.select_by(settings)?;
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn take_in_pipe(&mut self) {
         if let Some(text) = self.pipe.as_ref().and_then(|pipe| pipe.try_recv().ok()) {
             self.inputs = vec![Input::Piped(text)];

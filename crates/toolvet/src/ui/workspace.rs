@@ -14,7 +14,7 @@ use toolvet_core::{Catalog, Embedder, FixedText, Linter};
 use super::inputs::{Edits, Inputs};
 use crate::args::Ui;
 use crate::project::{self, Buffers, Intent, Purpose, Target};
-use crate::settings::Settings;
+use crate::settings::{CONFIG_FILES, Settings};
 use crate::sources::{self, Loaded};
 use crate::tokenizer::O200k;
 use crate::{baseline, embed, files, save};
@@ -108,10 +108,9 @@ impl<'a> Workspace<'a> {
     fn list(&mut self, known: Option<&str>) -> Result<String> {
         self.inputs.take_in_pipe();
         let settings = settings(self.args)?;
-        self.inputs.follow(&settings)?;
         let files = self.files(&settings)?;
         let held = self.inputs.held();
-        let configs = ["toolvet.toml", "pyproject.toml"].map(|name| settings.folder.join(name));
+        let configs = CONFIG_FILES.map(|name| settings.folder.join(name));
         let others =
             configs.into_iter().chain(self.args.config.config.clone()).chain(baseline_path(self.args, &settings));
         let stamp = stamp(files.iter().map(PathBuf::from).chain(others), &held);

@@ -180,9 +180,10 @@ fn is_twin(a: &str, b: &str) -> bool {
 }
 
 cases![
-    described("Finds a port_id.", json!({ "port_ids": {} }))
+    described("Finds a port_id.", json!({ "port_ids": {} })).warns("/description"),
+    described("Finds a portId.", json!({ "port_id": {} }))
         .warns("/description")
-        .fixes("/description", "Finds a port_ids."),
+        .fixes("/description", "Finds a port_id."),
     described("Finds.\nArgs:\n  port: Its name.\n  days: How many.", json!({ "port": {} })).warns("/description"),
     described("Set the `verbose` parameter for more.", json!({ "port": {} })).warns("/description"),
     described(

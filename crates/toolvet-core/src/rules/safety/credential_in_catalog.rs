@@ -42,6 +42,8 @@ impl Rule for CredentialInCatalog {
 }
 
 cases![
+    param(json!({ "default": "https://api.example.com/x?api_key=Xk29fjQ81mzPw7Lr5" })).errs("/default"),
+    input(json!({ "properties": { "token": { "default": "0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48" } } })).passes(),
     instructed("Use postgres://app:k8Zq2vLx9w@db.internal/shop.").errs("/instructions"),
     instructed("Call get_tide first. Depths are in metres.").passes(),
     input(json!({ "properties": { "password": { "default": "k8Zq2vLx9w" } } })).errs("/properties/password/default"),

@@ -30,6 +30,7 @@ impl<'a> Index<'a> {
             names: Default::default(),
             members: Default::default(),
             definitions: Default::default(),
+            declarations: Default::default(),
             imports: Default::default(),
             import_sites: Vec::new(),
             unseen_reads: Default::default(),
@@ -73,7 +74,7 @@ impl<'a> Walk<'a> {
             }
             Statement::Decorated { target, decorators, value } => {
                 for decorator in decorators {
-                    self.expr(decorator, Role::Unused);
+                    self.expr(decorator, Role::Decorator(target));
                 }
                 self.declaration(target, decorators, Some(value));
             }
@@ -97,7 +98,10 @@ impl<'a> Walk<'a> {
             Statement::For { target, over, takes, body } => {
                 self.expr(over, Role::Iterated { target, takes: *takes });
                 self.blocks += 1;
-                self.pattern(target, &mut |walk, name| walk.declare_alias(name));
+                self.pattern(target, &mut |walk, name| {
+                    walk.declare_alias(name);
+                    walk.index.scopes[walk.scope].loop_variables.insert(name);
+                });
                 self.blocks -= 1;
                 self.block(body);
             }
@@ -114,6 +118,7 @@ impl<'a> Walk<'a> {
         });
         let site = value.map(|value| self.expr(value, Role::Declared { target, decorators }));
         if let Some((name, site)) = target.name().zip(site) {
+            self.index.declarations.entry(name).or_default().push(site);
             self.note_meaning(name, site);
         }
     }
@@ -313,6 +318,7 @@ impl<'a> Walk<'a> {
             let scope = &mut walk.index.scopes[walk.scope];
             scope.declared.insert(name);
             scope.aliases.insert(name);
+            scope.loop_variables.insert(name);
         });
         self.all(filter, Role::Tested);
         match item.key {

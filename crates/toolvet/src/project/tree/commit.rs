@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
+use super::disk::may_lead_to_tools;
 use super::git::{self, Objects};
 use super::{Entry, Kind, Tree};
 
@@ -90,10 +91,7 @@ impl Commit {
             Some(Stored::Unfetched) => Kind::Unreadable("the submodule lacks that commit; fetch it there".into()),
             Some(_) => Kind::File,
             None if real.starts_with(&self.root) && self.names_in(&real).next().is_some() => Kind::Folder,
-            None if real.is_dir()
-                || toolvet_source::is_source(&path)
-                || crate::project::read::may_be_catalog(&path) =>
-            {
+            None if real.is_dir() || may_lead_to_tools(&path) => {
                 Kind::Unreadable("it is a link to something that the commit does not hold".into())
             }
             None => return None,
@@ -127,6 +125,10 @@ impl Tree for Commit {
         let is_there =
             self.stored.contains_key(path) || self.stored.contains_key(&real) || self.names_in(&real).next().is_some();
         is_there.then_some(real)
+    }
+
+    fn is_past(&self) -> bool {
+        true
     }
 
     fn label(&self, name: &str) -> String {

@@ -66,8 +66,13 @@ fn entry(listed: &DirEntry) -> Option<Entry> {
     let kind = match file_type {
         Ok(file_type) if file_type.is_dir() => Kind::Folder,
         Ok(file_type) => file_type.is_file().then_some(Kind::File)?,
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound && !toolvet_source::is_source(&path) => return None,
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound && !may_lead_to_tools(&path) => return None,
         Err(error) => Kind::Unreadable(error.to_string()),
     };
     Some(Entry { name: listed.file_name(), kind, link: is_link.then(|| dunce::canonicalize(&path).unwrap_or(path)) })
+}
+
+/// For a link that leads nowhere. One with no extension was likely a folder.
+pub(super) fn may_lead_to_tools(link: &Path) -> bool {
+    link.extension().is_none() || toolvet_source::is_source(link) || crate::project::read::may_be_catalog(link)
 }

@@ -20,6 +20,11 @@ pub(super) trait Tree: Send + Sync {
     /// The path with every link followed. `None` if nothing is there.
     fn real(&self, path: &Path) -> Option<PathBuf>;
 
+    /// Whether it is an earlier state of the disk.
+    fn is_past(&self) -> bool {
+        false
+    }
+
     /// What messages call the file that has this name on the disk.
     fn label(&self, name: &str) -> String {
         name.into()
