@@ -68,7 +68,7 @@ def test_source_that_is_too_large_is_named(toolvet, tmp_path, text, cause):
     (tmp_path / "a.py").write_text(HEAD + GET_A)
     (tmp_path / "b.py").write_text("from a import mcp\n" + text)
     report = toolvet.json("check")
-    assert rules(report) == ["catalog-partial"] and cause in report["findings"][0]["message"]
+    assert rules(report) == ["source-failed"] and cause in report["findings"][0]["message"]
 
 
 def test_source_whose_only_tool_is_too_large_does_not_pass(toolvet, tmp_path):
