@@ -18,6 +18,9 @@ CATALOGS = ROOT / "tests/catalogs"
 FIXTURES = ROOT / "tests/fixtures"
 NODE_BIN = ROOT / "node_modules/.bin"
 
+# Marks a test that needs the large model or a program that only `scripts/test --all` installs.
+heavy = pytest.mark.skipif(not os.environ.get("TOOLVET_ALL_TESTS"), reason="heavy: `scripts/test --all` runs it")
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -7,7 +7,7 @@ import pytest
 from conftest import BINARY, ROOT, output
 from manual import follow
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_readme_shows_what_happens(tmp_path):

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from conftest import BINARY, FIXTURES, output, rules
+from conftest import BINARY, FIXTURES, heavy, output, rules
 
 HEAD = 'from fastmcp import FastMCP\n\nmcp = FastMCP("harbour")\n'
 SCRIPT_HEAD = (
@@ -415,6 +415,7 @@ def test_a_schema_with_thousands_of_unknown_parts_is_checked(toolvet, lay_out):
 
 
 @pytest.mark.slow
+@heavy
 def test_neovim_shows_a_finding_on_a_python_parameter_and_applies_its_fix(lay_out, tmp_path):
     line = 'def get_a(kind: Annotated[str, Field(description="One of: high, low.")]):'
     head = "from typing import Annotated\n\nfrom pydantic import Field\n" + HEAD

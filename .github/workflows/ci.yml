@@ -8,7 +8,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - run: scripts/test
+      - run: scripts/test --all
   action:
     runs-on: ubuntu-latest
     steps:

@@ -8,13 +8,14 @@ import puppeteer from 'puppeteer-core';
 import { BINARY, emptyFolder, firstOnPath, inRepository, serve } from '../browser.js';
 
 const SHOP = inRepository('examples/shop.json');
+const heavy = { skip: !process.env.TOOLVET_ALL_TESTS && 'heavy: `scripts/test --all` runs it' };
 
 async function arrival(path) {
   for (let tries = 0; tries < 200 && !(existsSync(path) && readFileSync(path).length); tries++) await sleep(100);
   return readFileSync(path, 'utf8');
 }
 
-test('Copy and Download work in Firefox, as written and converted', async (t) => {
+test('Copy and Download work in Firefox, as written and converted', heavy, async (t) => {
   const folder = emptyFolder();
   const server = await serve(folder);
   const browser = await puppeteer.launch({
