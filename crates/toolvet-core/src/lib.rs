@@ -11,85 +11,86 @@
 //! # Ok::<(), toolvet_core::Error>(())
 //! ```
 //!
-//! What is documented here keeps working in later releases. Hidden items serve toolvet's own front ends, and may change.
+//! The types at the crate's root keep working in later releases. The modules are the engine's layers: toolvet's own front
+//! ends import from them, and they may change in any release.
 
 #![warn(missing_docs)]
 
 // The layers. Each imports only from those above it, and `tests/engine/layers.rs` reads their order here.
-mod syntax;
+pub mod syntax;
 
-mod language;
+pub mod language;
 
-mod schema;
+pub mod schema;
 
-mod catalog;
+pub mod catalog;
 
 mod finding;
 
-mod analysis;
+pub mod analysis;
 
-mod profiles;
+pub mod profiles;
 
 #[macro_use]
-mod rules;
+pub mod rules;
 
-mod score;
-
-#[allow(missing_docs, reason = "only the front ends use it")]
-mod chat;
-
-mod judge;
+pub mod score;
 
 #[allow(missing_docs, reason = "only the front ends use it")]
-mod compat;
+pub mod chat;
 
-mod engine;
-
-#[allow(missing_docs, reason = "only the front ends use it")]
-mod diff;
-
-mod margins;
+pub mod judge;
 
 #[allow(missing_docs, reason = "only the front ends use it")]
-mod trial;
+pub mod compat;
+
+pub mod engine;
 
 #[allow(missing_docs, reason = "only the front ends use it")]
-mod view;
+pub mod diff;
 
-#[doc(hidden)]
-pub mod internal;
+pub mod margins;
+
+#[allow(missing_docs, reason = "only the front ends use it")]
+pub mod trial;
+
+#[allow(missing_docs, reason = "only the front ends use it")]
+pub mod view;
 
 /// The manual's example runs as a test.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/api.md")]
 struct Manual;
 
-pub use analysis::confusion::embedder::{Builtin, Embedder, Vector};
-pub use analysis::confusion::risk::Signals;
-pub use analysis::confusion::{Group, Pair, PairOptions, Status};
-pub use analysis::opinion::JudgeOptions;
-pub use analysis::rule::Rule;
-pub use analysis::subject::Subject;
-pub use analysis::tokens::causes::TokenCause;
-pub use analysis::tokens::{Tokenizer, Tokens, ToolTokens};
-pub use catalog::Catalog;
-pub use catalog::tool::Tool;
-pub use engine::check::Extras;
-pub use engine::config::{Config, Ignore, NamedSource};
-pub use engine::fix::text::FixedText;
-pub use engine::fix::{Change, FixOptions, Fixed};
-pub use engine::linter::Linter;
-pub use engine::report::{CatalogSummary, Report, Summary};
-pub use engine::servers::ServerSummary;
-pub use finding::fix::Safety;
-pub use finding::{Finding, Findings, Related, Severity};
-pub use margins::{Call, ClosePair, Margin, Margins, Recorder};
-pub use profiles::verdict::Verdict;
-pub use schema::params::Param;
-pub use score::checks::Category;
-pub use score::gains::Gain;
-pub use score::options::{Categories, ScoreOptions};
-pub use score::{Deduction, Scores, ToolScore};
-pub use syntax::error::{Error, Result};
-pub use syntax::json::Json;
-pub use syntax::source::Location;
+#[doc(inline)]
+pub use self::{
+    analysis::confusion::embedder::{Builtin, Embedder, Vector},
+    analysis::confusion::risk::Signals,
+    analysis::confusion::{Group, Pair, PairOptions, Status},
+    analysis::opinion::JudgeOptions,
+    analysis::rule::Rule,
+    analysis::subject::Subject,
+    analysis::tokens::causes::TokenCause,
+    analysis::tokens::{Tokenizer, Tokens, ToolTokens},
+    catalog::Catalog,
+    catalog::tool::Tool,
+    engine::check::Extras,
+    engine::config::{Config, Ignore, NamedSource},
+    engine::fix::text::FixedText,
+    engine::fix::{Change, FixOptions, Fixed},
+    engine::linter::Linter,
+    engine::report::{CatalogSummary, Report, Summary},
+    engine::servers::ServerSummary,
+    finding::fix::Safety,
+    finding::{Finding, Findings, Related, Severity},
+    margins::{Call, ClosePair, Margin, Margins, Recorder},
+    profiles::verdict::Verdict,
+    schema::params::Param,
+    score::checks::Category,
+    score::gains::Gain,
+    score::options::{Categories, ScoreOptions},
+    score::{Deduction, Scores, ToolScore},
+    syntax::error::{Error, Result},
+    syntax::json::Json,
+    syntax::source::Location,
+};

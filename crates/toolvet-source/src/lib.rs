@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use toolvet_core::Catalog;
-use toolvet_core::internal::Source;
+use toolvet_core::syntax::source::Source;
 
 use crate::eval::Evaluator;
 use crate::eval::value::Heap;

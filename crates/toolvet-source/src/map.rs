@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
-use toolvet_core::internal::{Origin, Source, SourceEdit, UNKNOWN_KEY, pointer};
+use toolvet_core::catalog::origin::{Origin, SourceEdit, UNKNOWN_KEY};
+use toolvet_core::syntax::pointer;
+use toolvet_core::syntax::source::Source;
 
 use crate::edit;
 use crate::node::{Data, MORE, Node, Spot};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::Value as Json;
-use toolvet_core::internal::pointer;
+use toolvet_core::syntax::pointer;
 
 use crate::edit::Slot;
 use crate::eval::value::{HOLE, Place};

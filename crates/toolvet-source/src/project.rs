@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
-use toolvet_core::internal::Source;
+use toolvet_core::syntax::source::Source;
 
 use crate::syntax::{File, Language};
 use crate::workspace::Workspace;

@@ -1,14 +1,17 @@
 //! The parts of `analyzeToolCatalog` and `toolChoiceRecorder` that need no JavaScript callback.
 
 use serde_json::{Value, json};
-use toolvet_core::internal::{Mock, agentfootprint, text_of};
+use toolvet_core::analysis::confusion::embedder::{Mock, text_of};
+use toolvet_core::compat::{agentfootprint, agentfootprint_rules, agentfootprint_text};
 use toolvet_core::{Margin, Tool};
 
 use crate::{Options, Result, unknown};
 
 pub(crate) fn call(method: &str, text: String, options: &Options) -> Result<Value> {
     Ok(match method {
-        "constants" => json!({ "whenCues": agentfootprint::WHEN_CUES, "omissionCues": agentfootprint::OMISSION_CUES }),
+        "constants" => {
+            json!({ "whenCues": agentfootprint_rules::WHEN_CUES, "omissionCues": agentfootprint_rules::OMISSION_CUES })
+        }
         "coerce" => agentfootprint::coerce(text)?
             .tools()
             .iter()
@@ -38,10 +41,12 @@ pub(crate) fn call(method: &str, text: String, options: &Options) -> Result<Valu
                 options.get("strict")?
             ))
         }
-        "format" => {
-            agentfootprint::format(&serde_json::from_str(&text)?, options.get("topPairs")?, options.get("maxWatch")?)
-                .into()
-        }
+        "format" => agentfootprint_text::format(
+            &serde_json::from_str(&text)?,
+            options.get("topPairs")?,
+            options.get("maxWatch")?,
+        )
+        .into(),
         "margin" => {
             let context = options.get::<Vec<f64>>("context")?;
             let candidates = options.get::<Vec<(String, Vec<f64>)>>("candidates")?;
@@ -51,9 +56,9 @@ pub(crate) fn call(method: &str, text: String, options: &Options) -> Result<Valu
                 .collect::<Result<_>>()?;
             json!(Margin::of(scores, &options.get::<Vec<String>>("chosen")?, options.get("threshold")?))
         }
-        "file" => agentfootprint::parse_arguments(&options.get::<Vec<String>>("argv")?)?.file.into(),
-        "run" => json!(agentfootprint::run(
-            &agentfootprint::parse_arguments(&options.get::<Vec<String>>("argv")?)?,
+        "file" => agentfootprint_text::parse_arguments(&options.get::<Vec<String>>("argv")?)?.file.into(),
+        "run" => json!(agentfootprint_text::run(
+            &agentfootprint_text::parse_arguments(&options.get::<Vec<String>>("argv")?)?,
             options.get::<Option<String>>("unreadable")?.map_or(Ok(text), Err)
         )?),
         _ => return Err(unknown(method)),

@@ -1,6 +1,7 @@
 //! The hosted page's questions, about texts that it holds itself.
 
-use toolvet_core::internal::{Desk, tokens};
+use toolvet_core::analysis::tokens;
+use toolvet_core::view::ViewContext;
 use toolvet_core::{Builtin, Catalog, Config, Linter, Tokenizer};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -36,7 +37,7 @@ pub(crate) fn answer(options: &Options) -> Result<String> {
     }
     let mut config = Config::default();
     config.targets = options.get("targets")?;
-    let desk = Desk {
+    let context = ViewContext {
         linter: &Linter::new(&config)?,
         catalogs: &catalogs,
         unread: &unread,
@@ -44,5 +45,5 @@ pub(crate) fn answer(options: &Options) -> Result<String> {
         embedder: &Builtin,
         tokenizer: options.get::<bool>("counts")?.then_some(&O200k as &dyn Tokenizer),
     };
-    Ok(desk.answer(&options.get("question")?, &|_, _| Ok(()))?)
+    Ok(context.answer(&options.get("question")?, &|_, _| Ok(()))?)
 }

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 use toolvet_core::JudgeOptions;
-use toolvet_core::internal::toolmark::{self, Line};
-use toolvet_core::internal::{Answers, Inquiry, typesafe};
+use toolvet_core::compat::toolmark;
+use toolvet_core::compat::toolmark::Line;
+use toolvet_core::judge::{Answers, Inquiry, typesafe};
 
 use crate::{Options, Result, unknown};
 

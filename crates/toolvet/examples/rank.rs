@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use toolvet_core::Vector;
-use toolvet_core::internal::nearest;
+use toolvet_core::analysis::confusion::neighbours::nearest;
 
 fn main() -> anyhow::Result<()> {
     let mut bytes = Vec::new();

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use toolvet_core::internal::{Baseline, to_json};
+use toolvet_core::engine::baseline::Baseline;
+use toolvet_core::syntax::write::to_json;
 
 use crate::{files, save, secrets};
 

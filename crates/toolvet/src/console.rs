@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
-use toolvet_core::internal::{visible, visible_lines};
+use toolvet_core::syntax::sanitize::{visible, visible_lines};
 
 use crate::secrets::redact;
 

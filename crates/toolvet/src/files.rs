@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
-use toolvet_core::internal::count_line_ends;
-use toolvet_core::internal::limits::FILE_BYTES;
+use toolvet_core::syntax::limits::FILE_BYTES;
+use toolvet_core::syntax::lines::count_line_ends;
 
 pub(crate) const STDIN_NAME: &str = "<stdin>";
 

@@ -11,8 +11,9 @@ use reqwest::blocking::{Client, ClientBuilder, Response};
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::redirect::Policy;
 use serde_json::Value;
-use toolvet_core::internal::limits::REPLY_BYTES;
-use toolvet_core::internal::{page_label, typesafe};
+use toolvet_core::judge::state::page_label;
+use toolvet_core::judge::typesafe;
+use toolvet_core::syntax::limits::REPLY_BYTES;
 
 use crate::process;
 use crate::secrets::redact_log;
@@ -137,8 +138,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// A failed attempt.
-struct Setback {
+struct FailedAttempt {
     failure: Failure,
     retry: Retry,
 }
@@ -236,9 +236,9 @@ impl Endpoint {
             if process::is_interrupted() {
                 return Err(Failure::NotAsked("not asked, since the run was interrupted"));
             }
-            let Setback { failure, retry } = match self.attempt(body, time_left()?.min(self.timeout)) {
+            let FailedAttempt { failure, retry } = match self.attempt(body, time_left()?.min(self.timeout)) {
                 Ok(value) => return Ok(value),
-                Err(setback) => setback,
+                Err(failed) => failed,
             };
             time_left()?;
             match (retry, backoff.next()) {
@@ -261,13 +261,13 @@ impl Endpoint {
         }
     }
 
-    fn attempt(&self, body: &Value, time: Duration) -> Result<Value, Setback> {
+    fn attempt(&self, body: &Value, time: Duration) -> Result<Value, FailedAttempt> {
         let start = Instant::now();
         let broken = |error: &(dyn std::error::Error + 'static)| {
             let class = if start.elapsed() >= time { "APITimeoutError" } else { "APIConnectionError" };
-            Setback { failure: Failure::Failed { class, detail: cause(error) }, retry: Retry::Backoff }
+            FailedAttempt { failure: Failure::Failed { class, detail: cause(error) }, retry: Retry::Backoff }
         };
-        let unusable = |detail: String| Setback { failure: Failure::unusable(detail), retry: Retry::No };
+        let unusable = |detail: String| FailedAttempt { failure: Failure::unusable(detail), retry: Retry::No };
 
         let request =
             self.client.post(self.url.clone()).header("accept", "application/json").headers(self.headers.clone());
@@ -287,7 +287,7 @@ impl Endpoint {
         }
         if !status.is_success() {
             let (class, detail) = typesafe::failure(status.as_u16(), &redact_log(&String::from_utf8_lossy(&bytes)));
-            return Err(Setback { failure: Failure::Failed { class, detail }, retry });
+            return Err(FailedAttempt { failure: Failure::Failed { class, detail }, retry });
         }
         serde_json::from_slice(&bytes).map_err(|error| unusable(format!("the reply is not JSON: {error}")))
     }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
 use anyhow::{Result, ensure};
-use toolvet_core::internal::{Origin, Source};
+use toolvet_core::catalog::origin::Origin;
+use toolvet_core::syntax::source::Source;
 use toolvet_core::{Catalog, Tool};
 
 use crate::project::{Purpose, Target};

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use toolvet_core::Catalog;
-use toolvet_core::internal::{
-    Mask, is_bare_key, is_plain_phrase, is_plain_word, names_a_secret, page_label, starred_like,
-};
+use toolvet_core::catalog::snapshot::starred_like;
+use toolvet_core::judge::state::page_label;
+use toolvet_core::language::mask::Mask;
+use toolvet_core::language::plain::{is_plain_phrase, is_plain_word};
+use toolvet_core::language::secrets::{is_bare_key, names_a_secret};
 
 /// Hiding a shorter value would eat ordinary words.
 const LEAST_BYTES: usize = 6;

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
-use toolvet_core::internal::{Source, pointer, with_nearest_spelling};
+use toolvet_core::language::phrase::with_nearest_spelling;
+use toolvet_core::syntax::pointer;
+use toolvet_core::syntax::source::Source;
 use toolvet_core::{Config, Linter};
 
 use crate::args::{ConfigFile, Rules};

@@ -1,7 +1,7 @@
 //! The vocabulary that tokens are counted with. It is loaded at the first count.
 
 use toolvet_core::Tokenizer;
-use toolvet_core::internal::tokens;
+use toolvet_core::analysis::tokens;
 
 pub(crate) struct O200k;
 

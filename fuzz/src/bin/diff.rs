@@ -1,7 +1,7 @@
 //! Any two schemas, with a NUL between them, compare with no panic; and a catalog never differs from itself.
 #![no_main]
 
-use toolvet_core::internal::{DiffOptions, diff};
+use toolvet_core::diff::{DiffOptions, diff};
 use toolvet_core::{Builtin, Catalog, Config, Linter};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

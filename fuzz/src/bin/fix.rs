@@ -1,13 +1,13 @@
 //! Fixes never panic, and a second run changes nothing. The length of the text picks the target.
 #![no_main]
 
-use toolvet_core::internal::targets;
+use toolvet_core::profiles;
 use toolvet_core::{Catalog, Config, FixOptions, Linter};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(catalogs) = Catalog::read("tools", text) else { return };
     let mut config = Config::default();
-    config.targets = targets::ids().nth(text.len() % 12).map(String::from).into_iter().collect();
+    config.targets = profiles::ids().nth(text.len() % 12).map(String::from).into_iter().collect();
     let mut options = FixOptions::default();
     (options.allow_unsafe, options.scaffold) = (true, true);
     let linter = Linter::new(&config).unwrap();

@@ -1,14 +1,14 @@
 //! What rules share, and the trait that they implement.
 
-pub(crate) mod confusion;
-pub(crate) mod credentials;
+pub mod confusion;
+pub mod credentials;
 pub(crate) mod limits;
 pub(crate) mod naming;
-pub(crate) mod opinion;
+pub mod opinion;
 pub(crate) mod parallel;
 pub(crate) mod passages;
 pub(crate) mod rule;
 pub(crate) mod subject;
 pub(crate) mod texts;
-pub(crate) mod tokens;
+pub mod tokens;
 pub(crate) mod waste;

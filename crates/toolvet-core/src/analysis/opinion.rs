@@ -9,8 +9,11 @@ use crate::finding::meta::Needs;
 /// A question to a model, about the tools at these indexes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Question {
+    /// How good is the tool's description?
     Quality(usize),
+    /// Does the tool have consequences that its hints should declare?
     Hint(usize),
+    /// Could a model take one of the two tools for the other?
     Overlap(usize, usize),
 }
 

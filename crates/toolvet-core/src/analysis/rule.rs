@@ -37,7 +37,7 @@ pub trait Rule: Send + Sync {
 
     /// Called once for each catalog, with what the run has learned of it.
     #[doc(hidden)]
-    fn check_survey(&self, _survey: &Survey<'_>, _findings: &mut Findings<'_>) {}
+    fn check_results(&self, _results: &CatalogResults<'_>, _findings: &mut Findings<'_>) {}
 
     /// Called once for each source that could not be read.
     #[doc(hidden)]
@@ -45,7 +45,7 @@ pub trait Rule: Send + Sync {
 }
 
 /// What a run has learned of one catalog, beyond its text.
-pub struct Survey<'a> {
+pub struct CatalogResults<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) ranking: &'a Ranking,
     /// Of each tool.
@@ -54,7 +54,7 @@ pub struct Survey<'a> {
     pub(crate) opinions: &'a [&'a Opinion],
 }
 
-impl Survey<'_> {
+impl CatalogResults<'_> {
     /// Each question that a model answered, with the answer.
     pub(crate) fn answers(&self) -> impl Iterator<Item = (Question, f64)> {
         self.opinions.iter().flat_map(|opinion| opinion.answers()).copied()

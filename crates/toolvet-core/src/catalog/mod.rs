@@ -1,16 +1,16 @@
 //! The tools that one model sees together.
 
-pub(crate) mod canonical;
+pub mod canonical;
 #[allow(missing_docs, reason = "only the front ends use it")]
-pub(crate) mod client;
+pub mod client;
 pub(crate) mod copies;
 pub(crate) mod dialect;
 pub(crate) mod examples;
 pub(crate) mod forms;
-pub(crate) mod origin;
-pub(crate) mod read;
-pub(crate) mod snapshot;
-pub(crate) mod tool;
+pub mod origin;
+pub mod read;
+pub mod snapshot;
+pub mod tool;
 pub(crate) mod vocabulary;
 
 use std::collections::BTreeMap;

@@ -32,11 +32,11 @@ macro_rules! twin {
     };
 }
 
-pub(crate) mod agentfootprint;
-pub(crate) mod agentfootprint_rules;
-pub(crate) mod agentfootprint_text;
-pub(crate) mod javascript;
-pub(crate) mod toolmark;
+pub mod agentfootprint;
+pub mod agentfootprint_rules;
+pub mod agentfootprint_text;
+pub mod javascript;
+pub mod toolmark;
 mod toolmark_rules;
 
 /// The one document of a text that `JSON.parse` would take: no comments, trailing commas or byte-order mark.

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::analysis::confusion::Ranking;
 use crate::analysis::opinion::{JudgeOptions, Opinion};
-use crate::analysis::rule::Survey;
+use crate::analysis::rule::CatalogResults;
 use crate::catalog::Catalog;
 use crate::catalog::dialect::Dialect;
 use crate::compat::javascript::spell;
@@ -77,13 +77,13 @@ pub fn lint(pages: &[Catalog], budget: usize) -> Vec<Line> {
 /// What one judge's opinion of one page comes to: the findings on each tool in turn, then those on the page.
 pub fn judged(page: &Catalog, opinion: &Opinion, options: &JudgeOptions) -> Vec<Line> {
     let setup = Setup { judge: options.clone(), ..Setup::default() };
-    let survey =
-        Survey { catalog: page, ranking: &Ranking::default(), scores: &[], tokens: None, opinions: &[opinion] };
+    let results =
+        CatalogResults { catalog: page, ranking: &Ranking::default(), scores: &[], tokens: None, opinions: &[opinion] };
     let mut findings = Vec::new();
     for registered in rules::judge::RULES {
         let Ok(Some(rule)) = (registered.build)(json!({}), &setup) else { continue };
         let rule = ActiveRule::built_in(registered.meta, rule);
-        rule.rule.check_survey(&survey, &mut rule.sink(None, false, &mut findings));
+        rule.rule.check_results(&results, &mut rule.sink(None, false, &mut findings));
     }
     findings.sort_by_key(|finding| (finding.tool_index.is_none(), finding.tool_index));
     for finding in &mut findings {

@@ -4,7 +4,7 @@ mod effects;
 mod instructions;
 mod matching;
 mod tools;
-pub(crate) mod words;
+pub mod words;
 
 use foldhash::HashSet;
 use serde::Serialize;

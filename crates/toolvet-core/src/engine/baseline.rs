@@ -154,11 +154,11 @@ impl Linter {
     pub fn baseline(&self, catalogs: &[Catalog], report: &Report, older: &Baseline) -> Baseline {
         let gating = report.findings.iter().filter(|finding| finding.severity != Severity::Info);
         let mut findings: Vec<Entry> = gating.flat_map(entries).collect();
-        let mut unclaimed = Unclaimed::of(older, catalogs);
+        let mut unmatched = UnmatchedEntries::of(older, catalogs);
         for entry in report.findings.iter().flat_map(entries) {
-            unclaimed.claim(&entry);
+            unmatched.claim(&entry);
         }
-        findings.extend(unclaimed.sort_out(self, catalogs, &report.coverage).out_of_sight);
+        findings.extend(unmatched.sort_out(self, catalogs, &report.coverage).out_of_sight);
         findings.sort();
         Baseline { version: VERSION, findings }
     }
@@ -175,7 +175,7 @@ impl Linter {
 }
 
 /// A baseline's entries, each with how many more findings it accepts.
-pub(super) struct Unclaimed(BTreeMap<Entry, usize>);
+pub(super) struct UnmatchedEntries(BTreeMap<Entry, usize>);
 
 /// The entries that no finding claimed.
 #[derive(Default)]
@@ -186,7 +186,7 @@ struct Leftovers {
     out_of_sight: Vec<Entry>,
 }
 
-impl Unclaimed {
+impl UnmatchedEntries {
     pub(super) fn of(baseline: &Baseline, catalogs: &[Catalog]) -> Self {
         let mut new_names: BTreeMap<&str, Option<String>> = BTreeMap::new();
         let mut counts = BTreeMap::new();

@@ -2,17 +2,17 @@
 
 use crate::analysis::confusion::Ranking;
 use crate::analysis::confusion::embedder::{Builtin, Embedder};
-use crate::analysis::confusion::sketch::Sketch;
+use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials;
 use crate::analysis::opinion::Opinion;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::analysis::subject::Subject;
 use crate::analysis::tokens::{self, Tokenizer};
 use crate::analysis::{confusion, parallel};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
 use crate::catalog::origin::unknown_note;
-use crate::engine::baseline::{Baseline, Unclaimed};
+use crate::engine::baseline::{Baseline, UnmatchedEntries};
 use crate::engine::fix::program;
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::report::{CatalogSummary, Report};
@@ -65,7 +65,7 @@ impl Linter {
             suppressor: Suppressor::new(self, Purpose::Check),
             report: Report::empty(),
         };
-        run.suppressor.unclaimed = extras.baseline.map(|baseline| Unclaimed::of(baseline, catalogs));
+        run.suppressor.unmatched = extras.baseline.map(|baseline| UnmatchedEntries::of(baseline, catalogs));
         for (index, catalog) in catalogs.iter().enumerate() {
             run.check_catalog(index, catalog)?;
         }
@@ -89,7 +89,7 @@ impl Linter {
                 rule.rule.check_catalog(catalog, &mut rule.sink(None, false, &mut findings));
             }
             label(&mut findings, &catalog.name, |tool| &catalog.tools[tool]);
-            Suppressor::new(self, Purpose::Check).sift(catalog, &mut findings);
+            Suppressor::new(self, Purpose::Check).filter(catalog, &mut findings);
             all.extend(findings);
         }
         all
@@ -142,13 +142,13 @@ impl Run<'_> {
             || tools::check(linter, catalog, wants_fixes),
             || ask_each(linter, wants_fixes, |rule, findings| rule.check_catalog(catalog, findings)),
         );
-        let Checked { mut findings, losses, standings, credentials, sketches } = checked;
+        let Checked { mut findings, losses, tool_verdicts, credentials, features } = checked;
         let judge_tools = || {
             findings.extend(of_catalog);
             place_in(index, catalog, &mut findings);
-            (linter.totals(catalog, &losses, &findings), verdicts(catalog, &standings))
+            (linter.totals(catalog, &losses, &findings), verdicts(catalog, &tool_verdicts))
         };
-        let (ranking, (scores, verdicts)) = parallel::join(threads, || self.add_pairs(catalog, sketches), judge_tools);
+        let (ranking, (scores, verdicts)) = parallel::join(threads, || self.add_pairs(catalog, features), judge_tools);
         let ranking = ranking?;
 
         for credential in credentials.into_iter().chain(credentials::in_instructions(catalog)) {
@@ -158,19 +158,24 @@ impl Run<'_> {
         let tokens = self.extras.tokenizer.map(|tokenizer| tokens::count(catalog, tokenizer));
         let opinions: Vec<&Opinion> =
             self.extras.opinions.iter().filter(|(of, _)| *of == index).map(|(_, opinion)| opinion).collect();
-        let survey =
-            Survey { catalog, ranking: &ranking, scores: &scores, tokens: tokens.as_ref(), opinions: &opinions };
-        let mut of_survey = ask_each(linter, wants_fixes, |rule, findings| rule.check_survey(&survey, findings));
+        let results = CatalogResults {
+            catalog,
+            ranking: &ranking,
+            scores: &scores,
+            tokens: tokens.as_ref(),
+            opinions: &opinions,
+        };
+        let mut of_survey = ask_each(linter, wants_fixes, |rule, findings| rule.check_results(&results, findings));
         of_survey.extend(opinions.iter().flat_map(|opinion| opinion.findings()).cloned());
         place_in(index, catalog, &mut of_survey);
         findings.extend(of_survey);
-        self.report.coverage.note(&survey);
+        self.report.coverage.note(&results);
         let earlier = self.report.findings.len();
         self.add_findings(catalog, findings);
         let client = catalog.client();
         let learned = Learned {
             scores: &scores,
-            standings: &standings,
+            tool_verdicts: &tool_verdicts,
             findings: &self.report.findings[earlier..],
             tokenizer: self.extras.tokenizer,
         };
@@ -187,24 +192,24 @@ impl Run<'_> {
             verdicts,
             tokens,
             client: client.map(Client::title),
-            client_limit: client.and_then(|client| client_limit(catalog, client, &standings)),
+            client_limit: client.and_then(|client| client_limit(catalog, client, &tool_verdicts)),
             servers,
         });
         Ok(())
     }
 
-    fn add_pairs(&mut self, catalog: &Catalog, sketches: Vec<Sketch<'_>>) -> Result<Ranking> {
+    fn add_pairs(&mut self, catalog: &Catalog, features: Vec<ToolFeatures<'_>>) -> Result<Ranking> {
         let options = &self.linter.config.pairs;
         let mut ranking =
-            confusion::rank_sketched(catalog, &sketches, self.extras.embedder.unwrap_or(&Builtin), options)?;
-        self.suppressor.sift_pairs(catalog, &mut ranking);
+            confusion::rank_sketched(catalog, &features, self.extras.embedder.unwrap_or(&Builtin), options)?;
+        self.suppressor.filter_pairs(catalog, &mut ranking);
         ranking.report(catalog, options.top, &mut self.report.pairs, &mut self.report.groups);
         Ok(ranking)
     }
 
     fn add_findings(&mut self, catalog: &Catalog, mut findings: Vec<Finding>) {
         findings.sort_by_key(|finding| finding.tool_index);
-        self.suppressor.sift(catalog, &mut findings);
+        self.suppressor.filter(catalog, &mut findings);
         parallel::for_each(&mut findings, |finding| locate(catalog, finding));
         self.report.findings.append(&mut findings);
     }
@@ -232,8 +237,8 @@ impl Run<'_> {
                 report.notes.push(format!("entry {} of [[ignores]] matched nothing", index + 1));
             }
         }
-        if let Some(unclaimed) = suppressor.unclaimed {
-            report.notes.extend(unclaimed.notes(linter, catalogs, &report.coverage));
+        if let Some(unmatched) = suppressor.unmatched {
+            report.notes.extend(unmatched.notes(linter, catalogs, &report.coverage));
         }
         report.summary.catalogs = catalogs.len();
         report.summary.tools = report.tool_scores.len();

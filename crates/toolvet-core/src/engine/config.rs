@@ -9,8 +9,9 @@ use serde_json::{Map, Value};
 use crate::analysis::confusion::PairOptions;
 use crate::analysis::opinion::JudgeOptions;
 use crate::finding::Severity;
+use crate::finding::meta::Needs;
 use crate::language::phrase::with_nearest_spelling;
-use crate::rules::catalog::score_too_low;
+use crate::rules;
 use crate::rules::custom::CustomRule;
 use crate::score::options::ScoreOptions;
 use crate::syntax::error::{Error, Result};
@@ -133,8 +134,10 @@ impl Config {
 
     /// The lowest score that passes. A config may have stored it as the option of the rule that reports it.
     pub fn min_score(&self) -> Option<u32> {
-        let of_rule = || self.rules.get(score_too_low::META.id)?.get("least")?.as_u64()?.try_into().ok();
-        self.score.min_score.or_else(of_rule)
+        self.score.min_score.or_else(|| {
+            let rule = rules::all().find(|rule| rule.meta.needs == Needs::LeastScore)?;
+            self.rules.get(rule.meta.id)?.get("least")?.as_u64()?.try_into().ok()
+        })
     }
 
     /// The level of each rule that `[rules]` names.

@@ -1,6 +1,6 @@
 //! What a check looked at, which tells a finding that is mended from one that was out of sight.
 
-use crate::analysis::rule::Survey;
+use crate::analysis::rule::CatalogResults;
 use crate::engine::linter::Linter;
 use crate::engine::selection::Purpose;
 use crate::finding::Finding;
@@ -17,9 +17,9 @@ pub(super) struct Coverage {
 
 impl Coverage {
     /// Call it for each catalog in turn.
-    pub(super) fn note(&mut self, survey: &Survey<'_>) {
-        let from_judges = survey.opinions.iter().filter_map(|opinion| opinion.provides());
-        self.supplied.push(from_judges.chain(survey.tokens.map(|_| Needs::Tokens)).collect());
+    pub(super) fn note(&mut self, results: &CatalogResults<'_>) {
+        let from_judges = results.opinions.iter().filter_map(|opinion| opinion.provides());
+        self.supplied.push(from_judges.chain(results.tokens.map(|_| Needs::Tokens)).collect());
     }
 
     /// Whether the rule looked at the catalog with this index.

@@ -57,7 +57,7 @@ impl Linter {
         };
         for registered in rules::all() {
             if let Some(rule) = build(registered, config.rule_options(registered.meta.id), &setup)? {
-                linter.enlist(ActiveRule::built_in(registered.meta, rule));
+                linter.register(ActiveRule::built_in(registered.meta, rule));
             }
         }
         for (index, custom) in config.custom_rules.iter().enumerate() {
@@ -65,7 +65,7 @@ impl Linter {
                 Error::in_config(format!("/custom-rules/{index}"), format!("custom rule `{}`: {cause}", custom.id))
             };
             let rule = Box::new(custom.compile().map_err(blame)?);
-            linter.enlist(ActiveRule::custom(
+            linter.register(ActiveRule::custom(
                 custom.id.clone().into(),
                 custom.severity.unwrap_or(Severity::Warn),
                 rule,
@@ -74,7 +74,7 @@ impl Linter {
         Ok(linter)
     }
 
-    fn enlist(&mut self, rule: ActiveRule) {
+    fn register(&mut self, rule: ActiveRule) {
         let rule = Arc::new(rule);
         let runs = |purpose| self.selection.runs(&rule.id, rule.meta.tier, purpose);
         if runs(Purpose::Check) {

@@ -1,20 +1,20 @@
 //! Runs the rules that a config chooses, suppresses what it says to, and reports, scores or fixes.
 
-pub(crate) mod baseline;
+pub mod baseline;
 pub(crate) mod check;
 pub(crate) mod config;
 mod coverage;
-pub(crate) mod fix;
+pub mod fix;
 mod ignore;
 pub(crate) mod linter;
-pub(crate) mod reference;
+pub mod reference;
 pub(crate) mod report;
 mod score;
 pub(crate) mod selection;
 pub(crate) mod servers;
 pub(crate) mod suppress;
 mod tools;
-pub(crate) mod urgency;
+pub mod urgency;
 mod validate;
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::engine::suppress::{label, meta_of};
 use crate::finding::Finding;
 use crate::finding::meta::{Concern, Meta, Tier};
 use crate::score::charge::Charge;
-use crate::score::sheet::{Loss, Reading};
+use crate::score::scorecard::{Loss, Reading};
 use crate::score::{Scores, ToolScore};
 
 impl Linter {
@@ -73,10 +73,10 @@ impl Linter {
             }
         }
         by_tool.into_iter().map(move |own| {
-            let standing = own
+            let verdicts_of_tool = own
                 .into_iter()
                 .filter(|(meta, finding)| !superseded.contains(&(meta.id, finding.tool_index, &finding.pointer)));
-            Charge::gather(standing.chain(of_catalog.iter().copied()))
+            Charge::gather(verdicts_of_tool.chain(of_catalog.iter().copied()))
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::analysis::tokens::{Tokenizer, counted_text};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
 use crate::finding::{Finding, Severity};
-use crate::profiles::verdict::Standing;
+use crate::profiles::verdict::ToolVerdicts;
 use crate::score;
 
 /// One server of a client's set-up.
@@ -33,10 +33,10 @@ pub struct ServerSummary {
     pub copy_of: Option<String>,
 }
 
-/// What a check has learned of a catalog. The scores and standings are by tool.
+/// What a check has learned of a catalog. The scores and verdicts are by tool.
 pub(super) struct Learned<'a> {
     pub(super) scores: &'a [u32],
-    pub(super) standings: &'a [Standing],
+    pub(super) tool_verdicts: &'a [ToolVerdicts],
     pub(super) findings: &'a [Finding],
     pub(super) tokenizer: Option<&'a dyn Tokenizer>,
 }
@@ -57,8 +57,8 @@ pub(super) fn summaries(catalog: &Catalog, client: Client, learned: &Learned<'_>
         let Some(name) = tool.server_name() else { continue };
         let (server, scores) = servers.entry(name).or_default();
         add_tokens(server, &counted_text(tool));
-        server.dropped_tools += usize::from(learned.standings[index].is_refused_by(client));
-        spoiled.extend(learned.standings[index].spoils_list_for(client).then_some(name));
+        server.dropped_tools += usize::from(learned.tool_verdicts[index].is_refused_by(client));
+        spoiled.extend(learned.tool_verdicts[index].spoils_list_for(client).then_some(name));
         scores.push(learned.scores[index]);
     }
     for finding in learned.findings {

@@ -1,4 +1,4 @@
-//! The one place where findings are hidden. First `label` drops what a tool's source rules out. Then `sift` hides by level, by
+//! The one place where findings are hidden. First `label` drops what a tool's source rules out. Then `filter` hides by level, by
 //! `[[ignores]]`, by supersession and by the baseline.
 
 use foldhash::HashMap;
@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::analysis::confusion::Ranking;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::baseline::Unclaimed;
+use crate::engine::baseline::UnmatchedEntries;
 use crate::engine::linter::Linter;
 use crate::engine::selection::Purpose;
 use crate::finding::meta::{Meta, Needs, Tier};
@@ -19,7 +19,7 @@ pub(crate) struct Suppressor<'a> {
     /// For each entry of `[[ignores]]`, whether it has matched.
     pub(super) used_ignores: Vec<bool>,
     /// The baseline's entries that no finding has claimed.
-    pub(super) unclaimed: Option<Unclaimed>,
+    pub(super) unmatched: Option<UnmatchedEntries>,
     /// Findings that are still true, and that another speaks for.
     pub(super) superseded: Vec<Finding>,
     pub(super) baselined: usize,
@@ -31,22 +31,22 @@ impl<'a> Suppressor<'a> {
             linter,
             purpose,
             used_ignores: vec![false; linter.config.ignores.len()],
-            unclaimed: None,
+            unmatched: None,
             superseded: Vec::new(),
             baselined: 0,
         }
     }
 
     /// Keeps the findings that are to be shown. Each must know its catalog and its tool by name.
-    pub(super) fn sift(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
+    pub(super) fn filter(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| match meta_of(finding).map_or(Tier::OnRequest, |meta| meta.tier) {
             Tier::Always => true,
             tier => self.apply_level(finding, tier) && self.apply_ignores(catalog, finding),
         });
         self.supersede(findings);
-        if let Some(unclaimed) = &mut self.unclaimed {
+        if let Some(unmatched) = &mut self.unmatched {
             let before = findings.len();
-            findings.retain_mut(|finding| unclaimed.leaves_some_of(finding));
+            findings.retain_mut(|finding| unmatched.leaves_some_of(finding));
             self.baselined += before - findings.len();
         }
     }
@@ -91,7 +91,7 @@ impl<'a> Suppressor<'a> {
     }
 
     /// Drops the pairs of each tool that is ignored for a rule about pairs.
-    pub(crate) fn sift_pairs(&mut self, catalog: &Catalog, ranking: &mut Ranking) {
+    pub(crate) fn filter_pairs(&mut self, catalog: &Catalog, ranking: &mut Ranking) {
         let pair_rules = || rules::all().filter(|rule| rule.meta.needs == Needs::Threshold);
         for (index, ignore) in self
             .linter

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use crate::analysis::confusion::sketch::Sketch;
+use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials::Credential;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::engine::linter::Linter;
 use crate::finding::Finding;
-use crate::profiles::verdict::Standing;
-use crate::score::sheet::{Loss, Reading};
+use crate::profiles::verdict::ToolVerdicts;
+use crate::score::scorecard::{Loss, Reading};
 
 /// Each step takes this many tools in turn. All steps together are too much code for the processor's cache.
 const BATCH: usize = 16;
@@ -20,10 +20,10 @@ const BATCH: usize = 16;
 pub(super) struct Checked<'a> {
     pub(super) findings: Vec<Finding>,
     pub(super) losses: Vec<Vec<Loss>>,
-    pub(super) standings: Vec<Standing>,
+    pub(super) tool_verdicts: Vec<ToolVerdicts>,
     pub(super) credentials: Vec<&'a str>,
     /// Empty where no pairs are sought.
-    pub(super) sketches: Vec<Sketch<'a>>,
+    pub(super) features: Vec<ToolFeatures<'a>>,
 }
 
 pub(super) fn check<'a>(linter: &Linter, catalog: &'a Catalog, wants_fixes: bool) -> Checked<'a> {
@@ -34,9 +34,9 @@ pub(super) fn check<'a>(linter: &Linter, catalog: &'a Catalog, wants_fixes: bool
     for batch in parallel::map_with(count >= parallel::WORTH_THREADS, count.div_ceil(BATCH), || (), batch) {
         all.findings.extend(batch.findings);
         all.losses.extend(batch.losses);
-        all.standings.extend(batch.standings);
+        all.tool_verdicts.extend(batch.tool_verdicts);
         all.credentials.extend(batch.credentials);
-        all.sketches.extend(batch.sketches);
+        all.features.extend(batch.features);
     }
     all
 }
@@ -53,8 +53,8 @@ fn check_batch<'a>(linter: &Linter, catalog: &'a Catalog, indexes: Range<usize>,
     Checked {
         findings: findings.into_iter().flatten().collect(),
         losses: subjects.iter().map(|subject| linter.rubric.losses(subject, Reading::Total)).collect(),
-        standings: subjects.iter().map(Standing::of).collect(),
+        tool_verdicts: subjects.iter().map(ToolVerdicts::of).collect(),
         credentials: subjects.iter().flat_map(Subject::credentials).flat_map(Credential::spellings).collect(),
-        sketches: subjects.iter().filter(|_| linter.config.pairs.searches()).map(Sketch::of).collect(),
+        features: subjects.iter().filter(|_| linter.config.pairs.searches()).map(ToolFeatures::of).collect(),
     }
 }

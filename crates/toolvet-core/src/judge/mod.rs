@@ -1,9 +1,9 @@
 //! The questions that a model judge is asked, and what its answers mean. The transport is the front end's.
 
-pub(crate) mod llm;
-pub(crate) mod plugin;
-pub(crate) mod state;
-pub(crate) mod typesafe;
+pub mod llm;
+pub mod plugin;
+pub mod state;
+pub mod typesafe;
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,6 @@
 //! The runtime twin of the pair search: how decisive each real tool choice was.
 
-pub(crate) mod logs;
+pub mod logs;
 
 use std::collections::BTreeMap;
 

@@ -5,10 +5,10 @@ pub(crate) mod chosen;
 mod client_tables;
 pub(crate) mod clients;
 #[allow(missing_docs, reason = "only the front ends use it")]
-pub(crate) mod convert;
+pub mod convert;
 mod fields;
 pub(crate) mod objections;
-pub(crate) mod reference;
+pub mod reference;
 pub(crate) mod request;
 pub(crate) mod schema_checks;
 pub(crate) mod tables;

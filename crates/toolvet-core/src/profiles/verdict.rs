@@ -29,7 +29,7 @@ pub struct Verdict {
 }
 
 /// What the verdicts need to know of one tool.
-pub(crate) struct Standing {
+pub(crate) struct ToolVerdicts {
     /// For each target, in the order of `ALL`.
     rejected: [bool; ALL.len()],
     /// Whether the official SDK's client would throw on the list that has it.
@@ -37,7 +37,7 @@ pub(crate) struct Standing {
     load: Load,
 }
 
-impl Standing {
+impl ToolVerdicts {
     pub(crate) fn of(subject: &Subject<'_>) -> Self {
         if subject.tool.unknown_parts().next().is_some() {
             return Self::of_what_is_known(subject);
@@ -87,8 +87,8 @@ impl Client {
 }
 
 /// A limit of the client's on all tools together that they are past, or may be.
-pub(crate) fn client_limit(catalog: &Catalog, client: Client, standings: &[Standing]) -> Option<String> {
-    let load = |index: usize| standings[index].load;
+pub(crate) fn client_limit(catalog: &Catalog, client: Client, tool_verdicts: &[ToolVerdicts]) -> Option<String> {
+    let load = |index: usize| tool_verdicts[index].load;
     let request = Request::new(catalog, &load);
     let mut hits = [Outcome::Rejected, Outcome::Disputed]
         .into_iter()
@@ -96,14 +96,16 @@ pub(crate) fn client_limit(catalog: &Catalog, client: Client, standings: &[Stand
     hits.next().map(|(_, _, hit)| hit.message)
 }
 
-/// `standings` has one for each tool.
-pub(crate) fn verdicts(catalog: &Catalog, standings: &[Standing]) -> Vec<Verdict> {
-    let load = |index: usize| standings[index].load;
+/// `tool_verdicts` has one for each tool.
+pub(crate) fn verdicts(catalog: &Catalog, tool_verdicts: &[ToolVerdicts]) -> Vec<Verdict> {
+    let load = |index: usize| tool_verdicts[index].load;
     let request = Request::new(catalog, &load);
     let verdict = |(position, target): (usize, &Target)| {
         let excess = request.hits(target, Outcome::Rejected).next().map(|(_, _, hit)| hit.message);
-        let rejected_tools = standings.iter().filter(|standing| standing.rejected[position]).count();
-        let loses_list = target.loads_as_the_sdk() && standings.iter().any(|standing| standing.spoils_list);
+        let rejected_tools =
+            tool_verdicts.iter().filter(|verdicts_of_tool| verdicts_of_tool.rejected[position]).count();
+        let loses_list =
+            target.loads_as_the_sdk() && tool_verdicts.iter().any(|verdicts_of_tool| verdicts_of_tool.spoils_list);
         let remark = if loses_list { Some("and so the server's whole list") } else { target.remark };
         Verdict {
             remark: remark.filter(|_| rejected_tools > 0),

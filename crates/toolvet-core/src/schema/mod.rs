@@ -1,6 +1,6 @@
 //! JSON Schema, read in place: no schema is compiled, and no `$ref` is fetched.
 
-pub(crate) mod compare;
+pub mod compare;
 pub(crate) mod example;
 pub(crate) mod keywords;
 pub(crate) mod merge;

@@ -12,13 +12,13 @@ use crate::schema::Types;
 use crate::schema::params::Param;
 use crate::score::checks::{self, Check};
 use crate::score::prose;
-use crate::score::sheet::{Detail, Sheet};
+use crate::score::scorecard::{Detail, Scorecard};
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
 const HINTS: [&str; 5] = ["readOnly", "destructive", "consequential", "idempotent", "openWorld"];
 
-impl Sheet<'_, '_> {
+impl Scorecard<'_, '_> {
     pub(super) fn parameters(&mut self) {
         let subject = self.subject;
         let at_schema = |message: &'static str| move || Detail::new(subject.tool.schema_pointer(), message);

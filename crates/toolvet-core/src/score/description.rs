@@ -8,13 +8,13 @@ use crate::language::words::{Key, words};
 use crate::score::checks::{self, Check};
 use crate::score::cues::Cues;
 use crate::score::prose::Prose;
-use crate::score::sheet::{Detail, Sheet};
+use crate::score::scorecard::{Detail, Scorecard};
 use crate::syntax::json::Json;
 
 /// Four or five sentences hold this many distinct words about a tool. More earn nothing.
 pub(super) const ENOUGH_WORDS: usize = 30;
 
-impl Sheet<'_, '_> {
+impl Scorecard<'_, '_> {
     /// Whether the tool has a real description.
     pub(super) fn description(&mut self) -> bool {
         let tool = self.subject.tool;

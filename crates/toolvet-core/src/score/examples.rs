@@ -9,14 +9,14 @@ use crate::language::word_set::WordSet;
 use crate::schema::Types;
 use crate::schema::validate::{Verdict, validate};
 use crate::score::checks;
-use crate::score::sheet::{Detail, Sheet};
+use crate::score::scorecard::{Detail, Scorecard};
 use crate::syntax::json::Json;
 
 static LEADS: WordSet = WordSet::new("example examples eg sample usage");
 /// A standard or a pattern shows how a value is written, as an example would.
 static FORMS: WordSet = WordSet::new("yyyy hh");
 
-impl<'a> Sheet<'_, 'a> {
+impl<'a> Scorecard<'_, 'a> {
     pub(super) fn examples(&mut self, is_described: bool) {
         let subject = self.subject;
         let tool = subject.tool;

@@ -9,9 +9,9 @@ mod examples;
 pub(crate) mod gains;
 pub(crate) mod options;
 mod prose;
-pub(crate) mod reference;
+pub mod reference;
 pub(crate) mod rubric;
-pub(crate) mod sheet;
+pub(crate) mod scorecard;
 
 use foldhash::HashMap;
 use serde::Serialize;

@@ -12,7 +12,7 @@ use crate::score::charge::Charge;
 use crate::score::checks::Category;
 use crate::score::gains::SEE_THE_FINDING;
 use crate::score::options::{Categories, ScoreOptions};
-use crate::score::sheet::{Loss, Reading, Sheet};
+use crate::score::scorecard::{Loss, Reading, Scorecard};
 use crate::syntax::error::{Error, Result};
 
 pub(crate) struct Rubric {
@@ -39,14 +39,14 @@ impl Rubric {
     }
 
     pub(crate) fn losses(&self, subject: &Subject<'_>, reading: Reading) -> Vec<Loss> {
-        let mut sheet = Sheet { rubric: self, subject, reading, losses: Vec::new() };
-        let is_described = sheet.description();
-        sheet.parameters();
-        sheet.hints();
-        sheet.closed_schema();
-        sheet.name();
-        sheet.examples(is_described);
-        sheet.losses
+        let mut scorecard = Scorecard { rubric: self, subject, reading, losses: Vec::new() };
+        let is_described = scorecard.description();
+        scorecard.parameters();
+        scorecard.hints();
+        scorecard.closed_schema();
+        scorecard.name();
+        scorecard.examples(is_described);
+        scorecard.losses
     }
 
     /// Points of the default weights, in the configured ones. It is at least one, unless the category has no weight.

@@ -3,12 +3,12 @@
 mod arguments;
 mod cases;
 mod causes;
-pub(crate) mod compare;
-pub(crate) mod compose;
-pub(crate) mod improve;
+pub mod compare;
+pub mod compose;
+pub mod improve;
 mod offer;
-pub(crate) mod report;
-pub(crate) mod requests;
+pub mod report;
+pub mod requests;
 mod rewrite;
 mod round;
 mod statistics;

@@ -16,7 +16,7 @@ use crate::language::mask::Mask;
 use crate::profiles::verdict::Verdict;
 use crate::score::gains::Gain;
 use crate::syntax::error::Result;
-use crate::view::Desk;
+use crate::view::ViewContext;
 
 #[derive(Debug, Deserialize)]
 pub struct Choice {
@@ -81,9 +81,14 @@ fn with_its_file(catalog: &Catalog, all: &[Catalog]) -> Vec<Catalog> {
     all.iter().filter(belongs).cloned().collect()
 }
 
-pub(super) fn plan(desk: &Desk<'_>, catalog: &Catalog, choice: &Choice, read_back: ReadBack<'_>) -> Result<Plan> {
-    let linter = desk.linter;
-    let catalogs = with_its_file(catalog, desk.catalogs);
+pub(super) fn plan(
+    context: &ViewContext<'_>,
+    catalog: &Catalog,
+    choice: &Choice,
+    read_back: ReadBack<'_>,
+) -> Result<Plan> {
+    let linter = context.linter;
+    let catalogs = with_its_file(catalog, context.catalogs);
     let own = catalogs.iter().position(|other| other.name == catalog.name).unwrap_or_default();
     let options = FixOptions { allow_unsafe: choice.allow_unsafe, scaffold: choice.scaffold };
     let declined = choice.declined.iter().cloned().collect();
@@ -91,7 +96,7 @@ pub(super) fn plan(desk: &Desk<'_>, catalog: &Catalog, choice: &Choice, read_bac
     let Edited { fixed, texts, unedited } = linter.fix_verified_except(&catalogs, options, &declined, read_back);
 
     let boldest = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
-    let mut errors = desk.report(&boldest, None)?.findings;
+    let mut errors = context.report(&boldest, None)?.findings;
     errors.retain(|finding| finding.severity == Severity::Error && finding.catalog_index.is_some());
     let mut before = linter.check(&catalogs);
     let mut after = linter.check(&fixed.catalogs);

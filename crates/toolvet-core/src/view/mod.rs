@@ -20,8 +20,8 @@ use crate::profiles::convert::convert;
 use crate::syntax::error::{Error, Result};
 use crate::syntax::source::Location;
 
-/// All that an answer rests on.
-pub struct Desk<'a> {
+/// The catalogs and settings from which the page's questions are answered.
+pub struct ViewContext<'a> {
     pub linter: &'a Linter,
     pub catalogs: &'a [Catalog],
     /// Why each source that could not be read failed.
@@ -56,7 +56,7 @@ fn compact(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))
 }
 
-impl Desk<'_> {
+impl ViewContext<'_> {
     /// The answer, as JSON. `read_back` may refuse the edits of a fix.
     pub fn answer(&self, question: &Question, read_back: ReadBack<'_>) -> Result<String> {
         match question {

@@ -12,7 +12,7 @@ use crate::engine::suppress::Suppressor;
 use crate::syntax::error::Result;
 use crate::syntax::sanitize::excerpt;
 use crate::syntax::source::Location;
-use crate::view::Desk;
+use crate::view::ViewContext;
 
 const MOST_CHARACTERS: usize = 3000;
 
@@ -39,16 +39,16 @@ struct Profile {
     location: Location,
 }
 
-pub(super) fn list(desk: &Desk<'_>, catalog: &Catalog, tool: Option<&str>, most: usize) -> Result<PairList> {
+pub(super) fn list(context: &ViewContext<'_>, catalog: &Catalog, tool: Option<&str>, most: usize) -> Result<PairList> {
     let names: Vec<String> = catalog.tools.iter().map(Tool::label).collect();
-    let chosen = &desk.linter.config.pairs;
+    let chosen = &context.linter.config.pairs;
     let options = PairOptions { top: chosen.top.max(1), ..chosen.clone() };
     let around = names.iter().position(|name| Some(name.as_str()) == tool);
     let mut ranking = match around {
-        Some(index) => confusion::rank_around(catalog, desk.embedder, &options, index)?,
-        None => confusion::rank(catalog, desk.embedder, &options)?,
+        Some(index) => confusion::rank_around(catalog, context.embedder, &options, index)?,
+        None => confusion::rank(catalog, context.embedder, &options)?,
     };
-    Suppressor::new(desk.linter, Purpose::Check).sift_pairs(catalog, &mut ranking);
+    Suppressor::new(context.linter, Purpose::Check).filter_pairs(catalog, &mut ranking);
     let mut pairs = Vec::new();
     let mut groups = Vec::new();
     ranking.report(catalog, most, &mut pairs, &mut groups);

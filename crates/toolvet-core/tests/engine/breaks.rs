@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Map, Value, json};
-use toolvet_core::internal::Impact;
+use toolvet_core::schema::compare::Impact;
 
 use crate::diff::compared;
 use crate::*;

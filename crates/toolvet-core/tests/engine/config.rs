@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolvet_core::internal::Baseline;
+use toolvet_core::engine::baseline::Baseline;
 use toolvet_core::{Extras, Linter, Severity};
 
 use crate::*;

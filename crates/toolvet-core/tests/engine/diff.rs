@@ -1,5 +1,7 @@
 use serde_json::{Value, json};
-use toolvet_core::internal::{Diff, DiffOptions, Impact, diff, snapshot};
+use toolvet_core::catalog::snapshot::snapshot;
+use toolvet_core::diff::{Diff, DiffOptions, diff};
+use toolvet_core::schema::compare::Impact;
 use toolvet_core::{Builtin, Catalog};
 
 use crate::*;

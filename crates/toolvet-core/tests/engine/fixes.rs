@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
-use toolvet_core::internal::{canonical, convert};
+use toolvet_core::catalog::canonical::canonical;
+use toolvet_core::profiles::convert::convert;
 use toolvet_core::{FixOptions, Linter};
 
 use crate::*;

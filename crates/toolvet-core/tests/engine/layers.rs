@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toolvet_core::internal::rules;
+use toolvet_core::rules;
 
 use crate::files_under;
 
@@ -13,7 +13,10 @@ fn source(path: &str) -> PathBuf {
 /// The layers, in the order that the crate root declares them.
 fn layers() -> Vec<String> {
     let root = std::fs::read_to_string(source("lib.rs")).unwrap();
-    root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).map(String::from).collect()
+    root.lines()
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
+        .map(String::from)
+        .collect()
 }
 
 /// Each file of a layer, less its comments.

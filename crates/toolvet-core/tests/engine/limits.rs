@@ -2,7 +2,7 @@
 
 use serde_json::{Map, json};
 use toolvet_core::Catalog;
-use toolvet_core::internal::limits;
+use toolvet_core::syntax::limits;
 
 use crate::*;
 
@@ -61,7 +61,7 @@ fn reference_cycles_doubling_chains_and_costly_patterns_end() {
         };
         json!({ "type": "object", "$defs": (0..=60).map(link).collect::<Map<_, _>>(), "properties": { "p": { "$ref": "#/$defs/d0", "default": 1 } }, "required": ["p"] })
     };
-    let every_target = linter(json!({ "targets": toolvet_core::internal::targets::ids().collect::<Vec<_>>() }));
+    let every_target = linter(json!({ "targets": toolvet_core::profiles::ids().collect::<Vec<_>>() }));
     for schema in [
         chain(|next| json!({ "anyOf": [next, next] })),
         chain(|next| json!({ "type": "object", "properties": { "a": next, "b": next }, "required": ["a", "b"] })),

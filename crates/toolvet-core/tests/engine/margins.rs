@@ -1,5 +1,6 @@
 use serde_json::json;
-use toolvet_core::internal::{Source, read_log};
+use toolvet_core::margins::logs::read_log;
+use toolvet_core::syntax::source::Source;
 use toolvet_core::{Builtin, Recorder};
 
 use crate::*;

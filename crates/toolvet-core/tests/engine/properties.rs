@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
-use toolvet_core::internal::convert;
+use toolvet_core::profiles::convert::convert;
 
 use crate::fixes::{assert_promises, assert_same_arguments};
 use crate::*;

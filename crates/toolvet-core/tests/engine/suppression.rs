@@ -3,7 +3,9 @@
 use crate::*;
 use serde_json::{Value, json};
 use toolvet_core::Extras;
-use toolvet_core::internal::{Baseline, Opinion, to_json};
+use toolvet_core::analysis::opinion::Opinion;
+use toolvet_core::engine::baseline::Baseline;
+use toolvet_core::syntax::write::to_json;
 
 fn rules_found(config: Value, catalog: &Value) -> Vec<String> {
     let report = linter(config).check(&read(catalog));

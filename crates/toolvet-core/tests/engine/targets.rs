@@ -163,7 +163,7 @@ fn a_fix_passes_its_target_or_says_what_stands_in_the_way() {
         "$defs": { "unit": { "type": "string", "enum": ["c", "f"] } },
         "properties": { "unit": { "$ref": "#/$defs/unit", "description": "Scale." }, "days": { "type": ["integer", "null"], "maximum": 9, "default": 3 } },
     });
-    for target in toolvet_core::internal::targets::ids() {
+    for target in toolvet_core::profiles::ids() {
         let fixed =
             fixed_text(&linter(json!({ "targets": [target] })), tool_with(schema.clone()), options(true, false));
         // Only a person knows a title, or whether a tool reaches the outside world.

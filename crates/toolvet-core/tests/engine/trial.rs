@@ -5,8 +5,11 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 use toolvet_core::Catalog;
-use toolvet_core::internal::chat::{Answer, Api, Chat, Prompt, Reply, ToolCall};
-use toolvet_core::internal::trial::{Improvement, Improver, Requests, Trial, TrialVerdict};
+use toolvet_core::chat::{Answer, Api, Chat, Prompt, Reply, ToolCall};
+use toolvet_core::trial::Trial;
+use toolvet_core::trial::compare::TrialVerdict;
+use toolvet_core::trial::improve::{Improvement, Improver};
+use toolvet_core::trial::requests::Requests;
 
 use crate::{linter, read};
 

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use toolvet_core::Catalog;
-use toolvet_core::internal::ProgramTool;
+use toolvet_core::catalog::origin::ProgramTool;
 
 use crate::eval::Evaluator;
 use crate::eval::value::{Kind, Place, PlaceId};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::PoisonError;
 
-use toolvet_core::internal::SourceEdit;
+use toolvet_core::catalog::origin::SourceEdit;
 
 use crate::edit::writing::{indent_at, is_first_on_line};
 use crate::edit::{replacing, whole_matches};

@@ -8,7 +8,7 @@ mod slot;
 mod writing;
 
 use toolvet_core::Json;
-use toolvet_core::internal::SourceEdit;
+use toolvet_core::catalog::origin::SourceEdit;
 
 pub(crate) use self::imports::hidden_libraries;
 pub(crate) use self::slot::{Brackets, Slot};

@@ -1,6 +1,7 @@
 //! A text whose whole opening is written anew, over however many lines and joined literals it stands in.
 
-use toolvet_core::internal::{SourceEdit, is_hidden};
+use toolvet_core::catalog::origin::SourceEdit;
+use toolvet_core::syntax::sanitize::is_hidden;
 
 use crate::edit::{Slot, replacing};
 use crate::node::{Node, Spot};

@@ -1,7 +1,7 @@
 //! A text of which only some words change.
 
 use indexmap::IndexMap;
-use toolvet_core::internal::SourceEdit;
+use toolvet_core::catalog::origin::SourceEdit;
 
 use crate::edit::{Slot, replacing, whole_matches};
 use crate::node::{Node, Spot};

@@ -1,7 +1,7 @@
 //! The places in source where a key can be added to a tool, and the code that adds it.
 
 use toolvet_core::Json;
-use toolvet_core::internal::SourceEdit;
+use toolvet_core::catalog::origin::SourceEdit;
 
 use crate::edit::writing::{Writer, appended, chain_break};
 use crate::edit::{after, imports, narrowing, replacing};

@@ -1,7 +1,9 @@
 //! Values and items, written as the file around them is.
 
 use toolvet_core::Json;
-use toolvet_core::internal::{SourceEdit, is_hidden, last_line};
+use toolvet_core::catalog::origin::SourceEdit;
+use toolvet_core::syntax::lines::last_line;
+use toolvet_core::syntax::sanitize::is_hidden;
 
 use crate::edit::replacing;
 use crate::node::Spot;

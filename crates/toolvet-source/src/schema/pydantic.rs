@@ -1,6 +1,6 @@
 //! The JSON Schema that Pydantic gives for a Python type.
 
-use toolvet_core::internal::LINE_ENDS;
+use toolvet_core::syntax::lines::LINE_ENDS;
 
 use crate::edit::Slot;
 use crate::eval::Evaluator;

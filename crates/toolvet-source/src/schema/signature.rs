@@ -1,6 +1,6 @@
 //! A Python function as a tool: its description and its schema, from its docstring and its signature.
 
-use toolvet_core::internal::LINE_ENDS;
+use toolvet_core::syntax::lines::LINE_ENDS;
 
 use crate::eval::Evaluator;
 use crate::eval::term::Term;

@@ -13,7 +13,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
-use toolvet_core::internal::{Source, count_line_ends, last_line, with_line_feeds};
+use toolvet_core::syntax::lines::{count_line_ends, last_line, with_line_feeds};
+use toolvet_core::syntax::source::Source;
 
 use crate::frameworks;
 use crate::syntax::identifiers::Identifier;

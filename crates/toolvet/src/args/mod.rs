@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use toolvet_core::internal::{Client, Form};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::profiles::convert::Form;
 
 pub(crate) use self::trial::{ApiName, Asking, Improve, ModelChoice, Requests, Trial, TrialFormat};
 
@@ -378,7 +379,7 @@ pub(crate) struct Margins {
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: Format,
     /// A choice that won by less is narrow
-    #[arg(long, value_name = "N", default_value_t = toolvet_core::internal::DEFAULT_MARGIN)]
+    #[arg(long, value_name = "N", default_value_t = toolvet_core::margins::DEFAULT_THRESHOLD)]
     pub(crate) margin: f64,
     #[command(flatten)]
     pub(crate) embedding: Embedding,

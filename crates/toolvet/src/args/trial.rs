@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::Value;
-use toolvet_core::internal::chat::Api;
+use toolvet_core::chat::Api;
 
 use super::{ConfigFile, Format, Sources};
 

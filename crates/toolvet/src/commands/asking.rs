@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use toolvet_core::internal::chat::Chat;
-use toolvet_core::internal::trial::{Requests, Trial};
+use toolvet_core::chat::Chat;
+use toolvet_core::trial::Trial;
+use toolvet_core::trial::requests::Requests;
 use toolvet_core::{Catalog, Linter};
 
 use crate::args::{Asking, ModelChoice, Sources};
 use crate::model::host::{Host, usual_api};
-use crate::model::{self, Budget, Model, Terms};
+use crate::model::{self, Budget, CallOptions, Model};
 use crate::sources::{self, Loaded};
 use crate::{console, files, secrets};
 
@@ -37,8 +38,8 @@ impl<'a> Caller<'a> {
         Ok(Host { api, model, url, key_variable: "TOOLVET_MODEL_KEY" })
     }
 
-    pub(super) fn terms(&self) -> Terms<'_> {
-        Terms {
+    pub(super) fn call_options(&self) -> CallOptions<'_> {
+        CallOptions {
             retries: RETRIES,
             timeout: self.timeout,
             jobs: self.choice.jobs.into(),
@@ -49,8 +50,8 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub(super) fn open<'t>(&self, host: &Host<'_>, terms: Terms<'t>) -> Result<Model<'t>> {
-        let model = Model::new(host, terms)?;
+    pub(super) fn open<'t>(&self, host: &Host<'_>, call_options: CallOptions<'t>) -> Result<Model<'t>> {
+        let model = Model::new(host, call_options)?;
         if self.choice.max_calls != Some(0) {
             host.ensure_has_key()?;
             model.ensure_cache_is_writable()?;
@@ -68,7 +69,7 @@ impl<'a> Caller<'a> {
     }
 
     pub(super) fn model(&self) -> Result<Model<'_>> {
-        self.open(&self.host()?, self.terms())
+        self.open(&self.host()?, self.call_options())
     }
 }
 

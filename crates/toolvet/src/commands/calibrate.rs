@@ -1,7 +1,9 @@
 use anyhow::Result;
 use clap::ArgMatches;
 use toolvet_core::Linter;
-use toolvet_core::internal::{Calibration, Known, calibrate, to_json, visible_lines};
+use toolvet_core::analysis::confusion::calibrate::{Calibration, Known, calibrate};
+use toolvet_core::syntax::sanitize::visible_lines;
+use toolvet_core::syntax::write::to_json;
 
 use crate::args::{Calibrate, Format};
 use crate::project::Purpose;

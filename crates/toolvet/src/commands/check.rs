@@ -1,7 +1,7 @@
 use anyhow::{Result, bail};
 use clap::ArgMatches;
-use toolvet_core::internal::chat::Api;
-use toolvet_core::internal::count;
+use toolvet_core::chat::Api;
+use toolvet_core::language::phrase::count;
 use toolvet_core::{Config, Extras, Linter, Tokenizer};
 
 use crate::args::{Check, CheckFormat};

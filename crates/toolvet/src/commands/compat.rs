@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use toolvet_core::JudgeOptions;
-use toolvet_core::internal::chat::Api;
-use toolvet_core::internal::{agentfootprint, javascript, toolmark};
+use toolvet_core::chat::Api;
+use toolvet_core::compat::{agentfootprint_text, javascript, toolmark};
 
 use crate::judges::{self, Judge};
 use crate::sources::DEFAULT_TIMEOUT;
@@ -45,8 +45,8 @@ fn print(report: String, is_json: bool) -> Result<()> {
 }
 
 fn run_agentfootprint(words: &[String]) -> Result<Exit> {
-    let arguments = agentfootprint::parse_arguments(words).map_err(anyhow::Error::msg)?;
-    let (passed, text) = agentfootprint::run(&arguments, read(&arguments.file).map_err(|error| error.to_string()))
+    let arguments = agentfootprint_text::parse_arguments(words).map_err(anyhow::Error::msg)?;
+    let (passed, text) = agentfootprint_text::run(&arguments, read(&arguments.file).map_err(|error| error.to_string()))
         .map_err(anyhow::Error::msg)?;
     print(text, arguments.json)?;
     Ok(Exit::gate(passed))

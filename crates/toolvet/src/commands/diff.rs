@@ -1,7 +1,8 @@
 use anyhow::{Result, bail, ensure};
 use clap::ArgMatches;
 use toolvet_core::Linter;
-use toolvet_core::internal::{DiffOptions, Gate, diff, to_json};
+use toolvet_core::diff::{DiffOptions, Gate, diff};
+use toolvet_core::syntax::write::to_json;
 
 use crate::args::{Diff, DiffFormat, FailOn};
 use crate::output::review;

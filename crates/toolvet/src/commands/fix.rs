@@ -2,7 +2,13 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
-use toolvet_core::internal::{Edited, Outcome, canonical, convert, count, to_json, visible};
+use toolvet_core::catalog::canonical::canonical;
+use toolvet_core::engine::fix::outcome::Outcome;
+use toolvet_core::engine::fix::text::Edited;
+use toolvet_core::language::phrase::count;
+use toolvet_core::profiles::convert::convert;
+use toolvet_core::syntax::sanitize::visible;
+use toolvet_core::syntax::write::to_json;
 use toolvet_core::{Catalog, Change, FixOptions, Linter, Safety};
 
 use crate::args::{Fix, Format};

@@ -1,13 +1,14 @@
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
-use toolvet_core::internal::trial::{Improvement, Improver};
-use toolvet_core::internal::{count, to_json};
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::write::to_json;
+use toolvet_core::trial::improve::{Improvement, Improver};
 use toolvet_core::{Catalog, Fixed, FixedText, Linter};
 
 use super::asking::{Caller, as_sent, one_catalog};
 use crate::args::{Format, Improve};
 use crate::model::host::{Host, usual_api};
-use crate::model::{BYTES_PER_TOKEN, Terms};
+use crate::model::{BYTES_PER_TOKEN, CallOptions};
 use crate::project::{self, Buffers, Purpose};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded};
@@ -21,7 +22,8 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
     let caller = Caller::new(&args.model, &args.sources)?;
     let model = caller.model()?;
     // A temperature of 0 suits the trial, and would make every candidate the same.
-    let writer = caller.open(&writer_host(args, caller.host()?), Terms { options: &[], ..caller.terms() })?;
+    let writer =
+        caller.open(&writer_host(args, caller.host()?), CallOptions { options: &[], ..caller.call_options() })?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
     let all_files = specs.iter().all(|spec| spec.target().is_some());
     ensure!(all_files || !args.write, "--write edits files, and this source is none");

@@ -2,7 +2,11 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use toolvet_core::internal::{Source, count, excerpt, read_log, to_json, visible};
+use toolvet_core::language::phrase::count;
+use toolvet_core::margins::logs::read_log;
+use toolvet_core::syntax::sanitize::{excerpt, visible};
+use toolvet_core::syntax::source::Source;
+use toolvet_core::syntax::write::to_json;
 use toolvet_core::{Margins, Recorder};
 
 use crate::args::{self, Format};

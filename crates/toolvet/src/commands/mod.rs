@@ -18,10 +18,15 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
 use toolvet_core::Linter;
-use toolvet_core::internal::{
-    config_schema, count, credential_mask, deductions_page, rules, snapshot, targets, to_json, unknown, unknown_note,
-    visible,
-};
+use toolvet_core::analysis::credentials::credential_mask;
+use toolvet_core::catalog::origin::unknown_note;
+use toolvet_core::catalog::snapshot::snapshot;
+use toolvet_core::engine::reference;
+use toolvet_core::engine::reference::config_schema;
+use toolvet_core::language::phrase::{count, unknown};
+use toolvet_core::syntax::sanitize::visible;
+use toolvet_core::syntax::write::to_json;
+use toolvet_core::{profiles, rules};
 
 use crate::args::{self, Cli, Command, Sources};
 use crate::project::{self, Intent, Leftovers, Target};
@@ -129,13 +134,13 @@ fn dump(args: &args::Dump, matches: &ArgMatches) -> Result<Exit> {
 fn rule(args: &args::Rule) -> Result<String> {
     let metas = rules::all().map(|rule| rule.meta);
     Ok(match &args.id {
-        Some(id) => rules::explain(rules::find(id).with_context(|| {
+        Some(id) => reference::explain(rules::find(id).with_context(|| {
             let cause = unknown("rule", id, metas.map(|meta| meta.id));
             format!("{cause} (the score has ids of its own: see `toolvet rule --deductions`)")
         })?),
-        None if args.all => rules::page(),
-        None if args.targets => targets::page(),
-        None if args.deductions => deductions_page(),
+        None if args.all => reference::page(),
+        None if args.targets => profiles::reference::page(),
+        None if args.deductions => toolvet_core::score::reference::page(),
         None => metas
             .map(|meta| {
                 format!("{:<29} {:<6}{:<11} {}\n", meta.id, meta.severity.as_str(), meta.tier.as_str(), meta.summary)

@@ -2,8 +2,11 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
-use toolvet_core::internal::trial::{Request, compose, requests_from_log, write_requests};
-use toolvet_core::internal::{Source, code_list, count, read_log};
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::margins::logs::read_log;
+use toolvet_core::syntax::source::Source;
+use toolvet_core::trial::compose::compose;
+use toolvet_core::trial::requests::{Request, requests_from_log, write_requests};
 use toolvet_core::{Linter, Recorder};
 
 use super::asking::{Caller, as_sent, one_catalog};

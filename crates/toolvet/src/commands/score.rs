@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::ArgMatches;
 use toolvet_core::Linter;
-use toolvet_core::internal::count;
+use toolvet_core::language::phrase::count;
 
 use crate::args::{Format, Score};
 use crate::console::{self, RED};

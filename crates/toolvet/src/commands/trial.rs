@@ -1,7 +1,7 @@
 use anyhow::{Context, Result, anyhow};
 use clap::ArgMatches;
 use toolvet_core::Linter;
-use toolvet_core::internal::count;
+use toolvet_core::language::phrase::count;
 
 use super::asking::{Caller, as_sent, one_catalog};
 use crate::args::Trial;

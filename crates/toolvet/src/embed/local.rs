@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value};
 use rten_text::tokenizer::{EncodeOptions, Tokenizer};
-use toolvet_core::internal::is_hidden;
+use toolvet_core::syntax::sanitize::is_hidden;
 use toolvet_core::{Embedder, Vector};
 
 use super::download::{REVISION, TOKENIZER, WEIGHTS};

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use toolvet_core::internal::{Mock, embed_checked, unknown};
+use toolvet_core::analysis::confusion::embedder::{Mock, embed_checked};
+use toolvet_core::language::phrase::unknown;
 use toolvet_core::{Builtin, Embedder, Vector};
 
 use crate::args::Embedding;

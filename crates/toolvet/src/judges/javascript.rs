@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 use toolvet_core::Catalog;
-use toolvet_core::internal::limits;
-use toolvet_core::internal::{Opinion, excerpt, plugin};
+use toolvet_core::analysis::opinion::Opinion;
+use toolvet_core::judge::plugin;
+use toolvet_core::syntax::limits;
+use toolvet_core::syntax::sanitize::excerpt;
 
 use crate::process::{Supervised, read_lines};
 use crate::secrets::redact_log;

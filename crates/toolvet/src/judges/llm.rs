@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use toolvet_core::JudgeOptions;
-use toolvet_core::internal::chat::{Api, Chat, Reply};
-use toolvet_core::internal::{Answers, Inquiry, Opinion, llm};
+use toolvet_core::analysis::opinion::Opinion;
+use toolvet_core::chat::{Api, Chat, Reply};
+use toolvet_core::judge::{Answers, Inquiry, llm};
 
 use crate::cache::Cache;
 use crate::http::Failure;
 use crate::model::host::Host;
-use crate::model::{self, Budget, Model, Terms};
+use crate::model::{self, Budget, CallOptions, Model};
 
 const JOBS: usize = 4;
 
@@ -26,7 +27,7 @@ impl Llm {
         static UNLIMITED: Budget = Budget::new(usize::MAX);
         let name = options.model.as_deref().context("--judge llm needs --judge-model, or `model` under [judge]")?;
         let host = Host { api, model: name, url: options.url.as_deref(), key_variable: "TOOLVET_JUDGE_KEY" };
-        let terms = Terms {
+        let call_options = CallOptions {
             retries: 1,
             timeout: model::DEFAULT_TIMEOUT,
             jobs: JOBS,
@@ -35,7 +36,7 @@ impl Llm {
             options: &[],
             announces: false,
         };
-        let model = Model::new(&host, terms)?;
+        let model = Model::new(&host, call_options)?;
         Ok(Self { first_cache: Cache::open(&model.label(), use_cache), model, refusal: None })
     }
 

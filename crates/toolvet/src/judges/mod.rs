@@ -7,8 +7,9 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use toolvet_core::internal::chat::Api;
-use toolvet_core::internal::{Answers, Inquiry, Opinion, typesafe};
+use toolvet_core::analysis::opinion::Opinion;
+use toolvet_core::chat::Api;
+use toolvet_core::judge::{Answers, Inquiry, typesafe};
 use toolvet_core::{Catalog, JudgeOptions};
 
 use self::javascript::Module;

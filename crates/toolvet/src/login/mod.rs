@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rmcp::transport::auth::{
     AuthError, AuthorizationManager, AuthorizationMetadata, CredentialStore, InMemoryCredentialStore, OAuthClientConfig,
 };
-use toolvet_core::internal::page_label;
+use toolvet_core::judge::state::page_label;
 use url::{Host, Url};
 
 use self::redirect::Redirect;

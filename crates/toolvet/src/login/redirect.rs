@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use tiny_http::{Request, Response, Server};
-use toolvet_core::internal::excerpt;
+use toolvet_core::syntax::sanitize::excerpt;
 use url::Url;
 
 pub(super) struct Redirect {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rmcp::transport::auth::{AuthorizationMetadata, StoredCredentials};
 use serde::{Deserialize, Serialize};
-use toolvet_core::internal::page_label;
+use toolvet_core::judge::state::page_label;
 
 use crate::cache::sha256;
 use crate::{save, secrets};

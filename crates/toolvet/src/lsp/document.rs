@@ -7,7 +7,11 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity,
     Hover, HoverContents, MarkupContent, MarkupKind, NumberOrString, Position, Range, TextEdit, Uri, WorkspaceEdit,
 };
-use toolvet_core::internal::{QuickFix, Source, quick_fix, rules, visible};
+use toolvet_core::engine::fix::quick::{QuickFix, quick_fix};
+use toolvet_core::engine::reference;
+use toolvet_core::rules;
+use toolvet_core::syntax::sanitize::visible;
+use toolvet_core::syntax::source::Source;
 use toolvet_core::{Extras, Finding, Linter, Location, Safety, Severity};
 
 use crate::baseline;
@@ -99,7 +103,7 @@ impl Document {
         };
         let findings = self.checked.as_ref().ok()?.findings.iter().filter(is_here);
         let pages: Vec<String> =
-            findings.filter_map(|finding| rules::find(&finding.rule)).map(rules::explain).collect();
+            findings.filter_map(|finding| rules::find(&finding.rule)).map(reference::explain).collect();
         let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: pages.join("\n") });
         (!pages.is_empty()).then_some(Hover { contents, range: None })
     }

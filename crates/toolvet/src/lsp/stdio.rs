@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use anyhow::{Result, ensure};
 use lsp_server::{Connection, Message};
-use toolvet_core::internal::limits::FILE_BYTES;
+use toolvet_core::syntax::limits::FILE_BYTES;
 
 use crate::{Exit, console};
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use toolvet_core::internal::chat::{Prompt, Reply};
+use toolvet_core::chat::{Prompt, Reply};
 
 use super::Model;
 use crate::http::Failure;
@@ -83,14 +83,14 @@ impl Batch<'_> {
             }
         };
         std::thread::scope(|scope| {
-            for _ in 0..self.model.terms.jobs.min(open.len()) {
+            for _ in 0..self.model.call_options.jobs.min(open.len()) {
                 scope.spawn(work);
             }
         });
     }
 
     fn ask(&self, job: &Job) -> Outcome {
-        if !self.model.terms.budget.spend() {
+        if !self.model.call_options.budget.spend() {
             return Err(Failure::NotAsked("not asked, since --max-calls was reached"));
         }
         let reply = self.model.call(&self.prompts[job.index], self.deadline)?;

@@ -1,7 +1,7 @@
 //! Where each API is, and how it takes a key.
 
 use anyhow::{Result, ensure};
-use toolvet_core::internal::chat::Api;
+use toolvet_core::chat::Api;
 
 use crate::http::{self, Endpoint};
 

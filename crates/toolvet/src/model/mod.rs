@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use toolvet_core::internal::chat::{Answer, Api, Chat, Prompt, Reply};
+use toolvet_core::chat::{Answer, Api, Chat, Prompt, Reply};
 
 use self::batch::Batch;
 use self::host::Host;
@@ -34,7 +34,7 @@ impl Budget {
     }
 }
 
-pub(crate) struct Terms<'a> {
+pub(crate) struct CallOptions<'a> {
     pub(crate) retries: usize,
     /// For one attempt.
     pub(crate) timeout: Duration,
@@ -53,14 +53,14 @@ pub(crate) struct Model<'a> {
     name: String,
     endpoint: Endpoint,
     cache: Cache,
-    terms: Terms<'a>,
+    call_options: CallOptions<'a>,
 }
 
 impl<'a> Model<'a> {
-    pub(crate) fn new(host: &Host<'_>, terms: Terms<'a>) -> Result<Self> {
-        let endpoint = host.endpoint(terms.retries)?.with_timeout(terms.timeout);
-        let cache = Cache::open(&format!("chat {}", endpoint.label()), terms.use_cache);
-        Ok(Self { api: host.api, name: host.model.into(), endpoint, cache, terms })
+    pub(crate) fn new(host: &Host<'_>, call_options: CallOptions<'a>) -> Result<Self> {
+        let endpoint = host.endpoint(call_options.retries)?.with_timeout(call_options.timeout);
+        let cache = Cache::open(&format!("chat {}", endpoint.label()), call_options.use_cache);
+        Ok(Self { api: host.api, name: host.model.into(), endpoint, cache, call_options })
     }
 
     pub(crate) fn label(&self) -> String {
@@ -88,7 +88,7 @@ impl<'a> Model<'a> {
 
     fn body(&self, prompt: &Prompt) -> Value {
         let mut body = self.api.body(&self.name, prompt);
-        for (path, value) in self.terms.options {
+        for (path, value) in self.call_options.options {
             let mut slot = &mut body;
             for key in path.split('.') {
                 if !slot.is_object() {
@@ -124,15 +124,15 @@ impl<'a> Model<'a> {
     }
 
     fn announce(&self, calls: usize, cached: usize, bytes: usize) {
-        if self.terms.announces {
+        if self.call_options.announces {
             let from_cache =
                 if cached > 0 { format!("; {cached} more answered from the cache") } else { String::new() };
-            let left = self.terms.budget.0.load(Ordering::Relaxed);
+            let left = self.call_options.budget.0.load(Ordering::Relaxed);
             let cap =
                 if (1..calls).contains(&left) { format!("; --max-calls allows {left} of them") } else { String::new() };
             console::aside(&format!(
                 "{} to {} at {}, about {} input tokens{from_cache}{cap}",
-                toolvet_core::internal::count(calls, "call"),
+                toolvet_core::language::phrase::count(calls, "call"),
                 self.name,
                 self.label(),
                 bytes / BYTES_PER_TOKEN

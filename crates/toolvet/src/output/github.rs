@@ -1,6 +1,6 @@
 //! GitHub Actions annotations.
 
-use toolvet_core::internal::visible;
+use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Finding, Report, Severity};
 
 use super::{full_text, totals};

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use toolvet_core::internal::{count, grade};
+use toolvet_core::language::phrase::count;
+use toolvet_core::score::grade;
 use toolvet_core::{CatalogSummary, Finding, Pair, Report, Scores, Severity, Tokens};
 
 use super::{Run, breakdown, counts, escaped, place, refusal};

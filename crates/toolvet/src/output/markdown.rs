@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use toolvet_core::Report;
-use toolvet_core::internal::visible;
+use toolvet_core::syntax::sanitize::visible;
 
 use super::{place, totals, verdicts};
 

@@ -12,7 +12,10 @@ mod terminal;
 pub(crate) mod trial;
 
 use anyhow::Result;
-use toolvet_core::internal::{count, excerpt, grade, visible, visible_lines, with_line_feeds};
+use toolvet_core::language::phrase::count;
+use toolvet_core::score::grade;
+use toolvet_core::syntax::lines::with_line_feeds;
+use toolvet_core::syntax::sanitize::{excerpt, visible, visible_lines};
 use toolvet_core::{Catalog, Category, Finding, FixedText, Linter, Report, Scores, ToolScore, Verdict};
 
 use crate::args::CheckFormat;

@@ -5,9 +5,12 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use toolvet_core::Finding;
-use toolvet_core::internal::{
-    Diff, Difference, Gate, Impact, PairChange, Piece, ToolChange, count, excerpt, grade, marked_words, visible,
-};
+use toolvet_core::diff::words::{Piece, marked_words};
+use toolvet_core::diff::{Diff, Difference, Gate, PairChange, ToolChange};
+use toolvet_core::language::phrase::count;
+use toolvet_core::schema::compare::Impact;
+use toolvet_core::score::grade;
+use toolvet_core::syntax::sanitize::{excerpt, visible};
 
 use super::markdown::literal;
 use super::{graded, headline};

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use toolvet_core::internal::{count, visible};
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Scores, ToolScore};
 
 use crate::console::{BOLD, DIM, GREEN};

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use toolvet_core::internal::{Source, visible};
+use toolvet_core::syntax::sanitize::visible;
+use toolvet_core::syntax::source::Source;
 use toolvet_core::{Finding, Location, Severity};
 
 use super::{Run, headline};

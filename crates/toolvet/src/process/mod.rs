@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tempfile::NamedTempFile;
-use toolvet_core::internal::excerpt;
-use toolvet_core::internal::limits::REPLY_BYTES;
+use toolvet_core::syntax::limits::REPLY_BYTES;
+use toolvet_core::syntax::sanitize::excerpt;
 
 use self::tree::Tree;
 use crate::secrets::redact_log;
@@ -174,7 +174,7 @@ impl Supervised {
     }
 
     /// Stops the process, and gives the last lines of its stderr, to follow an error message.
-    pub(crate) fn last_words(&mut self) -> String {
+    pub(crate) fn stop_and_read_stderr(&mut self) -> String {
         self.tree.kill();
         wait_until(Duration::from_millis(300), || self.stderr_reader.is_finished());
         let tail = String::from_utf8_lossy(&self.stderr.lock().unwrap_or_else(PoisonError::into_inner)).into_owned();

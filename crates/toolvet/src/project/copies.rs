@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolvet_core::internal::{count, rules};
+use toolvet_core::language::phrase::count;
+use toolvet_core::rules;
 use toolvet_core::{Catalog, Config, Linter, Tool};
 
 use crate::sources::Loaded;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8};
-use toolvet_core::internal::Mismatch;
+use toolvet_core::engine::fix::verified::Mismatch;
 use toolvet_core::{Catalog, FixedText, Tool};
 use toolvet_source::{Editing, Fault, Files, Reading, is_source};
 

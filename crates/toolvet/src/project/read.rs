@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use toolvet_core::internal::{count, is_meant_as_catalog, read, read_even_if_empty};
+use toolvet_core::catalog::read::folder::is_meant_as_catalog;
+use toolvet_core::catalog::read::{read, read_even_if_empty};
+use toolvet_core::language::phrase::count;
 use toolvet_core::{Catalog, Tool};
 use toolvet_source::{Editing, Reading, is_source};
 
-use super::selection::Standing;
+use super::selection::PathRole;
 use super::walk::Wanted;
 use super::{Leftovers, Part, Program, Project, Target, root};
 use crate::files;
@@ -110,7 +112,7 @@ impl Target {
 
     /// Whether a check of the whole project passes over it, as it does a test or what the config excludes.
     pub(crate) fn is_left_out_of_project(&self) -> bool {
-        self.project.has_bounds && self.project.standing(Path::new(""), self.own_path()) > Standing::Built
+        self.project.has_bounds && self.project.role(Path::new(""), self.own_path()) > PathRole::Built
     }
 
     /// The file that makes the largest MCP server, as findings show it.
@@ -290,9 +292,9 @@ impl Project {
     fn program_around(&self, file: &Path) -> Program {
         let has_manifest = |folder: &&Path| root::has_manifest(&self.absolute(folder), |path| self.tree.is_file(path));
         let mut paths = match file.ancestors().skip(1).find(has_manifest) {
-            Some(package) => match self.standing(package, file) {
-                Standing::Own => self.walk(package, Wanted::Own).files,
-                Standing::Built => self.walk(package, Wanted::Built).files,
+            Some(package) => match self.role(package, file) {
+                PathRole::Own => self.walk(package, Wanted::Own).files,
+                PathRole::Built => self.walk(package, Wanted::Built).files,
                 _ => Vec::new(),
             },
             None => self.walk(file.parent().unwrap_or(file), Wanted::Users(0)).files,

@@ -32,7 +32,7 @@ const GLOB_SIGNS: [char; 4] = ['*', '?', '[', '{'];
 
 /// What a file or a folder is to the project. What is in a folder is at least as far from its own code as the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(super) enum PathRole {
     Own,
     /// It is read only where it is all there is, as in a published package.
     Built,
@@ -43,7 +43,7 @@ pub(super) enum Standing {
     Foreign,
 }
 
-impl Standing {
+impl PathRole {
     pub(super) fn by_name(name: &OsStr) -> Self {
         let name = &*name.to_string_lossy();
         let is_test_file = name.starts_with("test_")
@@ -147,9 +147,9 @@ impl Selection {
     }
 
     /// Whether a folder that is skipped must still be looked into. A wildcard does not reach into a dependency.
-    pub(super) fn may_include_below(&self, folder: &Path, standing: Standing) -> bool {
+    pub(super) fn may_include_below(&self, folder: &Path, role: PathRole) -> bool {
         let reaches =
-            |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && standing != Standing::Foreign);
+            |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && role != PathRole::Foreign);
         self.include_starts().any(reaches)
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::selection::{Selection, Standing};
+use super::selection::{PathRole, Selection};
 use super::tree::{Entry, Kind};
 use super::{Project, root};
 use crate::settings::CONFIG_FILES;
@@ -34,7 +34,7 @@ pub(super) struct Listing {
 struct Place {
     path: PathBuf,
     real: PathBuf,
-    standing: Standing,
+    role: PathRole,
     depth: usize,
     /// The ignore files that apply in its folder, the nearest last.
     ignores: Vec<Gitignore>,
@@ -69,10 +69,7 @@ impl Project {
             links: VecDeque::new(),
         };
         let ignores = git_root.map(|git_root| walk.ignores_above(&absolute, git_root)).unwrap_or_default();
-        walk.take(
-            Place { path: folder.into(), real, standing: Standing::Own, depth: 0, ignores, selection },
-            Kind::Folder,
-        );
+        walk.take(Place { path: folder.into(), real, role: PathRole::Own, depth: 0, ignores, selection }, Kind::Folder);
         // Links come last, so that a file keeps its own name where it has two.
         while let Some((link, kind)) = walk.links.pop_front() {
             walk.take(link, kind);
@@ -91,35 +88,35 @@ impl Project {
     }
 
     /// How a walk from `folder` would see this file, as far as names and the config tell.
-    pub(super) fn standing(&self, folder: &Path, file: &Path) -> Standing {
+    pub(super) fn role(&self, folder: &Path, file: &Path) -> PathRole {
         let mut path = self.absolute(folder);
         let mut selection = self.selection_above(&path);
-        let mut standing = Standing::Own;
+        let mut role = PathRole::Own;
         for name in file.strip_prefix(folder).unwrap_or(Path::new("")) {
             _ = selection.enter(&path, &*self.tree);
             path.push(name);
             if selection.excludes(&path) {
-                return Standing::Aside;
+                return PathRole::Aside;
             }
-            standing = if selection.includes(&path) { Standing::Own } else { standing.max(Standing::by_name(name)) };
+            role = if selection.includes(&path) { PathRole::Own } else { role.max(PathRole::by_name(name)) };
         }
-        standing
+        role
     }
 }
 
 impl Walk<'_> {
     fn take(&mut self, place: Place, kind: Kind) {
         let is_wanted = match self.wanted {
-            Wanted::Own => place.standing == Standing::Own,
-            Wanted::Built => place.standing == Standing::Built,
+            Wanted::Own => place.role == PathRole::Own,
+            Wanted::Built => place.role == PathRole::Built,
             Wanted::Users(levels) => {
                 let level = if matches!(kind, Kind::Folder) { place.depth } else { place.depth - 1 };
-                level <= levels && matches!(place.standing, Standing::Own | Standing::Aside)
+                level <= levels && matches!(place.role, PathRole::Own | PathRole::Aside)
             }
         };
         let may_hold_wanted = || match self.wanted {
-            Wanted::Built => place.standing == Standing::Own,
-            _ => place.selection.may_include_below(&self.project.absolute(&place.path), place.standing),
+            Wanted::Built => place.role == PathRole::Own,
+            _ => place.selection.may_include_below(&self.project.absolute(&place.path), place.role),
         };
         match kind {
             Kind::File if is_wanted && self.taken.insert(place.real.clone()) => self.listing.files.push(place.path),
@@ -151,12 +148,12 @@ impl Walk<'_> {
             [".gitignore", ".ignore"].into_iter().filter(|name| has(name) && (self.is_in_git || *name == ".ignore"));
         folder.ignores.extend(ignore_files.filter_map(|name| self.ignore_file(&absolute, &absolute.join(name))));
         for entry in entries {
-            let Some(standing) = self.standing_of(&entry, &absolute.join(&entry.name), &folder) else { continue };
+            let Some(role) = self.standing_of(&entry, &absolute.join(&entry.name), &folder) else { continue };
             let is_folder = matches!(entry.kind, Kind::Folder);
             let place = Place {
                 path: folder.path.join(&entry.name),
                 real: entry.link.clone().unwrap_or_else(|| folder.real.join(&entry.name)),
-                standing,
+                role,
                 depth: folder.depth + 1,
                 selection: folder.selection.clone(),
                 ignores: if is_folder { folder.ignores.clone() } else { Vec::new() },
@@ -188,7 +185,7 @@ impl Walk<'_> {
         for line in String::from_utf8_lossy(&listed).lines() {
             let Some(name) = line.trim().strip_prefix("path = ").map(Path::new) else { continue };
             let path = absolute.join(name);
-            let is_own = name.iter().all(|part| Standing::by_name(part) == Standing::Own)
+            let is_own = name.iter().all(|part| PathRole::by_name(part) == PathRole::Own)
                 && !path.ancestors().any(|part| folder.selection.excludes(part));
             if is_own && !self.project.tree.is_past() && path.read_dir().is_ok_and(|mut held| held.next().is_none()) {
                 let shown = self.project.shown(&path);
@@ -198,9 +195,9 @@ impl Walk<'_> {
     }
 
     /// `None` for what the config excludes.
-    fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<Standing> {
+    fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<PathRole> {
         let selection = &folder.selection;
-        let by_name = folder.standing.max(Standing::by_name(&entry.name));
+        let by_name = folder.role.max(PathRole::by_name(&entry.name));
         if self.heeds_exclude && selection.excludes(absolute) {
             return matches!(self.wanted, Wanted::Users(_)).then_some(by_name);
         }
@@ -209,8 +206,8 @@ impl Walk<'_> {
         let is_ignored = self.wanted != Wanted::Built
             && verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore());
         Some(match () {
-            () if selection.includes(absolute) => Standing::Own,
-            () if is_ignored => Standing::Foreign,
+            () if selection.includes(absolute) => PathRole::Own,
+            () if is_ignored => PathRole::Foreign,
             () => by_name,
         })
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use toolvet_core::NamedSource;
-use toolvet_core::internal::unknown;
+use toolvet_core::language::phrase::unknown;
 
 use super::mcp::Server;
 use super::page::Page;

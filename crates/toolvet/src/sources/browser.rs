@@ -79,7 +79,7 @@ impl Browser {
         };
         wait_until(Duration::from_secs(30), || address().is_some() || process.exit_status(Duration::ZERO).is_some());
         let Some((port, path)) = address() else {
-            bail!("{} did not start{}", program.display(), process.last_words())
+            bail!("{} did not start{}", program.display(), process.stop_and_read_stderr())
         };
         Ok(Self { devtools: Devtools::connect(port, &path)?, _process: process, _profile: profile })
     }

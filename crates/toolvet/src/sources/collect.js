@@ -70,20 +70,20 @@
   };
 
   globalThis.__toolvet_look__ = async () => {
-    const sighting = { busy: pending.size > 0 };
+    const state = { busy: pending.size > 0 };
     try {
       const hook = globalThis.__toolmark_test__;
-      if (hook) sighting.hook = stringify(await hook.manifest({ detail: 'full', caller: 'inapp' })) ?? 'null';
+      if (hook) state.hook = stringify(await hook.manifest({ detail: 'full', caller: 'inapp' })) ?? 'null';
     } catch (error) {
-      sighting.thrown = String(error?.message ?? error);
+      state.thrown = String(error?.message ?? error);
     }
     const recorded = [...records];
     const isNew = ({ name }) => !unregistered.has(name) && !recorded.some(({ tool }) => tool.name === name);
     const listed = await Promise.resolve(document.modelContext?.getTools?.()).catch(() => []);
-    sighting.tools = [...recorded.map(({ tool }) => tool), ...(listed ?? []).filter(isNew).map(describe)];
-    sighting.rejected = recorded
+    state.tools = [...recorded.map(({ tool }) => tool), ...(listed ?? []).filter(isNew).map(describe)];
+    state.rejected = recorded
       .filter(({ rejected }) => rejected)
       .map(({ tool, rejected }) => [String(tool.name), rejected]);
-    return stringify(sighting);
+    return stringify(state);
   };
 };

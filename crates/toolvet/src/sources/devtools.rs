@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
-use toolvet_core::internal::limits::REPLY_BYTES;
+use toolvet_core::syntax::limits::REPLY_BYTES;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 

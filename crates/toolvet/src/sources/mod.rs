@@ -17,7 +17,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use toolvet_core::Catalog;
-use toolvet_core::internal::{Client, Source, read, read_even_if_empty};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::catalog::read::{read, read_even_if_empty};
+use toolvet_core::syntax::source::Source;
 
 pub(crate) use self::arguments::{asked_for, seconds, specs, specs_or_project};
 pub(crate) use self::loaded::{Loaded, Unread};

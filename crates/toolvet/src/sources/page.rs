@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolvet_core::Catalog;
-use toolvet_core::internal::{page_label, toolmark};
+use toolvet_core::compat::toolmark;
+use toolvet_core::judge::state::page_label;
 
 use super::Loaded;
 use super::browser::Browser;
@@ -30,7 +31,7 @@ pub(crate) struct Page {
 /// What `collect.js` sees at one moment.
 #[derive(Default, Deserialize, PartialEq)]
 #[serde(default)]
-struct Sighting {
+struct PageState {
     /// The hook's manifest, as JSON.
     hook: Option<String>,
     thrown: Option<String>,
@@ -39,7 +40,7 @@ struct Sighting {
     busy: bool,
 }
 
-impl Sighting {
+impl PageState {
     fn has_tools(&self) -> bool {
         let in_hook =
             |hook: &String| serde_json::from_str::<Value>(hook).is_ok_and(|manifest| manifest["tools"] != json!([]));
@@ -58,17 +59,17 @@ impl Page {
 
     fn catalogs(&self) -> Result<Vec<Catalog>> {
         let label = secrets::page_address(&self.url);
-        let sighting = self.watch(false)?;
+        let state = self.watch(false)?;
         ensure!(
-            sighting.has_tools(),
+            state.has_tools(),
             "{label}: no tools found: the page has no toolmark test hook with tools, and registers none through WebMCP"
         );
-        let from_hook = sighting.hook.as_ref().map(|hook| self.manifest(hook)).transpose()?;
+        let from_hook = state.hook.as_ref().map(|hook| self.manifest(hook)).transpose()?;
         if let Some((_, manifest)) = from_hook.filter(|(catalogs, _)| !catalogs[0].tools().is_empty()) {
             return super::read_live(&label, &json!({ "tools": manifest["tools"] }));
         }
-        let mut catalogs = super::read_live(&label, &json!({ "dialect": "webmcp", "tools": sighting.tools }))?;
-        for (name, reason) in &sighting.rejected {
+        let mut catalogs = super::read_live(&label, &json!({ "dialect": "webmcp", "tools": state.tools }))?;
+        for (name, reason) in &state.rejected {
             catalogs[0].add_refusal(name, reason);
         }
         Ok(catalogs)
@@ -90,7 +91,7 @@ impl Page {
         ))
     }
 
-    fn watch(&self, hook_only: bool) -> Result<Sighting> {
+    fn watch(&self, hook_only: bool) -> Result<PageState> {
         secrets::keep_url(&self.url);
         let label = secrets::page_address(&self.url);
         let state = self.storage_state.as_deref().map(storage_state).transpose()?.unwrap_or_default();
@@ -111,7 +112,7 @@ impl Page {
             json!({ "expression": "globalThis.__toolvet_look__()", "awaitPromise": true, "returnByValue": true });
         let loaded = Instant::now();
         let mut changed = Instant::now();
-        let mut last = Sighting::default();
+        let mut last = PageState::default();
         loop {
             let now = match devtools.call(
                 "Runtime.evaluate",

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use toolvet_core::Catalog;
-use toolvet_core::internal::{Found, Source, read_if_catalog, with_line_feeds};
+use toolvet_core::catalog::read::folder::{Found, read_if_catalog};
+use toolvet_core::syntax::lines::with_line_feeds;
+use toolvet_core::syntax::source::Source;
 
 use super::Loaded;
 

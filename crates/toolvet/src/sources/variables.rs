@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use toolvet_core::internal::Client;
+use toolvet_core::catalog::client::Client;
 
 use crate::{console, files, secrets};
 

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use toolvet_core::Catalog;
-use toolvet_core::internal::Source;
+use toolvet_core::syntax::source::Source;
 
 use crate::project::{Buffers, Intent, Target};
 use crate::settings::Settings;

@@ -1,6 +1,6 @@
 //! `toolvet ui`: serves the web page on loopback, and answers it as `check` and `fix` would.
 
-mod door;
+mod access;
 mod inputs;
 mod workspace;
 
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::ArgMatches;
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use self::door::Door;
+use self::access::AccessKey;
 use self::workspace::Workspace;
 use crate::args::Ui;
 use crate::settings::variable;
@@ -51,12 +51,12 @@ pub(crate) fn run(args: &Ui, matches: &ArgMatches) -> Result<Exit> {
     let Some(mut workspace) = Workspace::open(args, matches)? else { return Ok(Exit::Broken) };
     let server = Server::http(("127.0.0.1", args.port))
         .map_err(|error| anyhow!("cannot listen on port {}: {error}", args.port))?;
-    let door = Door::new()?;
-    console::verbatim(&format!("http://{}/#{}\n", server.server_addr(), door.key()))?;
+    let access_key = AccessKey::new()?;
+    console::verbatim(&format!("http://{}/#{}\n", server.server_addr(), access_key.as_str()))?;
     console::aside("Open that address in a browser. Ctrl-C stops the server.");
     console::go_quiet();
     for mut request in server.incoming_requests() {
-        let Reply { status, kind, body } = reply(&mut request, &door, &folder, &mut workspace);
+        let Reply { status, kind, body } = reply(&mut request, &access_key, &folder, &mut workspace);
         let headers = [("content-type", kind), ("cache-control", "no-store"), ("x-frame-options", "DENY")];
         let mut response = Response::from_data(body).with_status_code(status);
         for header in headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()) {
@@ -67,17 +67,17 @@ pub(crate) fn run(args: &Ui, matches: &ArgMatches) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn reply(request: &mut Request, door: &Door, folder: &Path, workspace: &mut Workspace<'_>) -> Reply {
-    if !door::is_from_own_origin(request) {
+fn reply(request: &mut Request, access_key: &AccessKey, folder: &Path, workspace: &mut Workspace<'_>) -> Reply {
+    if !access::is_from_own_origin(request) {
         return Reply::refusal(403, "only toolvet's own page may ask");
     }
     if *request.method() != Method::Post {
         return page_file(request.url(), folder).unwrap_or_else(|| Reply::refusal(404, "not found"));
     }
-    if !door.is_opened_by(request) {
+    if !access_key.is_sent_with(request) {
         return Reply::refusal(403, "this address is out of date; open the one that `toolvet ui` printed");
     }
-    match door::message(request).and_then(|message| workspace.answer(message)) {
+    match access::message(request).and_then(|message| workspace.answer(message)) {
         Ok(json) => Reply { status: 200, kind: "application/json", body: json.into() },
         Err(error) => Reply::refusal(422, &format!("{error:#}")),
     }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use serde::Deserialize;
 use serde_json::json;
-use toolvet_core::internal::{Desk, Question};
+use toolvet_core::view::{Question, ViewContext};
 use toolvet_core::{Catalog, Embedder, FixedText, Linter};
 
 use super::inputs::{Edits, Inputs};
@@ -134,7 +134,7 @@ impl<'a> Workspace<'a> {
         let baseline = baseline_path(self.args, &settings).as_deref().map(baseline::read).transpose()?;
         let purpose = if matches!(question, Question::Fix { .. }) { Purpose::Edit } else { Purpose::Check };
         let (buffers, loaded) = self.load(&settings, edits, purpose)?;
-        let desk = Desk {
+        let context = ViewContext {
             linter: &Linter::new(&settings.config)?,
             catalogs: &loaded.catalogs,
             unread: &loaded.unread_causes(),
@@ -142,7 +142,7 @@ impl<'a> Workspace<'a> {
             embedder: &*self.embedder,
             tokenizer: Some(&O200k),
         };
-        Ok(desk.answer(question, &|fixed, texts| project::read_back(&loaded.programs, &buffers, fixed, texts))?)
+        Ok(context.answer(question, &|fixed, texts| project::read_back(&loaded.programs, &buffers, fixed, texts))?)
     }
 
     fn load(&self, settings: &Settings, edits: Vec<(String, String)>, purpose: Purpose) -> Result<(Buffers, Loaded)> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tiny_http::{Response, Server};
-use toolvet_core::internal::rules;
+use toolvet_core::rules;
 
 use crate::run;
 

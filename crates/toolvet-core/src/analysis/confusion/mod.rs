@@ -3,15 +3,15 @@
 //! An embedder gives each pair a similarity. Each tool's nearest neighbours then get a risk, from `risk`'s small model.
 
 #[allow(missing_docs, reason = "only the front ends use it")]
-pub(crate) mod calibrate;
+pub mod calibrate;
 pub(crate) mod draft;
-pub(crate) mod embedder;
+pub mod embedder;
+pub(crate) mod features;
 pub(crate) mod groups;
-pub(crate) mod neighbours;
+pub mod neighbours;
 mod overlap;
 mod reasons;
 pub(crate) mod risk;
-pub(crate) mod sketch;
 pub(crate) mod terms;
 pub(crate) mod wording;
 
@@ -20,10 +20,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::confusion::embedder::{Embedder, embed_checked};
+use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::confusion::neighbours::Nearest;
 use crate::analysis::confusion::overlap::Profiles;
 use crate::analysis::confusion::risk::Signals;
-use crate::analysis::confusion::sketch::Sketch;
 use crate::analysis::confusion::wording::Boilerplate;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
@@ -155,21 +155,21 @@ pub(crate) struct Ranking {
 }
 
 pub(crate) fn rank(catalog: &Catalog, embedder: &dyn Embedder, options: &PairOptions) -> Result<Ranking> {
-    rank_sketched(catalog, &sketches(catalog), embedder, options)
+    rank_sketched(catalog, &features(catalog), embedder, options)
 }
 
-fn sketches(catalog: &Catalog) -> Vec<Sketch<'_>> {
-    parallel::map(catalog.tools.len(), |index| Sketch::of(&Subject::new(&catalog.tools[index], catalog)))
+fn features(catalog: &Catalog) -> Vec<ToolFeatures<'_>> {
+    parallel::map(catalog.tools.len(), |index| ToolFeatures::of(&Subject::new(&catalog.tools[index], catalog)))
 }
 
-/// `sketches` has one for each tool, if the options ask for a search.
+/// `features` has one for each tool, if the options ask for a search.
 pub(crate) fn rank_sketched(
     catalog: &Catalog,
-    sketches: &[Sketch<'_>],
+    features: &[ToolFeatures<'_>],
     embedder: &dyn Embedder,
     options: &PairOptions,
 ) -> Result<Ranking> {
-    rank_with(catalog, sketches, embedder, options, None)
+    rank_with(catalog, features, embedder, options, None)
 }
 
 /// Every pair that one tool is in, however far apart the two are. Those that `rank` has keep its figures.
@@ -180,10 +180,10 @@ pub(crate) fn rank_around(
     tool: usize,
 ) -> Result<Ranking> {
     let has_tool = |pair: &Candidate| pair.a == tool || pair.b == tool;
-    let sketches = sketches(catalog);
-    let near = rank_sketched(catalog, &sketches, embedder, options)?.candidates.into_iter().filter(has_tool);
+    let features = features(catalog);
+    let near = rank_sketched(catalog, &features, embedder, options)?.candidates.into_iter().filter(has_tool);
     let near: HashMap<_, _> = near.map(|pair| ((pair.a, pair.b), pair)).collect();
-    let mut ranking = rank_with(catalog, &sketches, embedder, options, Some(tool))?;
+    let mut ranking = rank_with(catalog, &features, embedder, options, Some(tool))?;
     ranking.candidates.retain(has_tool);
     for pair in &mut ranking.candidates {
         *pair = *near.get(&(pair.a, pair.b)).unwrap_or(pair);
@@ -195,7 +195,7 @@ pub(crate) fn rank_around(
 /// The tool at `centre` has all others as its neighbours.
 fn rank_with(
     catalog: &Catalog,
-    sketches: &[Sketch<'_>],
+    features: &[ToolFeatures<'_>],
     embedder: &dyn Embedder,
     options: &PairOptions,
     centre: Option<usize>,
@@ -216,7 +216,7 @@ fn rank_with(
     if members.len() < 2 {
         return Ok(Ranking::default());
     }
-    let tools: Vec<_> = members.iter().map(|&index| &sketches[index]).collect();
+    let tools: Vec<_> = members.iter().map(|&index| &features[index]).collect();
     let centre = members.iter().position(|&index| Some(index) == centre);
     let (nearest, profiles) = parallel::join(
         tools.len() >= parallel::WORTH_THREADS,
@@ -238,7 +238,7 @@ fn rank_with(
 }
 
 fn nearest_of_each(
-    tools: &[&Sketch<'_>],
+    tools: &[&ToolFeatures<'_>],
     embedder: &dyn Embedder,
     top: usize,
     centre: Option<usize>,

@@ -14,6 +14,7 @@ const LANES: usize = 32;
 /// Indexes with their similarity, the nearest first. Of equals, the lower index wins.
 #[derive(Clone)]
 pub struct Nearest {
+    /// Each neighbour's index and similarity.
     pub list: Vec<(u32, f32)>,
     most: usize,
 }

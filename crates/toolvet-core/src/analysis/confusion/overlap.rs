@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
+use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::confusion::neighbours::Nearest;
-use crate::analysis::confusion::sketch::Sketch;
 use crate::analysis::confusion::terms;
 use crate::analysis::confusion::wording::Boilerplate;
 use crate::analysis::parallel;
@@ -21,7 +21,7 @@ pub(super) struct Profiles {
 }
 
 impl Profiles {
-    pub(super) fn of(tools: &[&Sketch<'_>]) -> Self {
+    pub(super) fn of(tools: &[&ToolFeatures<'_>]) -> Self {
         let boilerplate = Boilerplate::of(tools.iter().flat_map(|tool| tool.sentences().skip(1)));
         let profiles = parallel::map(tools.len(), |index| tools[index].profile(&boilerplate));
         let (mut rows, holders) = terms::numbered(profiles.iter());

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::confusion::neighbours::Nearest;
 use crate::analysis::confusion::overlap::Profiles;
-use crate::analysis::confusion::sketch::Sketch;
 use crate::analysis::confusion::{Candidate, Ranking, rounded};
 use crate::analysis::parallel;
 use crate::catalog::tool::Tool;
@@ -62,7 +62,7 @@ fn are_identical(a: &Tool, b: &Tool) -> bool {
 }
 
 /// Each pair of neighbours once, by falling risk. `a` and `b` index `tools`.
-pub(super) fn rank(tools: &[&Sketch<'_>], profiles: Profiles, nearest: &[Nearest], semantic: bool) -> Ranking {
+pub(super) fn rank(tools: &[&ToolFeatures<'_>], profiles: Profiles, nearest: &[Nearest], semantic: bool) -> Ranking {
     let overlaps = profiles.overlaps(nearest);
     let weights = if semantic { &SEMANTIC } else { &OFFLINE };
     let pairs_of = |a: usize| {

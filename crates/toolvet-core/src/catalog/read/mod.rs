@@ -2,7 +2,7 @@
 
 mod builtins;
 mod collect;
-pub(crate) mod folder;
+pub mod folder;
 mod requests;
 mod translate;
 

@@ -2,15 +2,15 @@
 
 mod describe;
 #[allow(missing_docs, reason = "only the front ends use it")]
-pub(crate) mod outcome;
+pub mod outcome;
 mod pass;
 pub(crate) mod program;
-pub(crate) mod quick;
+pub mod quick;
 mod read_back;
 mod rename;
-pub(crate) mod text;
+pub mod text;
 mod tool;
-pub(crate) mod verified;
+pub mod verified;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::analysis::parallel;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::fix::tool::{Bench, FixedTool};
+use crate::engine::fix::tool::{FixedTool, ToolFixer};
 use crate::engine::linter::Linter;
 use crate::finding::fix::{Fix, Safety};
 
@@ -206,8 +206,8 @@ impl Progress<'_> {
         }
     }
 
-    fn bench(&self, index: usize) -> Bench<'_> {
-        Bench {
+    fn fixer(&self, index: usize) -> ToolFixer<'_> {
+        ToolFixer {
             linter: self.linter,
             catalog: &self.catalog,
             index,
@@ -220,7 +220,7 @@ impl Progress<'_> {
     /// Whether any tool got another name.
     fn rename_tools(&mut self) -> bool {
         let mut renames =
-            rename::plan(&self.catalog, parallel::map(self.catalog.tools.len(), |index| self.bench(index).rename()));
+            rename::plan(&self.catalog, parallel::map(self.catalog.tools.len(), |index| self.fixer(index).rename()));
         // A program uses a tool's name in places that no edit can be sure of.
         renames.retain(|(index, _)| {
             !(self.frozen[*index] || (self.is_in_place && self.catalog.tools[*index].is_in_program()))
@@ -248,7 +248,7 @@ impl Progress<'_> {
         let catalog = &self.catalog;
         let fix = |index: usize| match self.frozen[index] {
             true => FixedTool::unchanged(&catalog.tools[index]),
-            false => self.bench(index).fix(self.options),
+            false => self.fixer(index).fix(self.options),
         };
         let mut tools = Vec::with_capacity(catalog.tools.len());
         for (index, FixedTool { tool, applied, withheld, in_doubt }) in

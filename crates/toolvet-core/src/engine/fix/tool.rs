@@ -55,8 +55,8 @@ impl Stage {
     }
 }
 
-/// One place in a catalog, and the linter that judges each new form of the tool there.
-pub(super) struct Bench<'a> {
+/// Fixes one tool of a catalog, and lints it again after each fix.
+pub(super) struct ToolFixer<'a> {
     pub(super) linter: &'a Linter,
     pub(super) catalog: &'a Catalog,
     pub(super) index: usize,
@@ -67,7 +67,7 @@ pub(super) struct Bench<'a> {
     pub(super) declined: &'a Declined,
 }
 
-impl Bench<'_> {
+impl ToolFixer<'_> {
     pub(super) fn fix(&self, options: FixOptions) -> FixedTool {
         let mut fixed = FixedTool::unchanged(&self.catalog.tools[self.index]);
         if fixed.tool.name().is_empty() {
@@ -134,7 +134,7 @@ impl Bench<'_> {
         for &named in names {
             label(&mut findings, &self.catalog.name, |_| named);
             let mut suppressor = Suppressor::new(self.linter, Purpose::Fix);
-            suppressor.sift(self.catalog, &mut findings);
+            suppressor.filter(self.catalog, &mut findings);
             findings.append(&mut suppressor.superseded);
         }
         harm.count(findings.iter().filter(|finding| finding.severity == Severity::Error && !guards(finding)));

@@ -1,6 +1,6 @@
 use crate::analysis::confusion::groups::families;
 use crate::analysis::confusion::{Candidate, Status, draft};
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::catalog::Catalog;
 use crate::finding::meta::{Meta, Needs, Tier, example_with};
 use crate::finding::{Finding, Findings, Severity};
@@ -39,9 +39,9 @@ impl Build for ConfusablePair {
 }
 
 impl Rule for ConfusablePair {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        let catalog = survey.catalog;
-        let with = |status| survey.ranking.candidates.iter().filter(move |pair| pair.status == Some(status));
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        let catalog = results.catalog;
+        let with = |status| results.ranking.candidates.iter().filter(move |pair| pair.status == Some(status));
         for (pair, members) in families(catalog.tools.len(), with(Status::Confusable)) {
             self.report(catalog, &pair, &members, "at or over", findings);
         }

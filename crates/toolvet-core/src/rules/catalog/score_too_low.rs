@@ -1,4 +1,4 @@
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier, example_with};
 use crate::finding::{Findings, Severity};
 use crate::rules::registry::{Build, Setup};
@@ -36,11 +36,11 @@ impl Build for ScoreTooLow {
 }
 
 impl Rule for ScoreTooLow {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for (index, &score) in survey.scores.iter().enumerate().filter(|(_, score)| **score < self.least) {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for (index, &score) in results.scores.iter().enumerate().filter(|(_, score)| **score < self.least) {
             let finding = findings
                 .report(
-                    survey.catalog.tools[index].pointer("name"),
+                    results.catalog.tools[index].pointer("name"),
                     format!("it scores {score}, under the minimum of {}", self.least),
                 )
                 .help("`toolvet score` shows what earns most")

@@ -1,4 +1,4 @@
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier, example_with};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code_list;
@@ -38,8 +38,8 @@ impl Build for TokenBudget {
 }
 
 impl Rule for TokenBudget {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        let Some(tokens) = survey.tokens.filter(|tokens| tokens.total > self.budget) else { return };
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        let Some(tokens) = results.tokens.filter(|tokens| tokens.total > self.budget) else { return };
         let heaviest = code_list(tokens.tools.iter().take(3).map(|tool| &tool.name), 3);
         findings
             .report("", format!("the tools take about {} tokens, over the budget of {}", tokens.total, self.budget))

@@ -1,5 +1,5 @@
 use crate::analysis::opinion::Question;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 use crate::rules::registry::{Build, NoOptions, Setup};
@@ -29,12 +29,12 @@ impl Build for ConsequentialHint {
 }
 
 impl Rule for ConsequentialHint {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for (question, answer) in survey.answers() {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for (question, answer) in results.answers() {
             if let Question::Hint(index) = question
                 && answer >= self.threshold
             {
-                let at = survey.catalog.tools[index].pointer("description");
+                let at = results.catalog.tools[index].pointer("description");
                 let message = format!("it likely needs the user's approval ({answer:.2}), but no hint says so");
                 findings.report(at, message).on_tool(index).severity(self.severity).score = Some(answer);
             }

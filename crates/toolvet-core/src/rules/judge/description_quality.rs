@@ -1,5 +1,5 @@
 use crate::analysis::opinion::Question;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 use crate::rules::registry::{Build, NoOptions, Setup};
@@ -27,12 +27,12 @@ impl Build for DescriptionQuality {
 }
 
 impl Rule for DescriptionQuality {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for (question, answer) in survey.answers() {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for (question, answer) in results.answers() {
             if let Question::Quality(index) = question
                 && answer < self.threshold
             {
-                let at = survey.catalog.tools[index].pointer("description");
+                let at = results.catalog.tools[index].pointer("description");
                 let message = format!("the description gives little to choose by: rated {answer:.2} of 4");
                 findings.report(at, message).on_tool(index).score = Some(answer);
             }

@@ -1,5 +1,5 @@
 use crate::analysis::opinion::Question;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
@@ -28,12 +28,12 @@ impl Build for Overlap {
 }
 
 impl Rule for Overlap {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for (question, answer) in survey.answers() {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for (question, answer) in results.answers() {
             if let Question::Overlap(a, b) = question
                 && answer >= self.threshold
             {
-                let [a, b] = [a, b].map(|index| code(survey.catalog.tools[index].label()));
+                let [a, b] = [a, b].map(|index| code(results.catalog.tools[index].label()));
                 findings.report("", format!("an agent is likely to mix up {a} and {b} ({answer:.2})")).score =
                     Some(answer);
             }

@@ -1,5 +1,5 @@
 use crate::analysis::opinion::Opinion;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 use crate::rules::registry::{Build, NoOptions, Setup};
@@ -27,8 +27,8 @@ impl Build for Timeout {
 }
 
 impl Rule for Timeout {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for opinion in survey.opinions {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for opinion in results.opinions {
             if let Opinion::TimedOut { judge } = opinion {
                 let limit = self.milliseconds;
                 findings.report("", format!("{judge} judge did not finish within {limit} ms, so the page was skipped"));

@@ -1,5 +1,5 @@
 use crate::analysis::opinion::Opinion;
-use crate::analysis::rule::{Rule, Survey};
+use crate::analysis::rule::{CatalogResults, Rule};
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 
@@ -16,8 +16,8 @@ pub(crate) const META: Meta = Meta {
 rule!(Unavailable {});
 
 impl Rule for Unavailable {
-    fn check_survey(&self, survey: &Survey<'_>, findings: &mut Findings<'_>) {
-        for opinion in survey.opinions {
+    fn check_results(&self, results: &CatalogResults<'_>, findings: &mut Findings<'_>) {
+        for opinion in results.opinions {
             if let Opinion::Unavailable { judge, class, detail } = opinion {
                 findings.report("", format!("{judge} judge unavailable: {class}: {detail}"));
             }

@@ -51,7 +51,7 @@ pub(super) fn find<'a>(
         let before = validate::validate(&call, old, old_resolver);
         let was_valid = before == Verdict::Valid || (before == Verdict::Unknown && has_placeholder(&call));
         let is_refused = matches!(validate::validate(&call, new.0, new.1), Verdict::Invalid(_));
-        let found = Blame { resolver: &is.resolver }.within(&call, &lenient, String::new(), "", 0);
+        let found = RejectionFinder { resolver: &is.resolver }.within(&call, &lenient, String::new(), "", 0);
         let Some(mut found) = found.filter(|_| was_valid && is_refused) else { break };
         found.call = (before == Verdict::Valid).then_some(call);
         // A name that was made up says nothing: the change is to the object.
@@ -127,11 +127,11 @@ impl Break {
     }
 }
 
-struct Blame<'a, 'r> {
+struct RejectionFinder<'a, 'r> {
     resolver: &'r Resolver<'a>,
 }
 
-impl<'a> Blame<'a, '_> {
+impl<'a> RejectionFinder<'a, '_> {
     fn refuses(&self, value: &Json, schema: &'a Json, keyword: Option<&str>) -> bool {
         matches!(validate::metered(value, schema, keyword, self.resolver).0, Verdict::Invalid(_))
     }

@@ -5,7 +5,11 @@ mod places;
 
 use std::collections::HashMap;
 
-use toolvet_core::internal::{fingerprint, quick_fix, rules, to_json};
+use toolvet_core::engine::baseline::fingerprint;
+use toolvet_core::engine::fix::quick::quick_fix;
+use toolvet_core::engine::reference;
+use toolvet_core::rules;
+use toolvet_core::syntax::write::to_json;
 use toolvet_core::{Finding, Severity};
 
 use self::model::{Level, Text};
@@ -73,7 +77,7 @@ fn rule(id: &str) -> model::Rule<'_> {
     let docs = rules::find(id).map(|rule| model::RuleDocs {
         short_description: text(rule.meta.summary),
         full_description: text(rule.meta.why),
-        help: model::Help { text: rule.meta.why, markdown: rules::explain(rule) },
+        help: model::Help { text: rule.meta.why, markdown: reference::explain(rule) },
         default_configuration: model::Configuration { level: level(rule.meta.severity) },
     });
     model::Rule { id, docs }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use toolvet_core::internal::{count, visible};
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{CatalogSummary, Severity, Verdict};
 
 use crate::console::{BOLD, DIM, GREEN, YELLOW};

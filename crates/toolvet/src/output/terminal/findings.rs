@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use toolvet_core::Severity;
-use toolvet_core::internal::{Batch, code_list, count, excerpt, visible};
+use toolvet_core::engine::urgency::Batch;
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::syntax::sanitize::{excerpt, visible};
 
 use crate::console::{DIM, RED, YELLOW};
 use crate::output::{Run, headline, snippet};

@@ -6,7 +6,7 @@ mod pairs;
 mod servers;
 mod tokens;
 
-use toolvet_core::internal::by_urgency;
+use toolvet_core::engine::urgency::by_urgency;
 
 use super::{Run, counts, graded};
 use crate::console::{DIM, GREEN, RED, YELLOW};

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use toolvet_core::internal::{code_list, count, visible};
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Pair, Status};
 
 use crate::console::{BOLD, DIM, RED, YELLOW};

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use toolvet_core::internal::{Client, count, visible};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{CatalogSummary, ServerSummary};
 
 use crate::console::{BOLD, DIM};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use toolvet_core::internal::trial::{MissKind, ToolTally, TrialReport};
+use toolvet_core::trial::report::{MissKind, ToolTally, TrialReport};
 
 use super::sections::{headlines, percent, sections, status, tool_or_none};
 use crate::output::escaped;

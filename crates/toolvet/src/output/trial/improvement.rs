@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use toolvet_core::FixedText;
-use toolvet_core::internal::trial::{Improvement, Rewrite};
-use toolvet_core::internal::{count, excerpt, visible};
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::sanitize::{excerpt, visible};
+use toolvet_core::trial::improve::{Improvement, Rewrite};
 
 use super::sections::{evidence, flip_line, percent};
 use crate::console::{BOLD, DIM, GREEN, RED};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use toolvet_core::internal::trial::{RequestTally, TrialReport};
+use toolvet_core::trial::report::{RequestTally, TrialReport};
 
 use super::sections::{headlines, picked, status, tool_or_none};
 use crate::output::escaped;

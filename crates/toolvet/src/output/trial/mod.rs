@@ -8,8 +8,9 @@ mod sections;
 use std::fmt::Write;
 
 use anyhow::Result;
-use toolvet_core::internal::trial::TrialReport;
-use toolvet_core::internal::{to_json, visible};
+use toolvet_core::syntax::sanitize::visible;
+use toolvet_core::syntax::write::to_json;
+use toolvet_core::trial::report::TrialReport;
 
 use self::sections::{headlines, sections, status};
 use super::markdown::literal;

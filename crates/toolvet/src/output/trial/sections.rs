@@ -1,7 +1,9 @@
 //! A trial's result in words, with no markup.
 
-use toolvet_core::internal::trial::{Cause, Comparison, Confusion, Flip, MissKind, TrialReport, TrialVerdict};
-use toolvet_core::internal::{count, excerpt};
+use toolvet_core::language::phrase::count;
+use toolvet_core::syntax::sanitize::excerpt;
+use toolvet_core::trial::compare::{Comparison, Flip, TrialVerdict};
+use toolvet_core::trial::report::{Cause, Confusion, MissKind, TrialReport};
 
 pub(super) struct Section {
     pub(super) title: &'static str,

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use toolvet_core::internal::limits::FILE_BYTES;
+use toolvet_core::syntax::limits::FILE_BYTES;
 
 const NO_GIT: &str = "--base needs `git` on the PATH";
 

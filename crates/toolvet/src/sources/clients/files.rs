@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
-use toolvet_core::internal::{Client, Source};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::syntax::source::Source;
 
 use super::{entry, home};
 use crate::files;

@@ -12,7 +12,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 use toolvet_core::Catalog;
-use toolvet_core::internal::{self, Client, code_list, count, visible};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::syntax::sanitize::visible;
 
 use self::files::ConfigFile;
 use self::switches::Switches;
@@ -63,7 +65,9 @@ pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Durat
     for (server, outcome) in servers.iter().zip(list_all(&servers, timeout)?) {
         let served = outcome.map(|catalog| {
             let catalog = allowed_part(&catalog, server, &switches);
-            Loaded::of(vec![catalog.served_by(internal::Server { name: server.name.clone(), client })])
+            Loaded::of(vec![
+                catalog.served_by(toolvet_core::catalog::tool::Server { name: server.name.clone(), client }),
+            ])
         });
         loaded.add(served.with_context(|| format!("the server `{}` gave no tools", server.name)));
     }

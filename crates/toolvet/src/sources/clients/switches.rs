@@ -1,7 +1,8 @@
 //! Which servers and tools the user has switched off.
 
 use serde_json::Value;
-use toolvet_core::internal::{Client, wildcard};
+use toolvet_core::catalog::client::Client;
+use toolvet_core::language::wildcard::wildcard;
 
 use super::files::{self, ConfigFile, this_project};
 use super::home;

@@ -15,8 +15,8 @@ use rmcp::transport::streamable_http_client::{
 use serde_json::Value;
 use sse_stream::{Sse, SseStream};
 
+use super::capture::Capture;
 use super::listing::Failure;
-use super::wire::Wire;
 use crate::http;
 
 const SESSION: &str = "mcp-session-id";
@@ -28,7 +28,7 @@ type Outcome<T> = Result<T, StreamableHttpError<std::io::Error>>;
 #[derive(Clone)]
 pub(super) struct Client {
     http: reqwest::Client,
-    wire: Wire,
+    capture: Capture,
 }
 
 pub(super) fn client(url: &str, headers: &[(String, String)]) -> Result<reqwest::Client> {
@@ -46,9 +46,9 @@ pub(super) fn client(url: &str, headers: &[(String, String)]) -> Result<reqwest:
 pub(super) fn transport(
     url: &str,
     headers: &[(String, String)],
-    wire: &Wire,
+    capture: &Capture,
 ) -> Result<StreamableHttpClientTransport<Client>> {
-    let client = Client { http: client(url, headers)?, wire: wire.clone() };
+    let client = Client { http: client(url, headers)?, capture: capture.clone() };
     Ok(StreamableHttpClientTransport::with_client(client, StreamableHttpClientTransportConfig::with_uri(url)))
 }
 
@@ -68,13 +68,13 @@ pub(super) fn refusal(status: StatusCode) -> Failure {
 /// The body, up to the limit on all that a server sends.
 pub(super) fn counted(
     response: reqwest::Response,
-    wire: &Wire,
+    capture: &Capture,
 ) -> impl Stream<Item = std::io::Result<bytes::Bytes>> + use<> {
-    let wire = wire.clone();
+    let capture = capture.clone();
     response.bytes_stream().map(move |chunk| {
-        let chunk =
-            chunk.map_err(|error| wire.fail(format!("the reply broke off: {}", http::cause(&error.without_url()))))?;
-        wire.count(chunk.len()).map(|()| chunk)
+        let chunk = chunk
+            .map_err(|error| capture.fail(format!("the reply broke off: {}", http::cause(&error.without_url()))))?;
+        capture.count(chunk.len()).map(|()| chunk)
     })
 }
 
@@ -105,15 +105,15 @@ impl StreamableHttpClient for Client {
         headers: Headers,
     ) -> Outcome<StreamableHttpPostResponse> {
         let sent = self.request(Method::POST, &uri, session, headers).json(&message).send().await;
-        let response = sent.map_err(|error| self.wire.fail(unreachable(error)))?;
+        let response = sent.map_err(|error| self.capture.fail(unreachable(error)))?;
         let status = response.status();
         let streams = holds(&response, EVENTS);
         let session = response.headers().get(SESSION).and_then(|value| value.to_str().ok()).map(String::from);
         if status.is_success() && !matches!(message, ClientJsonRpcMessage::Request(_)) {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
-        let observer = self.wire.clone();
-        let bytes = counted(response, &self.wire);
+        let observer = self.capture.clone();
+        let bytes = counted(response, &self.capture);
         if streams && status.is_success() {
             let observe = move |event: Sse| {
                 let parsed = observer.parse(event.data.as_deref().unwrap_or_default().as_bytes());
@@ -127,7 +127,7 @@ impl StreamableHttpClient for Client {
                 session,
             ));
         }
-        let mut body: Value = self.wire.parse(&bytes.try_collect::<Vec<_>>().await?.concat())?.unwrap_or_default();
+        let mut body: Value = self.capture.parse(&bytes.try_collect::<Vec<_>>().await?.concat())?.unwrap_or_default();
         observer.observe(&body);
         // An error from a server's HTTP layer has no id.
         if let (ClientJsonRpcMessage::Request(request), true) = (&message, body["error"].is_object()) {
@@ -136,7 +136,7 @@ impl StreamableHttpClient for Client {
         let may_be_message = status.is_success() || matches!(refusal(status), Failure::Refused(_));
         match serde_json::from_value(body).ok().filter(|_| may_be_message) {
             Some(message) => Ok(StreamableHttpPostResponse::Json(message, session)),
-            None => Err(self.wire.fail_with(refusal(status)).into()),
+            None => Err(self.capture.fail_with(refusal(status)).into()),
         }
     }
 

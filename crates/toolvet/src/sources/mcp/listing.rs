@@ -12,9 +12,9 @@ use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt
 use rmcp::transport::Transport;
 use rmcp::{Peer, RoleClient};
 use serde_json::Value;
-use toolvet_core::internal::limits;
+use toolvet_core::syntax::limits;
 
-use super::wire::Wire;
+use super::capture::Capture;
 
 /// For a request that a healthy server may leave unanswered.
 const SHORT_WAIT: Duration = Duration::from_secs(5);
@@ -66,7 +66,7 @@ pub(super) struct Listing {
 pub(super) async fn list(
     transport: impl Transport<RoleClient> + 'static,
     era: Era,
-    wire: &Wire,
+    capture: &Capture,
 ) -> Result<Listing, Failure> {
     let mut config =
         ClientConfig::new(ClientCapabilities::default(), Implementation::new("toolvet", env!("CARGO_PKG_VERSION")));
@@ -84,22 +84,22 @@ pub(super) async fn list(
         other => Failure::Other(format!("the handshake failed: {other}")),
     })?;
 
-    let greeting = wire.greeting();
+    let greeting = capture.greeting();
     let mut breaches = Vec::new();
     let tools = if greeting["capabilities"]["tools"].is_null() {
         // A server of prompts or resources alone may answer with anything, or not at all.
-        match tokio::time::timeout(SHORT_WAIT, page(&client, None, wire)).await {
+        match tokio::time::timeout(SHORT_WAIT, page(&client, None, capture)).await {
             Ok(Ok((first, _))) if !first.is_empty() => {
                 breaches.push("the server has tools and does not declare the `tools` capability, so clients may never ask for them".into());
-                all_pages(&client, wire).await?
+                all_pages(&client, capture).await?
             }
             _ => Vec::new(),
         }
     } else {
-        all_pages(&client, wire).await?
+        all_pages(&client, capture).await?
     };
     _ = tokio::time::timeout(Duration::from_secs(1), client.cancel()).await;
-    breaches.extend(wire.stray_output());
+    breaches.extend(capture.stray_output());
     let about = [&greeting["serverInfo"], &greeting["_meta"]["io.modelcontextprotocol/serverInfo"]];
     Ok(Listing {
         tools,
@@ -112,31 +112,37 @@ pub(super) async fn list(
 }
 
 /// Its tools, and the cursor of the next.
-async fn page(client: &Peer<RoleClient>, cursor: Option<String>, wire: &Wire) -> Result<(Vec<Value>, Option<String>)> {
+async fn page(
+    client: &Peer<RoleClient>,
+    cursor: Option<String>,
+    capture: &Capture,
+) -> Result<(Vec<Value>, Option<String>)> {
     let request = ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
     client.send_request(ClientRequest::ListToolsRequest(request)).await.context("tools/list failed")?;
-    let mut page = wire.take_page();
+    let mut page = capture.take_page();
     let tools =
         std::mem::take(page["tools"].as_array_mut().context("the answer to tools/list has no list of `tools`")?);
     Ok((tools, page["nextCursor"].as_str().map(String::from)))
 }
 
-async fn all_pages(client: &Peer<RoleClient>, wire: &Wire) -> Result<Vec<Value>> {
-    let (mut tools, mut next) = page(client, None, wire).await?;
+async fn all_pages(client: &Peer<RoleClient>, capture: &Capture) -> Result<Vec<Value>> {
+    let (mut tools, mut next) = page(client, None, capture).await?;
     let mut seen = HashSet::new();
     while let Some(cursor) = next {
         let is_new = seen.insert(cursor.clone());
         let mut more;
         if cursor.is_empty() {
             // It is a cursor like any other, but many servers mean "no more" by it, and then refuse or repeat a page.
-            let Ok(Ok(found)) = tokio::time::timeout(SHORT_WAIT, page(client, Some(cursor), wire)).await else { break };
+            let Ok(Ok(found)) = tokio::time::timeout(SHORT_WAIT, page(client, Some(cursor), capture)).await else {
+                break;
+            };
             (more, next) = found;
             if more.first().is_none_or(|first| tools.iter().any(|tool| tool["name"] == first["name"])) {
                 break;
             }
         } else {
             ensure!(is_new, "the server repeats a pagination cursor, so its list never ends");
-            (more, next) = page(client, Some(cursor), wire).await?;
+            (more, next) = page(client, Some(cursor), capture).await?;
         }
         tools.append(&mut more);
         ensure!(tools.len() <= limits::LIST_ITEMS, "the number of tools is past the limit of {}", limits::LIST_ITEMS);

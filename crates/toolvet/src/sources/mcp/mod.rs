@@ -1,10 +1,10 @@
 //! Lists an MCP server's tools through the official SDK. No tool is ever called.
 
+mod capture;
 mod http;
 mod listing;
 mod sse;
 mod stdio;
-mod wire;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use toolvet_core::Catalog;
-use toolvet_core::internal::{excerpt, page_label};
+use toolvet_core::judge::state::page_label;
+use toolvet_core::syntax::sanitize::excerpt;
 
+use self::capture::Capture;
 use self::listing::{Era, Failure, Listing};
-use self::wire::Wire;
 use crate::login::{self, Freshness};
 use crate::secrets;
 
@@ -26,7 +27,7 @@ pub(crate) enum Server {
 
 /// One way to ask a server.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
+enum Protocol {
     Usual(Era),
     /// The HTTP+SSE transport of 2024.
     Events,
@@ -145,18 +146,18 @@ impl Server {
     /// The handshake comes first, since older servers may crash or hang on what replaces it.
     async fn in_any_way(&self, timeout: Duration) -> Result<Listing, Failure> {
         let start = Instant::now();
-        let refusal = match self.attempt(Way::Usual(Era::Handshake), timeout).await {
+        let refusal = match self.attempt(Protocol::Usual(Era::Handshake), timeout).await {
             // A server of both eras shows current clients another list. It has shown how long it takes to answer.
             Ok(listing) if listing.may_speak_both_eras => {
                 let patience = timeout.min(3 * start.elapsed() + Duration::from_secs(2));
-                return Ok(self.attempt(Way::Usual(Era::Discovery), patience).await.unwrap_or(listing));
+                return Ok(self.attempt(Protocol::Usual(Era::Discovery), patience).await.unwrap_or(listing));
             }
             Err(refusal @ Failure::Refused(_)) => refusal,
             outcome => return outcome,
         };
-        let events = matches!(self, Self::Http { .. }).then_some(Way::Events);
-        for way in [Way::Usual(Era::Discovery)].into_iter().chain(events) {
-            match self.attempt(way, timeout).await {
+        let events = matches!(self, Self::Http { .. }).then_some(Protocol::Events);
+        for protocol in [Protocol::Usual(Era::Discovery)].into_iter().chain(events) {
+            match self.attempt(protocol, timeout).await {
                 Err(Failure::Refused(_)) => {}
                 outcome => return outcome,
             }
@@ -164,22 +165,22 @@ impl Server {
         Err(refusal)
     }
 
-    async fn attempt(&self, way: Way, timeout: Duration) -> Result<Listing, Failure> {
-        let wire = Wire::default();
+    async fn attempt(&self, protocol: Protocol, timeout: Duration) -> Result<Listing, Failure> {
+        let capture = Capture::default();
         let mut process = None;
         let list = async {
-            match (self, way) {
-                (Self::Http { url, headers }, Way::Usual(era)) => {
-                    listing::list(http::transport(url, headers, &wire)?, era, &wire).await
+            match (self, protocol) {
+                (Self::Http { url, headers }, Protocol::Usual(era)) => {
+                    listing::list(http::transport(url, headers, &capture)?, era, &capture).await
                 }
-                (Self::Http { url, headers }, Way::Events) => {
-                    listing::list(sse::connect(url, headers, &wire).await?, Era::Handshake, &wire).await
+                (Self::Http { url, headers }, Protocol::Events) => {
+                    listing::list(sse::connect(url, headers, &capture).await?, Era::Handshake, &capture).await
                 }
                 (Self::Stdio { command, env, cwd }, _) => {
-                    let (transport, started) = stdio::start(command, env, cwd.as_deref(), &wire)?;
+                    let (transport, started) = stdio::start(command, env, cwd.as_deref(), &capture)?;
                     process = Some(started);
-                    let era = if let Way::Usual(era) = way { era } else { Era::Handshake };
-                    listing::list(transport, era, &wire).await
+                    let era = if let Protocol::Usual(era) = protocol { era } else { Era::Handshake };
+                    listing::list(transport, era, &capture).await
                 }
             }
         };
@@ -191,15 +192,15 @@ impl Server {
         outcome.map_err(|failure| {
             let mut failure = match failure {
                 Failure::Refused(_) => failure,
-                _ => wire.take_fault().unwrap_or(failure),
+                _ => capture.take_fault().unwrap_or(failure),
             };
             let message = failure.message_mut();
             if let Some(status) = status.filter(|_| message == stdio::CLOSED) {
                 *message = format!("the server ended ({status}) before it listed its tools");
             }
             *message = secrets::redact_log(message);
-            message.extend(wire.stray_output().map(|stray| format!("; {stray}")));
-            message.extend(process.as_mut().map(|process| process.last_words()));
+            message.extend(capture.stray_output().map(|stray| format!("; {stray}")));
+            message.extend(process.as_mut().map(|process| process.stop_and_read_stderr()));
             failure
         })
     }

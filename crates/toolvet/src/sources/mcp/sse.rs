@@ -8,18 +8,18 @@ use rmcp::transport::Transport;
 use sse_stream::{Sse, SseStream};
 use url::Url;
 
+use super::capture::Capture;
 use super::http::{self, EVENTS};
 use super::listing::Failure;
-use super::wire::Wire;
 
 pub(super) struct Events {
     client: reqwest::Client,
     endpoint: Url,
     events: BoxStream<'static, Result<Sse, sse_stream::Error>>,
-    wire: Wire,
+    capture: Capture,
 }
 
-pub(super) async fn connect(url: &str, headers: &[(String, String)], wire: &Wire) -> Result<Events, Failure> {
+pub(super) async fn connect(url: &str, headers: &[(String, String)], capture: &Capture) -> Result<Events, Failure> {
     let client = http::client(url, headers)?;
     let sent = client.get(url).header("accept", EVENTS).send().await;
     let response = sent.map_err(|error| Failure::Refused(http::unreachable(error)))?;
@@ -30,7 +30,7 @@ pub(super) async fn connect(url: &str, headers: &[(String, String)], wire: &Wire
         });
     }
     let home = response.url().clone();
-    let mut events = SseStream::from_bytes_stream(http::counted(response, wire)).boxed();
+    let mut events = SseStream::from_bytes_stream(http::counted(response, capture)).boxed();
     let named = loop {
         match events.next().await {
             Some(Ok(event)) if event.event.as_deref() == Some("endpoint") => break event.data.unwrap_or_default(),
@@ -42,7 +42,7 @@ pub(super) async fn connect(url: &str, headers: &[(String, String)], wire: &Wire
     if endpoint.origin() != home.origin() {
         return Err(anyhow!("the event stream names an endpoint on another origin, which is sent nothing").into());
     }
-    Ok(Events { client, endpoint, events, wire: wire.clone() })
+    Ok(Events { client, endpoint, events, capture: capture.clone() })
 }
 
 impl Transport<RoleClient> for Events {
@@ -50,22 +50,22 @@ impl Transport<RoleClient> for Events {
 
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
         let request = self.client.post(self.endpoint.clone()).json(&message);
-        let wire = self.wire.clone();
+        let capture = self.capture.clone();
         async move {
-            let status = request.send().await.map_err(|error| wire.fail(http::unreachable(error)))?.status();
-            if status.is_success() { Ok(()) } else { Err(wire.fail_with(http::refusal(status))) }
+            let status = request.send().await.map_err(|error| capture.fail(http::unreachable(error)))?.status();
+            if status.is_success() { Ok(()) } else { Err(capture.fail_with(http::refusal(status))) }
         }
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         while let Some(Ok(event)) = self.events.next().await {
-            let Some(message) = self.wire.parse(event.data.unwrap_or_default().as_bytes()).ok()? else { continue };
-            self.wire.observe(&message);
+            let Some(message) = self.capture.parse(event.data.unwrap_or_default().as_bytes()).ok()? else { continue };
+            self.capture.observe(&message);
             if let Some(message) = message.get("id").and_then(|_| serde_json::from_value(message.clone()).ok()) {
                 return Some(message);
             }
         }
-        self.wire.fail("the server closed its event stream before it listed its tools");
+        self.capture.fail("the server closed its event stream before it listed its tools");
         None
     }
 

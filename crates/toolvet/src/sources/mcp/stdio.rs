@@ -10,7 +10,7 @@ use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use tokio::sync::mpsc;
 
-use super::wire::Wire;
+use super::capture::Capture;
 use crate::process::{Supervised, read_lines};
 
 pub(super) const CLOSED: &str = "the server closed its stdout before it listed its tools";
@@ -18,14 +18,14 @@ pub(super) const CLOSED: &str = "the server closed its stdout before it listed i
 pub(super) struct Pipes {
     requests: Option<std::sync::mpsc::Sender<String>>,
     lines: mpsc::Receiver<Option<Vec<u8>>>,
-    wire: Wire,
+    capture: Capture,
 }
 
 pub(super) fn start(
     words: &[String],
     env: &[(String, String)],
     cwd: Option<&Path>,
-    wire: &Wire,
+    capture: &Capture,
 ) -> Result<(Pipes, Supervised)> {
     let (program, arguments) = words.split_first().context("the command is empty")?;
     let folder = std::path::absolute(cwd.unwrap_or(Path::new(".")))?;
@@ -47,21 +47,23 @@ pub(super) fn start(
     let (read, lines) = mpsc::channel(16);
     std::thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
     read_lines(stdout, move |line| read.blocking_send(line).is_ok());
-    Ok((Pipes { requests: Some(requests), lines, wire: wire.clone() }, process))
+    Ok((Pipes { requests: Some(requests), lines, capture: capture.clone() }, process))
 }
 
 impl Pipes {
     async fn next(&mut self) -> std::io::Result<Option<ServerJsonRpcMessage>> {
-        let line = self.lines.recv().await.ok_or_else(|| self.wire.fail(CLOSED))?.ok_or_else(|| self.wire.flooded())?;
+        let line =
+            self.lines.recv().await.ok_or_else(|| self.capture.fail(CLOSED))?.ok_or_else(|| self.capture.flooded())?;
         let line = String::from_utf8_lossy(&line);
         if line.trim().is_empty() {
             return Ok(None);
         }
-        let Some(message) = self.wire.parse(line.as_bytes())?.filter(|message| message.get("jsonrpc").is_some()) else {
-            self.wire.note_stray_line(&line);
+        let Some(message) = self.capture.parse(line.as_bytes())?.filter(|message| message.get("jsonrpc").is_some())
+        else {
+            self.capture.note_stray_line(&line);
             return Ok(None);
         };
-        self.wire.observe(&message);
+        self.capture.observe(&message);
         // Notifications are of no use here, and a flood of them must not queue up.
         Ok(message.get("id").and_then(|_| serde_json::from_value(message.clone()).ok()))
     }

@@ -42,14 +42,14 @@ pub(crate) enum Reading {
     Reachable,
 }
 
-pub(super) struct Sheet<'s, 'a> {
+pub(super) struct Scorecard<'s, 'a> {
     pub(super) rubric: &'s Rubric,
     pub(super) subject: &'s Subject<'a>,
     pub(super) reading: Reading,
     pub(super) losses: Vec<Loss>,
 }
 
-impl Sheet<'_, '_> {
+impl Scorecard<'_, '_> {
     pub(super) fn trusts_scaffolds(&self) -> bool {
         self.reading == Reading::Reachable
     }

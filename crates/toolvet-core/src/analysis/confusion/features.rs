@@ -18,7 +18,7 @@ static SEARCHES: WordSet = WordSet::new("search find");
 const NAME_WEIGHT: f32 = 2.0;
 const PARAMETER_TEXT_WEIGHT: f32 = 0.5;
 
-pub(crate) struct Sketch<'a> {
+pub(crate) struct ToolFeatures<'a> {
     pub(super) tool: &'a Tool,
     pub(super) parted: Parted<'a>,
     pub(super) act: Option<Act>,
@@ -33,7 +33,7 @@ struct Sentence {
     uses: Range<usize>,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> ToolFeatures<'a> {
     pub(crate) fn of(subject: &Subject<'a>) -> Self {
         let tool = subject.tool;
         let own = subject.split(&subject.parted().own);
@@ -172,8 +172,8 @@ mod tests {
         for description in ["", guided, &many_sentences, &long_sentence] {
             let tools = json!([{ "name": "getHTTPTide", "description": description }, { "name": "list_ports" }]);
             let catalog = &Catalog::read("tools.json", json!({ "tools": tools }).to_string()).unwrap()[0];
-            let sketch = Sketch::of(&Subject::new(&catalog.tools[0], catalog));
-            assert_eq!([sketch.builtin_vector()], *Builtin.embed(&[sketch.text()]).unwrap());
+            let tool_features = ToolFeatures::of(&Subject::new(&catalog.tools[0], catalog));
+            assert_eq!([tool_features.builtin_vector()], *Builtin.embed(&[tool_features.text()]).unwrap());
         }
     }
 }

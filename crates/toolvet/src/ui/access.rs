@@ -6,31 +6,30 @@ use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use tiny_http::Request;
-use toolvet_core::internal::limits::FILE_BYTES;
+use toolvet_core::syntax::limits::FILE_BYTES;
 
-/// The key stands after the `#` of the printed address, which a browser sends to no one.
-pub(super) struct Door {
-    key: String,
-}
+/// A random key that each request must carry. It stands after the `#` of the printed address, so a browser does not send it
+/// to other sites.
+pub(super) struct AccessKey(String);
 
 fn header<'r>(request: &'r Request, name: &'static str) -> Option<&'r str> {
     request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
 }
 
-impl Door {
+impl AccessKey {
     pub(super) fn new() -> Result<Self> {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).map_err(|error| anyhow!("cannot make a key: {error}"))?;
-        Ok(Self { key: format!("{:032x}", u128::from_le_bytes(bytes)) })
+        Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
     }
 
-    pub(super) fn key(&self) -> &str {
-        &self.key
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
     }
 
     /// Hashes are compared, so that the time taken tells nothing of the key.
-    pub(super) fn is_opened_by(&self, request: &Request) -> bool {
-        header(request, "x-toolvet-key").is_some_and(|key| Sha256::digest(key) == Sha256::digest(&self.key))
+    pub(super) fn is_sent_with(&self, request: &Request) -> bool {
+        header(request, "x-toolvet-key").is_some_and(|key| Sha256::digest(key) == Sha256::digest(&self.0))
     }
 }
 

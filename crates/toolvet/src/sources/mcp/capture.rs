@@ -1,16 +1,17 @@
-//! What a transport saw on the wire. The SDK's types drop unknown fields and refuse a malformed tool, and a linter needs
+//! What a server sent, as it sent it. The SDK's types drop unknown fields and refuse a malformed tool, and a linter needs
 //! both, so each page of tools is kept as it was sent.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use toolvet_core::internal::{excerpt, limits};
+use toolvet_core::syntax::limits;
+use toolvet_core::syntax::sanitize::excerpt;
 
 use super::listing::Failure;
 use crate::secrets::redact_log;
 
 #[derive(Clone, Default)]
-pub(super) struct Wire(Arc<Mutex<Seen>>);
+pub(super) struct Capture(Arc<Mutex<Seen>>);
 
 #[derive(Default)]
 struct Seen {
@@ -22,7 +23,7 @@ struct Seen {
     bytes: usize,
 }
 
-impl Wire {
+impl Capture {
     fn seen(&self) -> MutexGuard<'_, Seen> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
