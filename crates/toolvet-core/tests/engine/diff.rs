@@ -87,9 +87,8 @@ fn a_snapshot_is_sorted_and_version_1_opens() {
         r#"{"toolvet_snapshot":1,"tools":[{"name":"a"},{"name":"b","inputSchema":{"type":"object"}}]}"#
     );
     assert_eq!(dump(&stored), stored);
-    assert!(
-        Catalog::read("s", stored.replace(": 1", ": 2")).unwrap_err().to_string().contains("snapshot version 1, not 2")
-    );
+    let from_a_later_release = Catalog::read("s", stored.replace(": 1", ": 3"));
+    assert!(from_a_later_release.unwrap_err().to_string().contains("up to version 2, not 3"));
 }
 
 #[test]
