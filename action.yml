@@ -17,7 +17,7 @@ runs:
         key: toolvet-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH/crates/toolvet" --root "$RUNNER_TEMP/toolvet"
+      run: cargo install --locked --features local-embedder --path "$GITHUB_ACTION_PATH/crates/toolvet" --root "$RUNNER_TEMP/toolvet"
     - shell: bash
       env:
         ARGS: ${{ inputs.args }}

@@ -66,6 +66,7 @@ def test_a_bad_reply_is_an_error(toolvet, serve, answer, cause, attempts):
     assert (done.returncode, done.stdout, len(asked)) == (2, "", attempts) and cause in done.stderr
 
 
+@pytest.mark.slow
 def test_a_dead_endpoint_and_a_failed_download(toolvet, serve):
     assert "refused" in toolvet("check", SHOP, *remote("http://127.0.0.1:1")).stderr
     for status, cause in [(404, "answered 404"), (200, "checksum is wrong")]:

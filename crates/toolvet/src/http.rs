@@ -37,6 +37,7 @@ fn client_builder() -> ClientBuilder {
     Client::builder().user_agent(USER_AGENT).connect_timeout(Duration::from_secs(10))
 }
 
+#[cfg(feature = "local-embedder")]
 pub(crate) fn client() -> Result<Client> {
     Ok(client_builder().build()?)
 }

@@ -1,6 +1,8 @@
 //! Chooses the embedder, and puts the disk cache in front of the ones that cost something.
 
+#[cfg(feature = "local-embedder")]
 mod download;
+#[cfg(feature = "local-embedder")]
 mod local;
 mod remote;
 
@@ -29,7 +31,7 @@ pub(crate) fn choose(args: &Embedding, settings: &Settings) -> Result<Box<dyn Em
     let inner: Box<dyn Embedder> = match name.split_once(':').unwrap_or((name, "")) {
         ("builtin", "") => return Ok(Box::new(Builtin)),
         ("mock", "") => return Ok(Box::new(Mock)),
-        ("minilm", "") => Box::new(local::Local::minilm(may_connect)),
+        ("minilm", "") => local_model(None, may_connect)?,
         ("openai", model) => {
             ensure!(!model.is_empty(), "name the model too, as in --embedder openai:text-embedding-3-small");
             ensure!(
@@ -43,10 +45,27 @@ pub(crate) fn choose(args: &Embedding, settings: &Settings) -> Result<Box<dyn Em
                 batch_size,
             )?)
         }
-        _ if folder.is_dir() => Box::new(local::Local::in_folder(&folder)?),
+        _ if folder.is_dir() => local_model(Some(&folder), may_connect)?,
         _ => bail!(unknown("embedder", name, ["builtin", "minilm", "mock", "openai:MODEL"])),
     };
     Ok(Box::new(Cached { cache: Cache::open(&inner.id(), !args.no_cache), inner, batch_size: stored_together }))
+}
+
+/// The model in `folder`, or MiniLM where no folder is named.
+#[cfg(feature = "local-embedder")]
+fn local_model(folder: Option<&Path>, may_connect: bool) -> Result<Box<dyn Embedder>> {
+    Ok(Box::new(match folder {
+        Some(folder) => local::Local::in_folder(folder)?,
+        None => local::Local::minilm(may_connect),
+    }))
+}
+
+#[cfg(not(feature = "local-embedder"))]
+fn local_model(_folder: Option<&Path>, _may_connect: bool) -> Result<Box<dyn Embedder>> {
+    bail!(
+        "this build cannot run an embedding model; install the wheel or the npm package, or add \
+         `--features local-embedder` to `cargo install`"
+    )
 }
 
 struct Cached {

@@ -34,3 +34,12 @@ fn transcript(command: &str) -> String {
     let Outcome { code, stdout, stderr } = run(&repository().join("tests/catalogs"), &arguments);
     format!("$ toolvet {command}\n{stdout}{stderr}[exit {code}]\n")
 }
+
+#[cfg(not(feature = "local-embedder"))]
+#[test]
+fn a_build_with_no_local_embedder_says_how_to_get_one() {
+    for embedder in ["minilm", "."] {
+        let printed = transcript(&format!("check openai.json --embedder {embedder}"));
+        assert!(printed.contains("--features local-embedder") && printed.ends_with("[exit 2]\n"), "{printed}");
+    }
+}
