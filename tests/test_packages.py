@@ -197,7 +197,7 @@ def test_the_originals_code_samples_run_with_only_the_import_changed(tarball, sh
 @pytest.mark.parametrize(
     ("hook", "file", "text"),
     [
-        ("toolvet-project-system", "tools.json", '{"name": "a b"}'),
+        ("toolvet-project-system", "tools.json", '{"name": "a b", "inputSchema": {"type": "object"}}'),
         ("toolvet-project-system", "server.py", 'from app import mcp\n@mcp.tool(name="a b")\ndef f(): ...\n'),
     ],
 )
