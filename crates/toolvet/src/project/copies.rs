@@ -71,12 +71,14 @@ pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
 
 /// What is still read of a copy. An attack is, wherever it stands.
 fn rest_of(copy: &Catalog, in_source: &InSource<'_>, leftovers: Leftovers) -> Loaded {
-    let is_attack = attacks_in(copy);
-    let keeps_leftovers = leftovers == Leftovers::Kept && !copy.is_snapshot();
-    let is_read = |tool: &Tool| {
-        (leftovers == Leftovers::Kept && is_attack.contains(&tool.label())) || (keeps_leftovers && !in_source.has(tool))
+    let rest = match leftovers {
+        Leftovers::Dropped => copy.narrowed(|_| false),
+        Leftovers::Kept => {
+            let attacks = attacks_in(copy);
+            let is_leftover = |tool: &Tool| !copy.is_snapshot() && !in_source.has(tool);
+            copy.narrowed(|tool| attacks.contains(&tool.label()) || is_leftover(tool))
+        }
     };
-    let rest = copy.narrowed(is_read);
     let left_out = copy.tools().len() - rest.tools().len();
     let note = format!(
         "{} is taken for a copy of the source, which leaves {} of it unread; name the file to read it whole",
