@@ -12,14 +12,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-BINARY = os.environ.get("TOOLVET", str(ROOT / "target/release/toolvet"))
+BINARY = os.environ.get("TOOLVET", str(ROOT / "target/debug/toolvet"))
 SHOP = ROOT / "examples/shop.json"
 CATALOGS = ROOT / "tests/catalogs"
 FIXTURES = ROOT / "tests/fixtures"
 NODE_BIN = ROOT / "node_modules/.bin"
 
-# Marks a test that needs the large model or a program that only `scripts/test --all` installs.
-heavy = pytest.mark.skipif(not os.environ.get("TOOLVET_ALL_TESTS"), reason="heavy: `scripts/test --all` runs it")
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("heavy") and not os.environ.get("TOOLVET_ALL_TESTS"):
+        pytest.skip("heavy: `scripts/test --all` runs it")
 
 
 @pytest.fixture(scope="session")

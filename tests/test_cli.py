@@ -311,7 +311,7 @@ def test_no_catalog_text_is_a_command_to_a_ci_runner(toolvet, command):
     assert not [line for line in printed.splitlines() if line.strip().startswith("::")]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     "make, cause",
     [
@@ -332,7 +332,7 @@ def test_a_file_past_the_limit_is_not_read(toolvet, tmp_path):
     assert "past the limit" in toolvet("check", "huge.json").stderr
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_fifty_thousand_identical_tools(toolvet):
     tools = [{"name": f"get_{n // 2}", "description": "Looks up the forecast for one city."} for n in range(50_000)]
     summary = toolvet.json("check", "-", "--threshold=0.5", stdin=json.dumps(tools))["summary"]

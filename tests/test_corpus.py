@@ -45,7 +45,7 @@ def ask_node(check, schemas):
     return json.loads(output("node", ROOT / "tests/fixtures/sdk-checks.js", check, input=json.dumps(schemas)))
 
 
-@pytest.mark.parametrize("suite", [*SUITES, *(pytest.param(suite, marks=pytest.mark.slow) for suite in SLOW_SUITES)])
+@pytest.mark.parametrize("suite", [*SUITES, *(pytest.param(suite, marks=pytest.mark.heavy) for suite in SLOW_SUITES)])
 def test_suite(shared, suite):
     assert output(sys.executable, shared / "tools/measure.py", BINARY, suite).splitlines()[-1].startswith(suite)
 
@@ -150,7 +150,7 @@ def mutated(tool, chance):
     return tool
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_mcp_refuses_all_that_the_typescript_sdk_refuses(toolvet, shared, catalogs):
     files = [*catalogs, *sorted((shared / "corpus/wild").rglob("*.json"))]
     real = [tool for _, tool in tools_of(files)]
@@ -194,7 +194,7 @@ def sdk_verdicts(target, schemas):
     ]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("target", ["openai-strict", "gemini"])
 def test_targets_agree_with_the_official_sdks(toolvet, catalogs, target):
     tools = tools_of(catalogs)

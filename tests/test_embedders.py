@@ -66,7 +66,7 @@ def test_a_bad_reply_is_an_error(toolvet, serve, answer, cause, attempts):
     assert (done.returncode, done.stdout, len(asked)) == (2, "", attempts) and cause in done.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_a_dead_endpoint_and_a_failed_download(toolvet, serve):
     assert "refused" in toolvet("check", SHOP, *remote("http://127.0.0.1:1")).stderr
     for status, cause in [(404, "answered 404"), (200, "checksum is wrong")]:
@@ -90,7 +90,7 @@ def test_a_config_that_was_only_found_opens_no_connection(toolvet, serve, tmp_pa
     ).returncode == 0 and asked == [None]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_the_real_model_agrees_with_onnxruntime():
     report = json.loads(output(sys.executable, ROOT / "bench/embedding.py", "--agreement-only"))
     assert report["texts"] > 20 and report["lowest cosine"] > 0.999

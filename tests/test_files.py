@@ -99,7 +99,7 @@ def by_pyyaml(document, style):
     return yaml.dump(document, Dumper=yaml.CSafeDumper, default_flow_style=style, sort_keys=False)
 
 
-@pytest.fixture(params=["own", pytest.param("real", marks=pytest.mark.slow)])
+@pytest.fixture(params=["own", pytest.param("real", marks=pytest.mark.heavy)])
 def documents(request):
     if request.param == "own":
         return [json.loads((CATALOGS / name).read_text()) for name in ("pydantic.json", "faulty.json", "openai.json")]

@@ -53,7 +53,7 @@ def read(toolvet, path):
     return tools
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("file", FILES, ids=str)
 def test_the_source_says_what_the_framework_lists(toolvet, tmp_path, file):
     shutil.copytree(PROJECTS / file.parent, tmp_path / file.parent)

@@ -92,7 +92,7 @@ def test_the_judge_speaks_each_api_to_a_reasoning_model(toolvet, serve, api):
     assert rules(toolvet.json(*judge, env={"TOOLVET_JUDGE_KEY": KEY})).count("judge/description-quality") == 6
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("api", APIS)
 def test_replaying_real_picks_gives_back_their_counts(toolvet, serve, shared, tmp_path, api):
     """Each API gets a third of the queries. They go ten at a time, since each call carries the tools of them all."""

@@ -196,7 +196,7 @@ def test_an_edit_that_does_not_read_back_stops_no_other(toolvet, write, tmp_path
     assert "Gives the tides." in (tmp_path / "s.py").read_text()
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_an_idle_stdin_is_neither_waited_for_nor_guessed(write, tmp_path):
     write({"s.py": server("get_a")})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

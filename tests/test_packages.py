@@ -10,11 +10,11 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from conftest import BINARY, FIXTURES, ROOT, SHOP, heavy, output
+from conftest import BINARY, FIXTURES, ROOT, SHOP, output
 from manual import blocks
 from model_apis import Call, StandIn
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 
 @pytest.fixture(scope="module")
@@ -223,7 +223,6 @@ def test_the_hook_runs_under_pre_commit(tmp_path, wheel, hook, file, text):
     assert done.returncode == 1 and "error[name-format]" in done.stdout
 
 
-@heavy
 def test_neovim_shows_a_finding_after_emoji_and_applies_its_fix(tmp_path):
     line = '{"description": "😀😀 Looks up the forecast.", "name": "get_weather", "inputSchema": {"type": "object", "properties": {"n": {"description": "Days.", "type": "int"}}}}'
     (tmp_path / "tools.json").write_text(line)

@@ -5,7 +5,7 @@ import json
 import pytest
 from conftest import rules
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 TOOL = {
     "name": "cart.add",

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from conftest import BINARY, FIXTURES, heavy, output, rules
+from conftest import BINARY, FIXTURES, output, rules
 
 HEAD = 'from fastmcp import FastMCP\n\nmcp = FastMCP("harbour")\n'
 SCRIPT_HEAD = (
@@ -414,8 +414,7 @@ def test_a_schema_with_thousands_of_unknown_parts_is_checked(toolvet, lay_out):
     assert "parts of 1 of 1 tool are only known at run time" in toolvet("check", "--format=concise").stderr
 
 
-@pytest.mark.slow
-@heavy
+@pytest.mark.heavy
 def test_neovim_shows_a_finding_on_a_python_parameter_and_applies_its_fix(lay_out, tmp_path):
     line = 'def get_a(kind: Annotated[str, Field(description="One of: high, low.")]):'
     head = "from typing import Annotated\n\nfrom pydantic import Field\n" + HEAD
@@ -427,7 +426,7 @@ def test_neovim_shows_a_finding_on_a_python_parameter_and_applies_its_fix(lay_ou
     assert fixed.startswith("from typing import Annotated, Literal\n")
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_the_published_packages_are_read(shared, tmp_path):
     output(sys.executable, "-B", shared / "tools/unpack-projects.py", tmp_path)
     assert "tools found" in output(sys.executable, "-B", shared / "tools/measure.py", BINARY, "projects", tmp_path)

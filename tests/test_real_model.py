@@ -7,10 +7,10 @@ import time
 import urllib.request
 
 import pytest
-from conftest import FIXTURES, ROOT, free_port, heavy, output
+from conftest import FIXTURES, ROOT, free_port, output
 from manual import follow
 
-pytestmark = [pytest.mark.slow, heavy]
+pytestmark = pytest.mark.heavy
 MODEL = "SmolLM2-1.7B-Instruct"
 
 

@@ -122,7 +122,7 @@ def type_fault(projects, root, error):
     return f"tsc fails: {error}"
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("generate", [PythonProject, TypeScriptProject], ids=lambda generate: generate.language)
 def test_a_fix_edits_descriptions_and_keeps_behaviour(toolvet, tmp_path, generate):
     projects = [generate(seed) for seed in SEEDS]
