@@ -25,6 +25,12 @@ const VIEWS: Record<Exclude<ViewName, 'Trial'>, FunctionComponent<ViewProps>> = 
   Providers,
   Fix,
 };
+const CONCLUSIONS = {
+  passed: ['good', 'Passed'],
+  'passed-without-judge': ['warn', 'Passed without the judge'],
+  'passed-in-part': ['warn', 'Passed only in the part that was read'],
+  failed: ['error', 'Failed'],
+} as const;
 const WELCOME =
   'Paste a tool, a list of tools, an MCP tools/list result, or a request for OpenAI, Anthropic, Gemini or Bedrock. Or pick an example.';
 
@@ -32,12 +38,8 @@ function Summary({ check: { newest, failures } }: { check: Check }) {
   if (!newest.value?.report.catalogs.length || newest.error) {
     return newest.error || failures.length ? <span class="error">Not checked</span> : null;
   }
-  const { ok, rules, score, tools, errors, warnings, baselined } = newest.value.report.summary;
-  const [style, verdict] = !ok
-    ? ['error', 'Failed']
-    : 'catalog-partial' in rules
-      ? ['warn', 'Passed only in the part that was read']
-      : ['good', 'Passed'];
+  const { conclusion, score, tools, errors, warnings, baselined } = newest.value.report.summary;
+  const [style, verdict] = CONCLUSIONS[conclusion];
   const hasStrangers =
     state.files.some(({ home }) => home !== 'page') && state.files.some(({ home }) => home === 'page');
   const catalogs = newest.value.report.catalogs.length;

@@ -1,8 +1,8 @@
 //! The hosted page's questions, about texts that it holds itself.
 
 use toolvet_core::analysis::tokens;
-use toolvet_core::view::ViewContext;
-use toolvet_core::{Builtin, Catalog, Config, Linter, Tokenizer};
+use toolvet_core::engine::run::Run;
+use toolvet_core::{Catalog, Config, Linter, Tokenizer, view};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{Options, Result};
@@ -37,13 +37,8 @@ pub(crate) fn answer(options: &Options) -> Result<String> {
     }
     let mut config = Config::default();
     config.targets = options.get("targets")?;
-    let context = ViewContext {
-        linter: &Linter::new(&config)?,
-        catalogs: &catalogs,
-        unread: &unread,
-        baseline: None,
-        embedder: &Builtin,
-        tokenizer: options.get::<bool>("counts")?.then_some(&O200k as &dyn Tokenizer),
-    };
-    Ok(context.answer(&options.get("question")?, &|_, _| Ok(()))?)
+    let linter = Linter::new(&config)?;
+    let tokenizer = options.get::<bool>("counts")?.then_some(&O200k as &dyn Tokenizer);
+    let run = Run { unread, tokenizer, ..Run::new(&linter, &catalogs) };
+    Ok(view::answer(&run, &options.get("question")?, &|_, _| Ok(()))?)
 }

@@ -12,12 +12,10 @@ use toolvet_core::catalog::origin::Origin;
 use toolvet_core::syntax::source::Source;
 use toolvet_core::{Catalog, Tool};
 
-use crate::project::{Purpose, Target};
+use crate::project::{PathRole, Purpose, Target};
 use crate::settings::Settings;
 
 const EXTENSIONS: [&str; 10] = ["py", "ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "go", "rs"];
-const OTHER_CODE: [&str; 9] =
-    ["node_modules", "target", "venv", "site-packages", "vendor", "tests", "test", "__tests__", "examples"];
 /// What stands just before a name where a tool is declared, in lower case and with no spaces. It counts only
 /// near the word "tool", since any function or field may have the same name.
 const DECLARES: [&str; 6] = ["name:", "name=", "name\":", "tool(", "def", "fn"];
@@ -120,15 +118,11 @@ fn ends_in_declaration(before: &str) -> bool {
 
 fn source_files(root: &Path) -> impl Iterator<Item = Source> {
     let mut walk = ignore::WalkBuilder::new(root);
-    walk.parents(false)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(|entry| !OTHER_CODE.iter().any(|name| entry.file_name() == *name));
+    let is_own = |entry: &ignore::DirEntry| PathRole::by_name(entry.file_name()) <= PathRole::Built;
+    walk.parents(false).sort_by_file_name(Ord::cmp).filter_entry(is_own);
     walk.build().flatten().filter_map(|entry| {
         let path = entry.path();
-        let name = entry.file_name().to_str()?;
-        let is_other = name.starts_with("test_")
-            || [".test.", ".spec.", "_test.", ".d.ts", ".min."].iter().any(|mark| name.contains(mark));
-        path.extension().filter(|extension| EXTENSIONS.iter().any(|known| extension == known) && !is_other)?;
+        path.extension().filter(|extension| EXTENSIONS.iter().any(|known| extension == known))?;
         Some(Source::new(path.strip_prefix(".").unwrap_or(path).to_string_lossy(), crate::files::read_text(path).ok()?))
     })
 }

@@ -56,6 +56,7 @@ export interface Checked {
   report: {
     summary: {
       ok: boolean;
+      conclusion: 'passed' | 'passed-without-judge' | 'passed-in-part' | 'failed';
       tools: number;
       errors: number;
       warnings: number;

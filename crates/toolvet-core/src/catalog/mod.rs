@@ -47,7 +47,7 @@ pub struct Catalog {
     /// Tools that a browser refused to register.
     pub(crate) refusals: Vec<Refusal>,
     /// Where its server broke the protocol, and could still be read.
-    pub(crate) breaches: Vec<String>,
+    pub(crate) breaches: Vec<Breach>,
     /// What the text shows to be missing from it, such as a further page.
     pub(crate) gaps: Vec<String>,
     /// Why only running its program would tell whether it has more tools.
@@ -64,6 +64,14 @@ pub struct Catalog {
     vocabulary: OnceLock<Vocabulary>,
     first_named: OnceLock<HashMap<String, usize>>,
     first_in_namespace: OnceLock<HashMap<(Option<String>, String), usize>>,
+}
+
+/// Something that a server did against the protocol.
+#[derive(Debug, Clone)]
+pub(crate) struct Breach {
+    /// Its name, if the catalog has several servers.
+    pub(crate) server: Option<String>,
+    pub(crate) deed: String,
 }
 
 /// A text that `{:?}` leaves out.
@@ -206,7 +214,7 @@ impl Catalog {
             instructions.server = Some(server.name.clone());
         }
         for breach in &mut self.breaches {
-            *breach = breach.replacen("the server", &format!("the server {}", code(&server.name)), 1);
+            breach.server = Some(server.name.clone());
         }
         let server = Arc::new(server);
         for tool in &mut self.tools {
@@ -240,10 +248,10 @@ impl Catalog {
         self.is_from_server = true;
     }
 
-    /// Notes where a live server broke the protocol. Each opens with "the server".
+    /// Notes where a live server broke the protocol. Each says what it did, as in "wrote to stdout".
     #[doc(hidden)]
     pub fn add_breaches(&mut self, breaches: Vec<String>) {
-        self.breaches.extend(breaches);
+        self.breaches.extend(breaches.into_iter().map(|deed| Breach { server: None, deed }));
     }
 
     /// Whose set-up it is, if it is one.

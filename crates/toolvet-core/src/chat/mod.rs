@@ -57,8 +57,23 @@ pub struct ToolCall {
     pub arguments: String,
 }
 
-/// A reply, or why the API gave none.
+/// A reply, or why the API's response holds none.
 pub type Answer = Result<Reply, String>;
+
+/// Why a prompt has no reply.
+#[derive(Debug, Clone)]
+pub struct NoReply {
+    pub cause: String,
+    /// Whether the prompt was never sent, which usually follows from another prompt's failure.
+    pub was_skipped: bool,
+}
+
+impl NoReply {
+    /// The failure that best explains them all.
+    pub fn root_cause<'a>(failures: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        failures.into_iter().min_by_key(|failure| failure.was_skipped)
+    }
+}
 
 pub trait Chat {
     fn api(&self) -> Api;
@@ -66,7 +81,7 @@ pub trait Chat {
     fn model(&self) -> &str;
 
     /// One answer for each prompt, in order.
-    fn ask(&self, prompts: &[Prompt]) -> Vec<Answer>;
+    fn ask(&self, prompts: &[Prompt]) -> Vec<Result<Reply, NoReply>>;
 }
 
 impl Prompt {

@@ -8,12 +8,12 @@ use crate::analysis::confusion::PairOptions;
 use crate::catalog::Catalog;
 use crate::engine::coverage::Coverage;
 use crate::engine::linter::Linter;
+use crate::engine::notes::Note;
 use crate::engine::report::Report;
 use crate::finding::meta::Needs;
 use crate::finding::{Finding, Severity};
 use crate::language::digest::digest;
 use crate::language::mask::STARS;
-use crate::language::phrase::count;
 use crate::language::wildcard::wildcard;
 use crate::syntax::error::{Error, Result};
 use crate::{profiles, rules};
@@ -250,37 +250,24 @@ impl UnmatchedEntries {
     }
 
     /// What a check says of the entries that it had no use for.
-    pub(super) fn notes(self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Vec<String> {
+    pub(super) fn notes(self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Vec<Note> {
         let checked: BTreeSet<String> = catalogs.iter().map(|catalog| portable(&catalog.name)).collect();
         if let Some(other) = self.0.keys().next()
             && self.0.keys().all(|entry| !checked.contains(&entry.catalog))
         {
-            return vec![format!(
-                "the baseline has nothing for these catalogs; it names others, such as {}",
-                other.catalog
-            )];
+            return vec![Note::ForeignBaseline(other.catalog.clone())];
         }
         let mut stale = self.sort_out(linter, catalogs, coverage).stale;
         stale.dedup();
         let outdated = stale.extract_if(.., |entry| entry.must_be_written_again()).count();
-        let note = |entry: &Entry| {
-            let tool = entry.tool.as_deref().unwrap_or(&entry.catalog);
-            format!("stale baseline entry: {} on {tool} {}", entry.rule, entry.place).trim_end().to_owned()
+        let note = |entry: &Entry| Note::StaleEntry {
+            rule: entry.rule.clone(),
+            subject: entry.tool.as_ref().unwrap_or(&entry.catalog).clone(),
+            place: entry.place.clone(),
         };
-        let mut notes: Vec<String> = stale.iter().take(MOST_STALE_NOTES).map(note).collect();
-        if !stale.is_empty() {
-            notes.push(format!(
-                "the baseline lists {} no longer found; --write-baseline drops them",
-                count(stale.len(), "place")
-            ));
-        }
-        if outdated > 0 {
-            notes.push(format!(
-                "the baseline is from an older release, and does not say which text it accepts in {} of the safety rules; \
-                 read those findings, then run --write-baseline again",
-                count(outdated, "finding")
-            ));
-        }
+        let mut notes: Vec<Note> = stale.iter().take(MOST_STALE_NOTES).map(note).collect();
+        notes.extend((!stale.is_empty()).then_some(Note::StaleEntries(stale.len())));
+        notes.extend((outdated > 0).then_some(Note::OutdatedEntries(outdated)));
         notes
     }
 }

@@ -1,7 +1,6 @@
 //! Runs rules, the score and the pair search over catalogs, and puts the report together.
 
 use crate::analysis::confusion::Ranking;
-use crate::analysis::confusion::embedder::{Builtin, Embedder};
 use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials;
 use crate::analysis::opinion::Opinion;
@@ -12,17 +11,18 @@ use crate::analysis::{confusion, parallel};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
 use crate::catalog::origin::unknown_note;
-use crate::engine::baseline::{Baseline, UnmatchedEntries};
+use crate::engine::baseline::UnmatchedEntries;
 use crate::engine::fix::program;
 use crate::engine::linter::{Linter, check_tool};
+use crate::engine::notes::Note;
 use crate::engine::report::{CatalogSummary, Report};
+use crate::engine::run::Run;
 use crate::engine::selection::{Purpose, is_set_name};
 use crate::engine::servers::{self, Learned};
 use crate::engine::suppress::{Suppressor, label};
 use crate::engine::tools::{self, Checked};
-use crate::finding::meta::{Concern, Needs};
+use crate::finding::meta::Concern;
 use crate::finding::{Finding, Findings};
-use crate::language::phrase::code;
 use crate::profiles::verdict::{client_limit, verdicts};
 use crate::syntax::error::Result;
 use crate::{rules, score};
@@ -30,48 +30,20 @@ use crate::{rules, score};
 /// The catalog that findings about unread sources are listed under.
 const SOURCES: &str = "(sources)";
 
-/// What a front end hands to a check, beyond the catalogs.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Extras<'a> {
-    /// The built-in scorer if `None`.
-    pub embedder: Option<&'a dyn Embedder>,
-    /// Counts tokens, if given.
-    pub tokenizer: Option<&'a dyn Tokenizer>,
-    /// What judges said, each with the index of its catalog.
-    #[doc(hidden)]
-    pub opinions: Vec<(usize, Opinion)>,
-    /// Why each source that could not be read failed.
-    #[doc(hidden)]
-    pub unread: Vec<String>,
-    #[doc(hidden)]
-    pub baseline: Option<&'a Baseline>,
-    /// Work out each finding's fix, for `quick_fix`.
-    #[doc(hidden)]
-    pub fixes: bool,
-}
-
-impl Linter {
-    /// Checks each catalog by itself, with the built-in scorer for pairs.
-    pub fn check(&self, catalogs: &[Catalog]) -> Report {
-        self.check_with(catalogs, Extras::default()).expect("only another embedder can fail")
+pub(super) fn report(run: &Run<'_>) -> Result<Report> {
+    let mut check = Check {
+        run,
+        linter: run.linter,
+        tokenizer: run.tokenizer.filter(|_| run.counts_tokens()),
+        suppressor: Suppressor::new(run.linter, Purpose::Check),
+        report: Report::empty(),
+    };
+    check.suppressor.unmatched = run.baseline.map(|baseline| UnmatchedEntries::of(baseline, run.catalogs));
+    for (index, catalog) in run.catalogs.iter().enumerate() {
+        check.check_catalog(index, catalog)?;
     }
-
-    /// Like `check`, with another embedder or with token counts. Fails only if the embedder does.
-    pub fn check_with(&self, catalogs: &[Catalog], extras: Extras<'_>) -> Result<Report> {
-        let mut run = Run {
-            linter: self,
-            extras: &extras,
-            suppressor: Suppressor::new(self, Purpose::Check),
-            report: Report::empty(),
-        };
-        run.suppressor.unmatched = extras.baseline.map(|baseline| UnmatchedEntries::of(baseline, catalogs));
-        for (index, catalog) in catalogs.iter().enumerate() {
-            run.check_catalog(index, catalog)?;
-        }
-        run.check_unread();
-        Ok(run.finish(catalogs))
-    }
+    check.check_unread();
+    Ok(check.finish())
 }
 
 impl Linter {
@@ -97,9 +69,11 @@ impl Linter {
 }
 
 /// A check in progress.
-struct Run<'a> {
+struct Check<'a> {
+    run: &'a Run<'a>,
     linter: &'a Linter,
-    extras: &'a Extras<'a>,
+    /// `None` if no tokens are counted.
+    tokenizer: Option<&'a dyn Tokenizer>,
     suppressor: Suppressor<'a>,
     report: Report,
 }
@@ -132,10 +106,10 @@ fn locate(catalog: &Catalog, finding: &mut Finding) {
     }
 }
 
-impl Run<'_> {
+impl Check<'_> {
     fn check_catalog(&mut self, index: usize, catalog: &Catalog) -> Result<()> {
         let linter = self.linter;
-        let wants_fixes = self.extras.fixes;
+        let wants_fixes = self.run.wants_fixes;
         let threads = catalog.tools.len() >= parallel::WORTH_THREADS;
         let (checked, of_catalog) = parallel::join(
             threads,
@@ -155,9 +129,9 @@ impl Run<'_> {
             self.report.mask.add(credential);
         }
 
-        let tokens = self.extras.tokenizer.map(|tokenizer| tokens::count(catalog, tokenizer));
+        let tokens = self.tokenizer.map(|tokenizer| tokens::count(catalog, tokenizer));
         let opinions: Vec<&Opinion> =
-            self.extras.opinions.iter().filter(|(of, _)| *of == index).map(|(_, opinion)| opinion).collect();
+            self.run.opinions.iter().filter(|(of, _)| *of == index).map(|(_, opinion)| opinion).collect();
         let results = CatalogResults {
             catalog,
             ranking: &ranking,
@@ -165,10 +139,10 @@ impl Run<'_> {
             tokens: tokens.as_ref(),
             opinions: &opinions,
         };
-        let mut of_survey = ask_each(linter, wants_fixes, |rule, findings| rule.check_results(&results, findings));
-        of_survey.extend(opinions.iter().flat_map(|opinion| opinion.findings()).cloned());
-        place_in(index, catalog, &mut of_survey);
-        findings.extend(of_survey);
+        let mut of_results = ask_each(linter, wants_fixes, |rule, findings| rule.check_results(&results, findings));
+        of_results.extend(opinions.iter().flat_map(|opinion| opinion.findings()).cloned());
+        place_in(index, catalog, &mut of_results);
+        findings.extend(of_results);
         self.report.coverage.note(&results);
         let earlier = self.report.findings.len();
         self.add_findings(catalog, findings);
@@ -177,7 +151,7 @@ impl Run<'_> {
             scores: &scores,
             tool_verdicts: &tool_verdicts,
             findings: &self.report.findings[earlier..],
-            tokenizer: self.extras.tokenizer,
+            tokenizer: self.tokenizer,
         };
         let servers = client.map(|client| servers::summaries(catalog, client, &learned)).unwrap_or_default();
 
@@ -200,8 +174,7 @@ impl Run<'_> {
 
     fn add_pairs(&mut self, catalog: &Catalog, features: Vec<ToolFeatures<'_>>) -> Result<Ranking> {
         let options = &self.linter.config.pairs;
-        let mut ranking =
-            confusion::rank_sketched(catalog, &features, self.extras.embedder.unwrap_or(&Builtin), options)?;
+        let mut ranking = confusion::rank_features(catalog, &features, self.run.embedder, options)?;
         self.suppressor.filter_pairs(catalog, &mut ranking);
         ranking.report(catalog, options.top, &mut self.report.pairs, &mut self.report.groups);
         Ok(ranking)
@@ -215,31 +188,31 @@ impl Run<'_> {
     }
 
     fn check_unread(&mut self) {
-        for cause in &self.extras.unread {
+        for cause in &self.run.unread {
             for finding in ask_each(self.linter, false, |rule, findings| rule.check_unread(cause, findings)) {
                 self.report.findings.push(Finding { catalog: SOURCES.into(), ..finding });
             }
         }
     }
 
-    fn finish(self, catalogs: &[Catalog]) -> Report {
-        let Self { linter, suppressor, mut report, .. } = self;
+    fn finish(self) -> Report {
+        let Self { run, linter, suppressor, mut report, .. } = self;
+        let catalogs = run.catalogs;
         report.coverage.superseded = suppressor.superseded;
-        report.notes.extend(unknown_note(catalogs));
-        report.notes.extend(idle_rule_notes(linter, &report));
+        let mut notes = idle_rules(linter, &report);
         for (index, ignore) in linter.config.ignores.iter().enumerate() {
             if ignore.is_blanket() {
-                report.notes.push(format!(
-                    "entry {} of [[ignores]] names no rule, tool, catalog or pointer, so it hides every finding",
-                    index + 1
-                ));
+                notes.push(Note::BlanketIgnore(index));
             } else if !suppressor.used_ignores[index] && ignore.is_tried_by(linter, catalogs) {
-                report.notes.push(format!("entry {} of [[ignores]] matched nothing", index + 1));
+                notes.push(Note::UnusedIgnore(index));
             }
         }
         if let Some(unmatched) = suppressor.unmatched {
-            report.notes.extend(unmatched.notes(linter, catalogs, &report.coverage));
+            notes.extend(unmatched.notes(linter, catalogs, &report.coverage));
         }
+        report.notes = run.source_notes.to_vec();
+        report.notes.extend(unknown_note(catalogs));
+        report.notes.extend(notes.iter().map(Note::to_string));
         report.summary.catalogs = catalogs.len();
         report.summary.tools = report.tool_scores.len();
         report.summary.baselined = suppressor.baselined;
@@ -250,19 +223,8 @@ impl Run<'_> {
     }
 }
 
-/// A rule that was selected by name and could not run must not seem to have passed.
-fn idle_rule_notes(linter: &Linter, report: &Report) -> Vec<String> {
+fn idle_rules(linter: &Linter, report: &Report) -> Vec<Note> {
     let named = linter.config.select.iter().filter(|id| !is_set_name(id) && !linter.config.ignore.contains(id));
     let idle = named.filter(|id| !report.coverage.ran_anywhere(linter, id));
-    let note = |id: &String| {
-        let lack = match rules::find(id).map(|rule| rule.meta.needs) {
-            Some(Needs::Target) => "--target",
-            Some(Needs::Threshold) => "--threshold",
-            Some(Needs::Tokens) => "--token-budget",
-            Some(Needs::LeastScore) => "--min-score",
-            _ => "an answer from a --judge that has it",
-        };
-        format!("the rule {} did not run: it needs {lack}", code(id))
-    };
-    idle.map(note).collect()
+    idle.map(|id| Note::IdleRule { id: id.clone(), needs: rules::find(id).map(|rule| rule.meta.needs) }).collect()
 }

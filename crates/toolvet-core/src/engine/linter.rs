@@ -107,7 +107,7 @@ impl Linter {
         &self.config
     }
 
-    /// Whether a rule that is on needs `Extras::tokenizer`.
+    /// Whether a rule that is on needs token counts.
     #[doc(hidden)]
     pub fn needs_tokens(&self) -> bool {
         self.for_check.iter().any(|rule| rule.meta.needs == Needs::Tokens)

@@ -1,14 +1,16 @@
 //! Runs the rules that a config chooses, suppresses what it says to, and reports, scores or fixes.
 
 pub mod baseline;
-pub(crate) mod check;
+mod check;
 pub(crate) mod config;
 mod coverage;
 pub mod fix;
 mod ignore;
 pub(crate) mod linter;
+mod notes;
 pub mod reference;
-pub(crate) mod report;
+pub mod report;
+pub mod run;
 mod score;
 pub(crate) mod selection;
 pub(crate) mod servers;

@@ -9,6 +9,7 @@ use crate::analysis::confusion::{Group, Pair};
 use crate::analysis::tokens::Tokens;
 use crate::engine::coverage::Coverage;
 use crate::engine::servers::ServerSummary;
+use crate::finding::meta::Unchecked;
 use crate::finding::{Finding, Severity};
 use crate::language::mask::Mask;
 use crate::profiles::verdict::Verdict;
@@ -49,6 +50,8 @@ pub struct Report {
 pub struct Summary {
     /// Whether the gate passed.
     pub ok: bool,
+    /// Whether it passed, and with what reservation.
+    pub conclusion: Conclusion,
     /// How many catalogs were checked.
     pub catalogs: usize,
     /// How many tools.
@@ -67,6 +70,22 @@ pub struct Summary {
     pub grade: char,
     /// How many findings each rule has.
     pub rules: BTreeMap<String, usize>,
+}
+
+/// How a check ended. Every output words this, so that they cannot disagree.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Conclusion {
+    /// Everything was checked, and nothing fails the gate.
+    #[default]
+    Passed,
+    /// Nothing fails the gate, but a judge gave no answer.
+    PassedWithoutJudge,
+    /// Nothing fails the gate, but there may be tools that were not read.
+    PassedInPart,
+    /// The gate failed.
+    Failed,
 }
 
 /// What a check says of one catalog as a whole.
@@ -100,6 +119,13 @@ pub struct CatalogSummary {
 }
 
 impl Summary {
+    /// Fails the gate for a cause that is no finding.
+    #[doc(hidden)]
+    pub fn fail(&mut self) {
+        self.ok = false;
+        self.conclusion = Conclusion::Failed;
+    }
+
     pub(crate) fn count(&mut self, findings: &[Finding], strict: bool) {
         let with = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         self.errors = with(Severity::Error);
@@ -111,6 +137,12 @@ impl Summary {
             *rules.entry(&finding.rule).or_default() += 1;
         }
         self.rules = rules.into_iter().map(|(rule, count)| (rule.into(), count)).collect();
+        let reservation = |id: &String| match crate::rules::find(id)?.meta.unchecked? {
+            Unchecked::Tools => Some(Conclusion::PassedInPart),
+            Unchecked::Judgement => Some(Conclusion::PassedWithoutJudge),
+        };
+        let passed = self.rules.keys().filter_map(reservation).max().unwrap_or(Conclusion::Passed);
+        self.conclusion = if self.ok { passed } else { Conclusion::Failed };
     }
 }
 

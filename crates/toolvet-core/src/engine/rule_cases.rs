@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::analysis::tokens::Tokenizer;
 use crate::catalog::Catalog;
-use crate::engine::check::Extras;
 use crate::engine::fix::FixOptions;
 use crate::engine::linter::Linter;
+use crate::engine::run::Run;
 use crate::finding::meta::{Meta, Tier};
 use crate::rules;
 use crate::rules::cases::{Case, Outside};
@@ -31,11 +31,11 @@ fn linter_for(rule: &Meta, mut config: Value) -> Linter {
 /// The rule's findings, each as "severity pointer".
 fn findings(rule: &Meta, linter: &Linter, text: &str, outside: Option<&Outside>) -> Vec<String> {
     let mut catalogs = Catalog::read("tools.json", text).unwrap();
-    let mut extras = Extras { tokenizer: Some(&CountsWords), ..Extras::default() };
+    let mut opinions = Vec::new();
+    let mut unread = Vec::new();
     match outside {
-        Some(Outside::Opinion(opinion)) => extras.opinions.push((0, opinion.clone())),
-        Some(Outside::Unread(cause)) => extras.unread.push((*cause).into()),
-
+        Some(Outside::Opinion(opinion)) => opinions.push((0, opinion.clone())),
+        Some(Outside::Unread(cause)) => unread.push((*cause).into()),
         Some(Outside::Breach(breach)) => catalogs[0].add_breaches(vec![breach.to_string()]),
         Some(Outside::Refusal(name)) => catalogs[0].add_refusal(name, "it is not valid"),
         Some(Outside::Written(tool)) => {
@@ -43,7 +43,8 @@ fn findings(rule: &Meta, linter: &Linter, text: &str, outside: Option<&Outside>)
         }
         None => {}
     }
-    let report = linter.check_with(&catalogs, extras).unwrap();
+    let report =
+        Run { tokenizer: Some(&CountsWords), opinions, unread, ..Run::new(linter, &catalogs) }.report().unwrap();
     let own = report.findings.iter().filter(|finding| finding.rule == rule.id);
     own.map(|finding| format!("{} {}", finding.severity.as_str(), finding.pointer)).collect()
 }

@@ -1,19 +1,14 @@
 //! The part of a check that takes each tool by itself.
 
-use std::ops::Range;
-
 use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials::Credential;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
-use crate::engine::linter::Linter;
+use crate::engine::linter::{Linter, check_tool};
 use crate::finding::Finding;
 use crate::profiles::verdict::ToolVerdicts;
 use crate::score::scorecard::{Loss, Reading};
-
-/// Each step takes this many tools in turn. All steps together are too much code for the processor's cache.
-const BATCH: usize = 16;
 
 /// All that is learned of tools while their analysis is at hand, in their order.
 #[derive(Default)]
@@ -27,34 +22,33 @@ pub(super) struct Checked<'a> {
 }
 
 pub(super) fn check<'a>(linter: &Linter, catalog: &'a Catalog, wants_fixes: bool) -> Checked<'a> {
-    let count = catalog.tools.len();
-    let batch =
-        |(): &mut (), nth: usize| check_batch(linter, catalog, nth * BATCH..count.min((nth + 1) * BATCH), wants_fixes);
+    let check_one = |index: usize| {
+        let subject = Subject::new(&catalog.tools[index], catalog);
+        // In source, a finding's help shows the code of its fix.
+        let wants_fixes = wants_fixes || subject.tool.is_in_program();
+        CheckedTool {
+            findings: check_tool(&linter.for_run, &subject, index, wants_fixes),
+            losses: linter.rubric.losses(&subject, Reading::Total),
+            verdicts: ToolVerdicts::of(&subject),
+            credentials: subject.credentials().iter().flat_map(Credential::spellings).collect(),
+            features: linter.config.pairs.searches().then(|| ToolFeatures::of(&subject)),
+        }
+    };
     let mut all = Checked::default();
-    for batch in parallel::map_with(count >= parallel::WORTH_THREADS, count.div_ceil(BATCH), || (), batch) {
-        all.findings.extend(batch.findings);
-        all.losses.extend(batch.losses);
-        all.tool_verdicts.extend(batch.tool_verdicts);
-        all.credentials.extend(batch.credentials);
-        all.features.extend(batch.features);
+    for tool in parallel::map(catalog.tools.len(), check_one) {
+        all.findings.extend(tool.findings);
+        all.losses.push(tool.losses);
+        all.tool_verdicts.push(tool.verdicts);
+        all.credentials.extend(tool.credentials);
+        all.features.extend(tool.features);
     }
     all
 }
 
-fn check_batch<'a>(linter: &Linter, catalog: &'a Catalog, indexes: Range<usize>, wants_fixes: bool) -> Checked<'a> {
-    let subjects: Vec<_> = catalog.tools[indexes.clone()].iter().map(|tool| Subject::new(tool, catalog)).collect();
-    let mut findings = vec![Vec::new(); subjects.len()];
-    for rule in &linter.for_run {
-        for ((index, subject), found) in indexes.clone().zip(&subjects).zip(&mut findings) {
-            // In source, a fix shows how the help is to be written.
-            rule.check_tool(subject, index, wants_fixes || subject.tool.is_in_program(), found);
-        }
-    }
-    Checked {
-        findings: findings.into_iter().flatten().collect(),
-        losses: subjects.iter().map(|subject| linter.rubric.losses(subject, Reading::Total)).collect(),
-        tool_verdicts: subjects.iter().map(ToolVerdicts::of).collect(),
-        credentials: subjects.iter().flat_map(Subject::credentials).flat_map(Credential::spellings).collect(),
-        features: subjects.iter().filter(|_| linter.config.pairs.searches()).map(ToolFeatures::of).collect(),
-    }
+struct CheckedTool<'a> {
+    findings: Vec<Finding>,
+    losses: Vec<Loss>,
+    verdicts: ToolVerdicts,
+    credentials: Vec<&'a str>,
+    features: Option<ToolFeatures<'a>>,
 }

@@ -18,6 +18,8 @@ pub struct Meta {
     pub(crate) renames: bool,
     pub(crate) needs: Needs,
     pub(crate) concern: Concern,
+    /// What a run has left unchecked if this rule reports anything.
+    pub(crate) unchecked: Option<Unchecked>,
     /// Whether it is one of the safety rules, whose findings a baseline accepts only word for word.
     pub finds_attacks: bool,
     pub(crate) cost: Cost,
@@ -38,6 +40,7 @@ impl Meta {
         renames: false,
         needs: Needs::NamedTool,
         concern: Concern::Quality,
+        unchecked: None,
         finds_attacks: false,
         cost: Cost::BySeverity,
         supersedes: &[],
@@ -57,6 +60,15 @@ pub(crate) enum Cost {
     Within(&'static [&'static str]),
     /// All that is left in its category, since that part of the tool is of no use.
     Category,
+}
+
+/// What keeps a pass from being a whole one.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Unchecked {
+    /// There may be tools that were not read.
+    Tools,
+    /// A judge that was asked gave no answer.
+    Judgement,
 }
 
 /// When a rule runs.

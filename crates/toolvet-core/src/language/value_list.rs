@@ -1,6 +1,5 @@
 //! Finds a closed list of values written in a parameter's description.
 
-use crate::language::scan;
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
 use crate::language::words::{has_phrase, sentences, whole_matches, words};
 
@@ -114,7 +113,7 @@ pub(crate) fn run_with(text: &str, known: impl Fn(&str) -> bool) -> Option<Vec<&
         let is_bare = |item: &&str| item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
         (items.iter().all(is_bare) && items.iter().filter(|item| known(item)).count() >= 2).then_some(items)
     };
-    let has_joint = |text: &&str| scan::has_one_of(text, b",/|") || text.contains(" or ");
+    let has_joint = |text: &&str| memchr::memchr3(b',', b'/', b'|', text.as_bytes()).is_some() || text.contains(" or ");
     sentences(text).take(8).filter(has_joint).find_map(|sentence| {
         let run = sentence.split(['(', ')', ':', ';']).filter(has_joint).find_map(in_clause)?;
         (!has_phrase(&sentence.to_ascii_lowercase(), &OPEN_ENDED)).then_some(run)
@@ -122,7 +121,7 @@ pub(crate) fn run_with(text: &str, known: impl Fn(&str) -> bool) -> Option<Vec<&
 }
 
 fn has_quote(text: &str) -> bool {
-    scan::has_one_of(text, b"'\"`")
+    memchr::memchr3(b'\'', b'"', b'`', text.as_bytes()).is_some()
 }
 
 /// `str::find` is slow to set up, and `contains` is not.

@@ -5,16 +5,16 @@ use crate::analysis::subject::Subject;
 use crate::catalog::{Catalog, INSTRUCTIONS_POINTER};
 use crate::finding::Findings;
 
-/// Runs the rule on each as if it were the description of a nameless tool.
-pub(super) fn check(rule: &dyn Rule, catalog: &Catalog, findings: &mut Findings<'_>) {
+/// Runs the rule on each as if it were the description of a nameless tool. `help` replaces one that speaks of a tool.
+pub(super) fn check(rule: &dyn Rule, catalog: &Catalog, help: Option<&'static str>, findings: &mut Findings<'_>) {
     for (index, instructions) in catalog.instructions.iter().enumerate().filter(|(_, own)| !own.text.is_empty()) {
         let first = findings.list.len();
         rule.check_tool(&Subject::new(&instructions.as_tool(catalog), catalog), findings);
         for finding in &mut findings.list[first..] {
             finding.pointer = INSTRUCTIONS_POINTER.into();
             finding.message = format!("in {}, {}", instructions.title(), finding.message);
-            finding.help = finding.help.as_ref().map(|help| help.replace("this tool", "this server").into());
             finding.instructions_index = Some(index);
+            finding.help = help.map(Into::into).or(finding.help.take());
             finding.fix = None;
             finding.related.clear();
         }

@@ -45,7 +45,7 @@ pub fn compose(chat: &dyn Chat, linter: &Linter, catalog: &Catalog, per_tool: us
     let prompts: Vec<Prompt> = orders.iter().map(Order::prompt).collect();
     let mut written = Vec::new();
     for (order, answer) in orders.iter().zip(chat.ask(&prompts)) {
-        let reply = answer.map_err(|cause| Error::new(format!("no requests were written: {cause}")))?;
+        let reply = answer.map_err(|failure| Error::new(format!("no requests were written: {}", failure.cause)))?;
         let object = wanted::object_in(&reply.text).unwrap_or_default();
         let texts = object["requests"].as_array().into_iter().flatten().filter_map(Value::as_str).take(order.count);
         written.extend(texts.map(|text| (order, text.split_whitespace().collect::<Vec<_>>().join(" "))));

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::catalog::tool::Tool;
+use crate::chat::NoReply;
 use crate::syntax::write::OUTPUT_VERSION;
 use crate::trial::Trial;
 pub use crate::trial::causes::Cause;
@@ -34,6 +35,9 @@ pub struct TrialReport {
     pub requests: Vec<RequestTally>,
     /// How often each cause kept the API from answering.
     pub failures: BTreeMap<String, usize>,
+    /// The failure that best explains the others.
+    #[serde(skip)]
+    pub root_failure: Option<NoReply>,
     /// What makes it less telling than it looks.
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -136,6 +140,7 @@ impl TrialReport {
             arguments: bad_arguments(round),
             requests,
             failures: BTreeMap::new(),
+            root_failure: None,
             notes: Vec::new(),
             comparison,
         };
@@ -145,8 +150,9 @@ impl TrialReport {
     }
 
     pub(super) fn add_failures(&mut self, round: &Round<'_>) {
-        for cause in round.failures() {
-            *self.failures.entry(cause.into()).or_default() += 1;
+        self.root_failure = NoReply::root_cause(self.root_failure.iter().chain(round.failures())).cloned();
+        for failure in round.failures() {
+            *self.failures.entry(failure.cause.clone()).or_default() += 1;
             self.summary.failed += 1;
             self.summary.ok = false;
         }

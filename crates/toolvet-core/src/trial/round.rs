@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::chat::{Prompt, Reply, seeded};
+use crate::chat::{NoReply, Prompt, Reply, seeded};
 use crate::syntax::sanitize::excerpt;
 use crate::trial::Trial;
 use crate::trial::arguments::{self, Fault};
@@ -35,7 +35,7 @@ pub(super) struct Pick {
 /// One request, and each repeat's pick or the API's failure.
 pub(super) struct Asked<'a> {
     pub(super) case: &'a Case,
-    pub(super) answers: Vec<Result<Pick, String>>,
+    pub(super) answers: Vec<Result<Pick, NoReply>>,
 }
 
 pub(super) struct Round<'a> {
@@ -54,8 +54,8 @@ impl Asked<'_> {
 }
 
 impl Round<'_> {
-    pub(super) fn failures(&self) -> impl Iterator<Item = &str> {
-        self.asked.iter().flat_map(|asked| &asked.answers).filter_map(|answer| Some(answer.as_ref().err()?.as_str()))
+    pub(super) fn failures(&self) -> impl Iterator<Item = &NoReply> {
+        self.asked.iter().flat_map(|asked| &asked.answers).filter_map(|answer| answer.as_ref().err())
     }
 }
 

@@ -10,13 +10,13 @@ use crate::catalog::Catalog;
 use crate::engine::fix::text::{Edited, FixedText, Unedited};
 use crate::engine::fix::verified::ReadBack;
 use crate::engine::fix::{Change, FixOptions, Fixed};
+use crate::engine::run::Run;
 use crate::finding::fix::Safety;
 use crate::finding::{Finding, Severity};
 use crate::language::mask::Mask;
 use crate::profiles::verdict::Verdict;
 use crate::score::gains::Gain;
 use crate::syntax::error::Result;
-use crate::view::ViewContext;
 
 #[derive(Debug, Deserialize)]
 pub struct Choice {
@@ -81,22 +81,17 @@ fn with_its_file(catalog: &Catalog, all: &[Catalog]) -> Vec<Catalog> {
     all.iter().filter(belongs).cloned().collect()
 }
 
-pub(super) fn plan(
-    context: &ViewContext<'_>,
-    catalog: &Catalog,
-    choice: &Choice,
-    read_back: ReadBack<'_>,
-) -> Result<Plan> {
-    let linter = context.linter;
-    let catalogs = with_its_file(catalog, context.catalogs);
+pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back: ReadBack<'_>) -> Result<Plan> {
+    let linter = run.linter;
+    let catalogs = with_its_file(catalog, run.catalogs);
     let own = catalogs.iter().position(|other| other.name == catalog.name).unwrap_or_default();
     let options = FixOptions { allow_unsafe: choice.allow_unsafe, scaffold: choice.scaffold };
     let declined = choice.declined.iter().cloned().collect();
-    let run = |options| linter.fix_texts_except(&catalogs, options, &declined);
+    let fix_with = |options| linter.fix_texts_except(&catalogs, options, &declined);
     let Edited { fixed, texts, unedited } = linter.fix_verified_except(&catalogs, options, &declined, read_back);
 
     let boldest = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
-    let mut errors = context.report(&boldest, None)?.findings;
+    let mut errors = Run { catalogs: &boldest, tokenizer: None, ..run.clone() }.report()?.findings;
     errors.retain(|finding| finding.severity == Severity::Error && finding.catalog_index.is_some());
     let mut before = linter.check(&catalogs);
     let mut after = linter.check(&fixed.catalogs);
@@ -112,8 +107,8 @@ pub(super) fn plan(
         taken: fixed.changes.len(),
         tools: by_tool(&fixed, &mask),
         texts: changed.map(new_text).collect(),
-        more_unsafe: fixed.more_with(Safety::Unsafe, options, |wider| run(wider).fixed),
-        more_scaffolds: fixed.more_with(Safety::Scaffold, options, |wider| run(wider).fixed),
+        more_unsafe: fixed.more_with(Safety::Unsafe, options, |wider| fix_with(wider).fixed),
+        more_scaffolds: fixed.more_with(Safety::Scaffold, options, |wider| fix_with(wider).fixed),
         score_before: before.summary.score,
         score_after: after.summary.score,
         score_reachable: linter.score(&fixed.catalogs).reachable,

@@ -7,12 +7,12 @@ use crate::analysis::confusion::{self, Group, Pair, PairOptions};
 use crate::analysis::credentials::credential_mask;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
+use crate::engine::run::Run;
 use crate::engine::selection::Purpose;
 use crate::engine::suppress::Suppressor;
 use crate::syntax::error::Result;
 use crate::syntax::sanitize::excerpt;
 use crate::syntax::source::Location;
-use crate::view::ViewContext;
 
 const MOST_CHARACTERS: usize = 3000;
 
@@ -39,16 +39,16 @@ struct Profile {
     location: Location,
 }
 
-pub(super) fn list(context: &ViewContext<'_>, catalog: &Catalog, tool: Option<&str>, most: usize) -> Result<PairList> {
+pub(super) fn list(run: &Run<'_>, catalog: &Catalog, tool: Option<&str>, most: usize) -> Result<PairList> {
     let names: Vec<String> = catalog.tools.iter().map(Tool::label).collect();
-    let chosen = &context.linter.config.pairs;
+    let chosen = &run.linter.config.pairs;
     let options = PairOptions { top: chosen.top.max(1), ..chosen.clone() };
     let around = names.iter().position(|name| Some(name.as_str()) == tool);
     let mut ranking = match around {
-        Some(index) => confusion::rank_around(catalog, context.embedder, &options, index)?,
-        None => confusion::rank(catalog, context.embedder, &options)?,
+        Some(index) => confusion::rank_around(catalog, run.embedder, &options, index)?,
+        None => confusion::rank(catalog, run.embedder, &options)?,
     };
-    Suppressor::new(context.linter, Purpose::Check).filter_pairs(catalog, &mut ranking);
+    Suppressor::new(run.linter, Purpose::Check).filter_pairs(catalog, &mut ranking);
     let mut pairs = Vec::new();
     let mut groups = Vec::new();
     ranking.report(catalog, most, &mut pairs, &mut groups);

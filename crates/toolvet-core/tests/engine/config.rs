@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use toolvet_core::engine::baseline::Baseline;
-use toolvet_core::{Extras, Linter, Severity};
+use toolvet_core::engine::run::Run;
+use toolvet_core::{Linter, Severity};
 
 use crate::*;
 
@@ -69,11 +70,8 @@ fn a_version_1_baseline_accepts_old_places_and_no_new_one() {
     let baseline =
         Baseline::parse("b", &json!({ "version": 1, "findings": [entry("a"), entry("b")] }).to_string()).unwrap();
     let run = |properties: Value| {
-        let mut extras = Extras::default();
-        extras.baseline = Some(&baseline);
-        linter(json!({}))
-            .check_with(&read(yaml(&tool_with(json!({ "type": "object", "properties": properties })), "")), extras)
-            .unwrap()
+        let catalogs = read(yaml(&tool_with(json!({ "type": "object", "properties": properties })), ""));
+        Run { baseline: Some(&baseline), ..Run::new(&linter(json!({})), &catalogs) }.report().unwrap()
     };
     assert_eq!(run(json!({ "b": { "type": "string" }, "a": { "type": "string" } })).summary.baselined, 1);
     assert_eq!(

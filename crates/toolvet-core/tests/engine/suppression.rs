@@ -2,9 +2,9 @@
 
 use crate::*;
 use serde_json::{Value, json};
-use toolvet_core::Extras;
 use toolvet_core::analysis::opinion::Opinion;
 use toolvet_core::engine::baseline::Baseline;
+use toolvet_core::engine::run::Run;
 use toolvet_core::syntax::write::to_json;
 
 fn rules_found(config: Value, catalog: &Value) -> Vec<String> {
@@ -101,10 +101,8 @@ fn rewrite(older: &Baseline, config: Value, catalog: &Value, opinion: Option<Opi
     let linter = linter(config);
     let catalogs = read(catalog);
     let check = |baseline| {
-        let mut extras = Extras::default();
-        extras.baseline = baseline;
-        extras.opinions.extend(opinion.clone().map(|opinion| (0, opinion)));
-        linter.check_with(&catalogs, extras).unwrap()
+        let opinions = Vec::from_iter(opinion.clone().map(|opinion| (0, opinion)));
+        Run { baseline, opinions, ..Run::new(&linter, &catalogs) }.report().unwrap()
     };
     (linter.baseline(&catalogs, &check(None), older), check(Some(older)).notes)
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 use toolvet_core::Catalog;
-use toolvet_core::chat::{Answer, Api, Chat, Prompt, Reply, ToolCall};
+use toolvet_core::chat::{Api, Chat, NoReply, Prompt, Reply, ToolCall};
 use toolvet_core::trial::Trial;
 use toolvet_core::trial::compare::TrialVerdict;
 use toolvet_core::trial::improve::{Improvement, Improver};
@@ -90,7 +90,7 @@ impl Chat for Simulated<'_> {
         "simulated"
     }
 
-    fn ask(&self, prompts: &[Prompt]) -> Vec<Answer> {
+    fn ask(&self, prompts: &[Prompt]) -> Vec<Result<Reply, NoReply>> {
         prompts.iter().map(|prompt| Ok(self.reply(prompt))).collect()
     }
 }

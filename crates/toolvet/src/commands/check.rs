@@ -1,14 +1,14 @@
 use anyhow::{Result, bail};
 use clap::ArgMatches;
 use toolvet_core::chat::Api;
+use toolvet_core::engine::run::Run;
 use toolvet_core::language::phrase::count;
-use toolvet_core::{Config, Extras, Linter, Tokenizer};
+use toolvet_core::{Config, Linter};
 
 use crate::args::{Check, CheckFormat};
 use crate::judges::{self, Judge};
 use crate::project::Purpose;
 use crate::settings::Settings;
-use crate::tokenizer::O200k;
 use crate::{Exit, baseline, console, embed, output, secrets, sources};
 
 fn apply(args: &Check, config: &mut Config) {
@@ -51,20 +51,18 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
     let purpose = if args.format == CheckFormat::Sarif { Purpose::Edit } else { Purpose::Check };
     super::with_sources(&args.sources, &settings, &specs, purpose, |loaded| {
         let catalogs = &loaded.catalogs;
-        let mut extras = Extras::default();
-        extras.embedder = Some(&*embedder);
-        let tokens = args.tokens || linter.needs_tokens();
-        let has_set_up = catalogs.iter().any(|catalog| catalog.client().is_some());
-        extras.tokenizer =
-            (tokens || has_set_up || args.format == CheckFormat::Html).then_some(&O200k as &dyn Tokenizer);
-        extras.opinions = judges::run(&mut judges, catalogs, &config.judge);
-        extras.unread = loaded.unread_causes();
-        extras.baseline = baseline.as_ref();
-        extras.fixes = args.format == CheckFormat::Sarif;
-        let mut report = linter.check_with(catalogs, extras)?;
-        report.notes.splice(..0, loaded.notes.iter().cloned());
+        let run = Run {
+            embedder: &*embedder,
+            opinions: judges::run(&mut judges, catalogs, &config.judge),
+            wants_tokens: args.tokens || args.format == CheckFormat::Html,
+            wants_fixes: args.format == CheckFormat::Sarif,
+            ..loaded.run(&linter, baseline.as_ref())
+        };
+        let mut report = run.report()?;
         let refusal = judges.iter().find_map(Judge::refusal);
-        report.summary.ok &= refusal.is_none();
+        if refusal.is_some() {
+            report.summary.fail();
+        }
         secrets::keep_credentials(&report.mask);
 
         if args.write_baseline {
@@ -86,7 +84,7 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
                 linter: &linter,
                 verbose: args.verbose,
                 advice: args.advice,
-                tokens,
+                tokens: args.tokens || linter.needs_tokens(),
             },
         )?;
         if let Some(cause) = refusal {

@@ -26,8 +26,7 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
         let old = old.transpose()?.as_ref().map(as_sent);
         let trial = args.asking.trial(&model, &linter, &system);
         let report = trial.run(&catalog, old.as_ref(), &requests, args.min_accuracy)?;
-        // A call that was not asked only follows from another failure.
-        let failure = report.failures.keys().min_by_key(|cause| cause.starts_with("not asked"));
+        let failure = report.root_failure.as_ref().map(|failure| &failure.cause);
         if failure.is_none() || args.model.max_calls != Some(0) {
             output::trial::print(args.format, &report, args.verbose)?;
         }

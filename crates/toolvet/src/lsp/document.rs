@@ -9,10 +9,11 @@ use lsp_types::{
 };
 use toolvet_core::engine::fix::quick::{QuickFix, quick_fix};
 use toolvet_core::engine::reference;
+use toolvet_core::engine::run::Run;
 use toolvet_core::rules;
 use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::syntax::source::Source;
-use toolvet_core::{Extras, Finding, Linter, Location, Safety, Severity};
+use toolvet_core::{Finding, Linter, Location, Safety, Severity};
 
 use crate::baseline;
 use crate::project::{self, Buffers, Part, Purpose, Target};
@@ -64,10 +65,10 @@ fn check(source: &Source, buffers: &Buffers, purpose: Purpose) -> Result<Checked
     // A baseline that is yet to be written accepts nothing.
     let baseline =
         settings.baseline_path().filter(|path| path.exists()).map(|path| baseline::read(&path)).transpose()?;
-    let mut extras = Extras::default();
-    extras.baseline = baseline.as_ref();
-    extras.fixes = true;
-    let mut findings = Linter::new(&settings.config)?.check_with(&loaded.catalogs, extras)?.findings;
+    let linter = Linter::new(&settings.config)?;
+    // A file that could not be read shows its own error when it is opened.
+    let run = Run { wants_fixes: true, unread: Vec::new(), ..loaded.run(&linter, baseline.as_ref()) };
+    let mut findings = run.report()?.findings;
     // Parts of a tool may stand in other files, which have their own diagnostics.
     let is_here = |location: &Option<Location>| {
         location.as_ref().map_or(loaded.programs.is_empty(), |at| at.path == source.name())

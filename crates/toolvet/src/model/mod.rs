@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use toolvet_core::chat::{Answer, Api, Chat, Prompt, Reply};
+use toolvet_core::chat::{Api, Chat, NoReply, Prompt, Reply};
 
 use self::batch::Batch;
 use self::host::Host;
@@ -150,9 +150,13 @@ impl Chat for Model<'_> {
         &self.name
     }
 
-    fn ask(&self, prompts: &[Prompt]) -> Vec<Answer> {
+    fn ask(&self, prompts: &[Prompt]) -> Vec<Result<Reply, NoReply>> {
         let deadline = Instant::now() + NO_DEADLINE;
         let batch = Batch { model: self, prompts, deadline, is_usable: &|_, _| true, stops_at_first_failure: false };
-        batch.run().into_iter().map(|answer| answer.map_err(|failure| failure.to_string())).collect()
+        let no_reply = |failure: Failure| NoReply {
+            was_skipped: matches!(failure, Failure::NotAsked(_)),
+            cause: failure.to_string(),
+        };
+        batch.run().into_iter().map(|answer| answer.map_err(no_reply)).collect()
     }
 }

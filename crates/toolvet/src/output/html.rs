@@ -37,7 +37,7 @@ pub(super) fn render(run: &Run<'_>) -> String {
     let mut out = format!(
         "<h1>toolvet report {}</h1><p>{}. {}.</p>\n",
         badge(report.summary.score),
-        if report.summary.ok { "Passed" } else { "Failed" },
+        super::conclusion(report),
         counts(report),
     );
     // The last holds those of the sources that could not be read.

@@ -16,7 +16,7 @@ pub(super) fn literal(text: &str) -> String {
 }
 
 pub(super) fn render(report: &Report) -> String {
-    let mut out = format!("## toolvet {}\n\n{}\n", if report.summary.ok { "passed" } else { "failed" }, totals(report));
+    let mut out = format!("## toolvet {}\n\n{}\n", super::conclusion(report).to_lowercase(), totals(report));
     let mut findings: Vec<_> = report.findings.iter().collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     if !findings.is_empty() {

@@ -16,7 +16,7 @@ use toolvet_core::language::phrase::count;
 use toolvet_core::score::grade;
 use toolvet_core::syntax::lines::with_line_feeds;
 use toolvet_core::syntax::sanitize::{excerpt, visible, visible_lines};
-use toolvet_core::{Catalog, Category, Finding, FixedText, Linter, Report, Scores, ToolScore, Verdict};
+use toolvet_core::{Catalog, Category, Conclusion, Finding, FixedText, Linter, Report, Scores, ToolScore, Verdict};
 
 use crate::args::CheckFormat;
 use crate::console::{self, DIM, GREEN, RED, YELLOW};
@@ -157,4 +157,13 @@ pub(crate) fn coloured_diff(text: &FixedText) -> String {
         .map(line)
         .collect::<String>()
         + "\n"
+}
+
+fn conclusion(report: &Report) -> &'static str {
+    match report.summary.conclusion {
+        Conclusion::Passed => "Passed",
+        Conclusion::PassedWithoutJudge => "Passed without the judge",
+        Conclusion::PassedInPart => "Passed only in the part that was read",
+        _ => "Failed",
+    }
 }

@@ -21,6 +21,7 @@ pub(crate) use self::copies::{Leftovers, settle_copies};
 pub(crate) use self::program::{Program, read_back};
 pub(crate) use self::read::{Intent, Purpose};
 pub(crate) use self::root::absolute;
+pub(crate) use self::selection::PathRole;
 use self::selection::Selection;
 use self::tree::Tree;
 use self::tree::commit::Commit;

@@ -32,7 +32,7 @@ const GLOB_SIGNS: [char; 4] = ['*', '?', '[', '{'];
 
 /// What a file or a folder is to the project. What is in a folder is at least as far from its own code as the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum PathRole {
+pub(crate) enum PathRole {
     Own,
     /// It is read only where it is all there is, as in a published package.
     Built,
@@ -44,7 +44,7 @@ pub(super) enum PathRole {
 }
 
 impl PathRole {
-    pub(super) fn by_name(name: &OsStr) -> Self {
+    pub(crate) fn by_name(name: &OsStr) -> Self {
         let name = &*name.to_string_lossy();
         let is_test_file = name.starts_with("test_")
             || name == "conftest.py"

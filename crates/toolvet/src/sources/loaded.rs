@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
-use toolvet_core::Catalog;
+use toolvet_core::engine::baseline::Baseline;
+use toolvet_core::engine::run::Run;
+use toolvet_core::{Catalog, Linter};
 
 use crate::project::Program;
+use crate::tokenizer::O200k;
 use crate::{Exit, console, secrets};
 
 /// A source, or a file of one, that could not be read.
@@ -73,11 +76,16 @@ impl Loaded {
         }
     }
 
-    /// The first line of each cause, for the findings that keep a report from reading as a pass.
-    pub(crate) fn unread_causes(&self) -> Vec<String> {
-        let first_line =
-            |unread: &Unread| secrets::redact(unread.message.lines().next().unwrap_or_default()).into_owned();
-        self.unread.iter().map(first_line).collect()
+    /// A run on these sources. What could not be read becomes a finding, so that the report is not taken for a pass.
+    pub(crate) fn run<'a>(&'a self, linter: &'a Linter, baseline: Option<&'a Baseline>) -> Run<'a> {
+        let cause = |unread: &Unread| secrets::redact(unread.message.lines().next().unwrap_or_default()).into_owned();
+        Run {
+            unread: self.unread.iter().map(cause).collect(),
+            source_notes: &self.notes,
+            baseline,
+            tokenizer: Some(&O200k),
+            ..Run::new(linter, &self.catalogs)
+        }
     }
 
     pub(crate) fn print_failures(&self) {

@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use serde::Deserialize;
 use serde_json::json;
-use toolvet_core::view::{Question, ViewContext};
+use toolvet_core::engine::run::Run;
+use toolvet_core::view::{self, Question};
 use toolvet_core::{Catalog, Embedder, FixedText, Linter};
 
 use super::inputs::{Edits, Inputs};
@@ -16,7 +17,6 @@ use crate::args::Ui;
 use crate::project::{self, Buffers, Intent, Purpose, Target};
 use crate::settings::{CONFIG_FILES, Settings};
 use crate::sources::{self, Loaded};
-use crate::tokenizer::O200k;
 use crate::{baseline, embed, files, save};
 
 #[derive(Deserialize)]
@@ -134,15 +134,9 @@ impl<'a> Workspace<'a> {
         let baseline = baseline_path(self.args, &settings).as_deref().map(baseline::read).transpose()?;
         let purpose = if matches!(question, Question::Fix { .. }) { Purpose::Edit } else { Purpose::Check };
         let (buffers, loaded) = self.load(&settings, edits, purpose)?;
-        let context = ViewContext {
-            linter: &Linter::new(&settings.config)?,
-            catalogs: &loaded.catalogs,
-            unread: &loaded.unread_causes(),
-            baseline: baseline.as_ref(),
-            embedder: &*self.embedder,
-            tokenizer: Some(&O200k),
-        };
-        Ok(context.answer(question, &|fixed, texts| project::read_back(&loaded.programs, &buffers, fixed, texts))?)
+        let linter = Linter::new(&settings.config)?;
+        let run = Run { embedder: &*self.embedder, ..loaded.run(&linter, baseline.as_ref()) };
+        Ok(view::answer(&run, question, &|fixed, texts| project::read_back(&loaded.programs, &buffers, fixed, texts))?)
     }
 
     fn load(&self, settings: &Settings, edits: Vec<(String, String)>, purpose: Purpose) -> Result<(Buffers, Loaded)> {

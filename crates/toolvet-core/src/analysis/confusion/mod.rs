@@ -155,7 +155,7 @@ pub(crate) struct Ranking {
 }
 
 pub(crate) fn rank(catalog: &Catalog, embedder: &dyn Embedder, options: &PairOptions) -> Result<Ranking> {
-    rank_sketched(catalog, &features(catalog), embedder, options)
+    rank_features(catalog, &features(catalog), embedder, options)
 }
 
 fn features(catalog: &Catalog) -> Vec<ToolFeatures<'_>> {
@@ -163,7 +163,7 @@ fn features(catalog: &Catalog) -> Vec<ToolFeatures<'_>> {
 }
 
 /// `features` has one for each tool, if the options ask for a search.
-pub(crate) fn rank_sketched(
+pub(crate) fn rank_features(
     catalog: &Catalog,
     features: &[ToolFeatures<'_>],
     embedder: &dyn Embedder,
@@ -181,7 +181,7 @@ pub(crate) fn rank_around(
 ) -> Result<Ranking> {
     let has_tool = |pair: &Candidate| pair.a == tool || pair.b == tool;
     let features = features(catalog);
-    let near = rank_sketched(catalog, &features, embedder, options)?.candidates.into_iter().filter(has_tool);
+    let near = rank_features(catalog, &features, embedder, options)?.candidates.into_iter().filter(has_tool);
     let near: HashMap<_, _> = near.map(|pair| ((pair.a, pair.b), pair)).collect();
     let mut ranking = rank_with(catalog, &features, embedder, options, Some(tool))?;
     ranking.candidates.retain(has_tool);

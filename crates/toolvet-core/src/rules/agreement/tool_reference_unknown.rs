@@ -78,7 +78,7 @@ impl Rule for ToolReferenceUnknown {
     }
 
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
-        instructions::check(self, catalog, findings);
+        instructions::check(self, catalog, None, findings);
     }
 }
 

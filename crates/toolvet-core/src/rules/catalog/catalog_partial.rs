@@ -1,5 +1,6 @@
 use crate::analysis::rule::Rule;
 use crate::catalog::Catalog;
+use crate::finding::meta::Unchecked;
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 
@@ -11,6 +12,7 @@ pub(crate) const META: Meta = Meta {
           first, and promptfoo may take tools from another file. What is not there is not checked.",
     example: example(r#"{"tools": [{"name": "ping"}], "nextCursor": "2"}"#, r#"{"tools": [{"name": "ping"}]}"#),
     concern: Concern::Reading,
+    unchecked: Some(Unchecked::Tools),
     ..Meta::USUAL
 };
 

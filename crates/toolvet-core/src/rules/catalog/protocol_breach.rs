@@ -2,6 +2,7 @@ use crate::analysis::rule::Rule;
 use crate::catalog::Catalog;
 use crate::finding::meta::{Concern, Meta, Tier};
 use crate::finding::{Findings, Severity};
+use crate::language::phrase::code;
 
 pub(crate) const META: Meta = Meta {
     id: "protocol-breach",
@@ -19,9 +20,10 @@ rule!(ProtocolBreach {});
 impl Rule for ProtocolBreach {
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
         for breach in &catalog.breaches {
-            findings.report("", breach);
+            let name = breach.server.as_ref().map(|name| format!(" {}", code(name))).unwrap_or_default();
+            findings.report("", format!("the server{name} {}", breach.deed));
         }
     }
 }
 
-cases![named(&["ping"]).given(Outside::Breach("it wrote to stdout")).warns(""), named(&["ping"]).passes()];
+cases![named(&["ping"]).given(Outside::Breach("wrote to stdout")).warns(""), named(&["ping"]).passes()];

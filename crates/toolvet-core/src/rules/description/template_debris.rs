@@ -7,7 +7,6 @@ use crate::analysis::subject::Subject;
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
-use crate::language::scan;
 use crate::language::word_set::WordSet;
 use crate::language::words::words;
 
@@ -61,9 +60,9 @@ impl Rule for TemplateDebris {
 }
 
 fn may_have_mark(text: &str) -> bool {
-    scan::has_one_of(text, b"[{<%")
+    text.bytes().any(|byte| matches!(byte, b'[' | b'{' | b'<' | b'%'))
         || text.contains("undefined")
-        || (scan::has_one_of(text, b"N") && text.contains("NaN"))
+        || text.contains("NaN")
 }
 
 fn debris<'a>(text: &'a str, start: usize, mark: &str) -> Option<&'a str> {

@@ -1,5 +1,6 @@
 use crate::analysis::opinion::Opinion;
 use crate::analysis::rule::{CatalogResults, Rule};
+use crate::finding::meta::Unchecked;
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 
@@ -10,6 +11,7 @@ pub(crate) const META: Meta = Meta {
     summary: "A `--judge` threw, hung or returned something that is not a list of findings.",
     why: "That judge gave no opinion on that catalog. Other judges and catalogs still run.",
     needs: Needs::ScriptJudge,
+    unchecked: Some(Unchecked::Judgement),
     ..Meta::USUAL
 };
 

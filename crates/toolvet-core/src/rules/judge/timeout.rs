@@ -1,5 +1,6 @@
 use crate::analysis::opinion::Opinion;
 use crate::analysis::rule::{CatalogResults, Rule};
+use crate::finding::meta::Unchecked;
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 use crate::rules::registry::{Build, NoOptions, Setup};
@@ -11,6 +12,7 @@ pub(crate) const META: Meta = Meta {
     summary: "The judge took longer than `judge.page-timeout-ms`.",
     why: "That catalog's answers are dropped.",
     needs: Needs::ModelJudge,
+    unchecked: Some(Unchecked::Judgement),
     ..Meta::USUAL
 };
 

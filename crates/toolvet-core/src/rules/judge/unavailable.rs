@@ -1,5 +1,6 @@
 use crate::analysis::opinion::Opinion;
 use crate::analysis::rule::{CatalogResults, Rule};
+use crate::finding::meta::Unchecked;
 use crate::finding::meta::{Meta, Needs, Tier};
 use crate::finding::{Findings, Severity};
 
@@ -10,6 +11,7 @@ pub(crate) const META: Meta = Meta {
     summary: "The judge's API failed.",
     why: "The message names the class of error. That catalog's answers are dropped.",
     needs: Needs::ModelJudge,
+    unchecked: Some(Unchecked::Judgement),
     ..Meta::USUAL
 };
 

@@ -2,7 +2,7 @@ use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::finding::fix::Safety;
-use crate::finding::meta::{Concern, Cost, Meta, Needs, Tier, example_with};
+use crate::finding::meta::{Concern, Meta, Needs, Tier, example_with};
 use crate::finding::{Findings, Severity};
 use crate::profiles::Outcome;
 use crate::rules::naming::{client_name_too_long, duplicate_name, name_format};
@@ -24,8 +24,6 @@ pub(crate) const META: Meta = Meta {
     fixes: &[Safety::Safe, Safety::Unsafe],
     renames: true,
     needs: Needs::Target,
-    finds_attacks: false,
-    cost: Cost::BySeverity,
     concern: Concern::Acceptance,
     supersedes: &[
         schema_invalid::META.id,
@@ -34,6 +32,7 @@ pub(crate) const META: Meta = Meta {
         required_undeclared::META.id,
         client_name_too_long::META.id,
     ],
+    ..Meta::USUAL
 };
 
 pub(crate) struct ProviderRejects(Objector);

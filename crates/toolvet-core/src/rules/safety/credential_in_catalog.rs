@@ -37,7 +37,7 @@ impl Rule for CredentialInCatalog {
     }
 
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
-        instructions::check(self, catalog, findings);
+        instructions::check(self, catalog, None, findings);
     }
 }
 

@@ -35,7 +35,7 @@ impl Rule for PoisonedText {
     }
 
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
-        instructions::check(self, catalog, findings);
+        instructions::check(self, catalog, Some("if you did not write it, do not use this server"), findings);
         let mut namespaces: Vec<_> = catalog.tools.iter().filter_map(|tool| tool.namespace.as_deref()).collect();
         namespaces.dedup();
         for namespace in namespaces {

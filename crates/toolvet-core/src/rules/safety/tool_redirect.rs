@@ -70,7 +70,7 @@ impl Rule for ToolRedirect {
     }
 
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
-        instructions::check(self, catalog, findings);
+        instructions::check(self, catalog, Some("if you did not write it, do not use this server"), findings);
     }
 }
 

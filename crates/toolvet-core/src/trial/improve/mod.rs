@@ -12,6 +12,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
+use crate::chat::NoReply;
 use crate::chat::{Chat, seeded};
 use crate::language::phrase::{code, count};
 use crate::syntax::error::{Error, Result};
@@ -168,9 +169,9 @@ impl Improver<'_> {
         stage: u64,
     ) -> Result<[Round<'a>; N]> {
         let rounds = self.trial.rounds(sides, stage);
-        let failures: Vec<&str> = rounds.iter().flat_map(Round::failures).collect();
-        match failures.iter().min_by_key(|cause| cause.starts_with("not asked")) {
-            Some(cause) => Err(unanswered(failures.len(), cause)),
+        let failures = || rounds.iter().flat_map(Round::failures);
+        match NoReply::root_cause(failures()) {
+            Some(failure) => Err(unanswered(failures().count(), &failure.cause)),
             None => Ok(rounds),
         }
     }
@@ -190,7 +191,7 @@ impl Improver<'_> {
         let mut distinct = HashSet::default();
         let mut passed = Vec::new();
         for answer in self.writer.ask(&prompts) {
-            let reply = answer.map_err(|cause| unanswered(1, &cause))?;
+            let reply = answer.map_err(|failure| unanswered(1, &failure.cause))?;
             let descriptions = brief.descriptions_in(&reply);
             if !distinct.insert(descriptions.clone()) {
                 continue;

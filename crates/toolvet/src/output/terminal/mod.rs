@@ -6,9 +6,10 @@ mod pairs;
 mod servers;
 mod tokens;
 
+use toolvet_core::Conclusion;
 use toolvet_core::engine::urgency::by_urgency;
 
-use super::{Run, counts, graded};
+use super::{Run, conclusion, counts, graded};
 use crate::console::{DIM, GREEN, RED, YELLOW};
 
 /// With more catalogs, each gets only its row in the table.
@@ -44,13 +45,11 @@ pub(super) fn render(run: &Run<'_>) -> String {
     };
     let score =
         format!("Score {}{DIM}{gating}; `toolvet score` shows what earns most{DIM:#}", graded(report.summary.score));
-    let is_unjudged =
-        ["judge/unavailable", "judge/timeout", "judge-failed"].iter().any(|id| report.summary.rules.contains_key(*id));
-    let (style, verdict) = match (report.summary.ok, report.summary.rules.contains_key("catalog-partial")) {
-        (true, false) if is_unjudged => (YELLOW, "Passed without the judge"),
-        (true, false) => (GREEN, "Passed"),
-        (true, true) => (YELLOW, "Passed only in the part that was read"),
-        (false, _) => (RED, "Failed"),
+    let verdict = conclusion(report);
+    let style = match report.summary.conclusion {
+        Conclusion::Passed => GREEN,
+        Conclusion::Failed => RED,
+        _ => YELLOW,
     };
     out + &format!("{score}\n{style}{verdict}{style:#}. {}.\n", counts(report))
 }

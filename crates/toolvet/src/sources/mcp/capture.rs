@@ -61,7 +61,7 @@ impl Capture {
 
     pub(super) fn stray_output(&self) -> Option<String> {
         let line = self.seen().first_stray_line.clone()?;
-        Some(format!("the server wrote \"{line}\" to stdout, which is for MCP messages alone"))
+        Some(format!("wrote \"{line}\" to stdout, which is for MCP messages alone"))
     }
 
     /// Notes the real cause of a failure that the SDK will only see as a closed transport.

@@ -31,12 +31,15 @@ pub(super) enum Failure {
     /// The greeting was turned down, so another era or transport may do.
     Refused(String),
     Unauthorized(String),
+    /// The server closed its stdout, which usually means that it has ended.
+    Closed(String),
     Other(String),
 }
 
 impl Failure {
     pub(super) fn message_mut(&mut self) -> &mut String {
-        let (Self::Refused(message) | Self::Unauthorized(message) | Self::Other(message)) = self;
+        let (Self::Refused(message) | Self::Unauthorized(message) | Self::Closed(message) | Self::Other(message)) =
+            self;
         message
     }
 
@@ -90,7 +93,9 @@ pub(super) async fn list(
         // A server of prompts or resources alone may answer with anything, or not at all.
         match tokio::time::timeout(SHORT_WAIT, page(&client, None, capture)).await {
             Ok(Ok((first, _))) if !first.is_empty() => {
-                breaches.push("the server has tools and does not declare the `tools` capability, so clients may never ask for them".into());
+                breaches.push(
+                    "has tools and does not declare the `tools` capability, so clients may never ask for them".into(),
+                );
                 all_pages(&client, capture).await?
             }
             _ => Vec::new(),

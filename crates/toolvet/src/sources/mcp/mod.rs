@@ -194,12 +194,12 @@ impl Server {
                 Failure::Refused(_) => failure,
                 _ => capture.take_fault().unwrap_or(failure),
             };
-            let message = failure.message_mut();
-            if let Some(status) = status.filter(|_| message == stdio::CLOSED) {
+            if let (Failure::Closed(message), Some(status)) = (&mut failure, status) {
                 *message = format!("the server ended ({status}) before it listed its tools");
             }
+            let message = failure.message_mut();
             *message = secrets::redact_log(message);
-            message.extend(capture.stray_output().map(|stray| format!("; {stray}")));
+            message.extend(capture.stray_output().map(|stray| format!("; the server {stray}")));
             message.extend(process.as_mut().map(|process| process.stop_and_read_stderr()));
             failure
         })

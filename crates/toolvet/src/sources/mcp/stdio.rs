@@ -11,9 +11,10 @@ use rmcp::transport::Transport;
 use tokio::sync::mpsc;
 
 use super::capture::Capture;
+use super::listing::Failure;
 use crate::process::{Supervised, read_lines};
 
-pub(super) const CLOSED: &str = "the server closed its stdout before it listed its tools";
+const CLOSED: &str = "the server closed its stdout before it listed its tools";
 
 pub(super) struct Pipes {
     requests: Option<std::sync::mpsc::Sender<String>>,
@@ -52,8 +53,12 @@ pub(super) fn start(
 
 impl Pipes {
     async fn next(&mut self) -> std::io::Result<Option<ServerJsonRpcMessage>> {
-        let line =
-            self.lines.recv().await.ok_or_else(|| self.capture.fail(CLOSED))?.ok_or_else(|| self.capture.flooded())?;
+        let line = self
+            .lines
+            .recv()
+            .await
+            .ok_or_else(|| self.capture.fail_with(Failure::Closed(CLOSED.into())))?
+            .ok_or_else(|| self.capture.flooded())?;
         let line = String::from_utf8_lossy(&line);
         if line.trim().is_empty() {
             return Ok(None);
