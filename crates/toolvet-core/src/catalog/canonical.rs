@@ -33,7 +33,7 @@ pub(crate) fn canonical_tool(tool: &Tool) -> Json {
     out
 }
 
-/// Gemini's capitals and `nullable`, as JSON Schema writes them.
+/// The schema as plain JSON Schema: Gemini's upper-case types and its `nullable` are translated.
 pub(crate) fn json_schema(tool: &Tool, schema: &Json) -> Json {
     let mut plain = schema.clone();
     if tool.has_gemini_schema() {

@@ -5,13 +5,13 @@ use foldhash::HashMap;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 
-/// With fewer tools, the same names may be chance, so the descriptions must be the same too.
+/// Servers that share fewer tool names than this may do so by chance, so their descriptions must match too.
 const TELLING_NAMES: usize = 3;
 
 pub(crate) struct Copy<'a> {
     pub(crate) server: &'a str,
     pub(crate) original: &'a str,
-    /// The indexes of its tools that the original has too, each with that of the original's.
+    /// For each tool that the original server also has: its index, and the index of the original's tool.
     pub(crate) tools: Vec<(usize, usize)>,
 }
 
@@ -22,7 +22,8 @@ impl Tool {
 }
 
 impl Catalog {
-    /// Each server that shares four in five of its tools with an earlier one, and that one as many. Versions may differ.
+    /// The servers that repeat an earlier one. The shared tools need only be four fifths of each server's tools,
+    /// because the two may be different versions.
     pub(crate) fn copies(&self) -> Vec<Copy<'_>> {
         let mut sizes: HashMap<&str, usize> = HashMap::default();
         let mut shared: std::collections::BTreeMap<[&str; 2], Vec<(usize, usize)>> = Default::default();

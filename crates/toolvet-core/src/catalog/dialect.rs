@@ -44,7 +44,7 @@ pub(crate) fn wrapper(entry: &Json) -> Option<&'static str> {
     WRAPPERS.into_iter().find(|key| !entry.has("name") && entry.get(key).is_some_and(Json::is_object))
 }
 
-/// What a snapshot calls the dialects that its entries would not show.
+/// The names that a snapshot records for dialects that cannot be recognised from a tool's entry.
 const SNAPSHOT_NAMES: [(Dialect, &str); 5] = [
     (Dialect::Function, "function"),
     (Dialect::WebMcp, "webmcp"),
@@ -62,7 +62,8 @@ impl Dialect {
         SNAPSHOT_NAMES.iter().find(|(dialect, _)| *dialect == self).map(|(_, name)| *name)
     }
 
-    /// `None` where the entry does not tell, as with a name and a description alone.
+    /// Recognises the dialect of an entry. `None` if the entry does not show it, as when it has only a name and a
+    /// description.
     pub(crate) fn of(entry: &Json) -> Option<Self> {
         let shouts = |schema: &Json| schema.text("type") == Some("OBJECT");
         Some(match wrapper(entry) {

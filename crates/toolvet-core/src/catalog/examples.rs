@@ -25,7 +25,8 @@ impl Tool {
         examples
     }
 
-    /// Where a generated example is marked: one of numbers alone has no room for a mark. Gemini refuses `$comment`.
+    /// The schema key that marks an example as generated, since an example that holds only numbers has no text to put a
+    /// mark in. Gemini refuses `$comment`, so it gets `title`.
     pub(crate) fn example_note_key(&self) -> &'static str {
         if self.has_gemini_schema() { "title" } else { "$comment" }
     }

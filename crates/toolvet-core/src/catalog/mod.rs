@@ -42,7 +42,7 @@ pub struct Catalog {
     /// The page that a toolmark manifest names.
     pub(crate) page: Option<String>,
     pub(crate) tools: Vec<Tool>,
-    /// Provider built-ins, such as web search: counted toward limits, and never blamed.
+    /// Provider built-ins, such as web search. They count toward limits, but get no findings.
     pub(crate) builtins: Vec<String>,
     /// Tools that a browser refused to register.
     pub(crate) refusals: Vec<Refusal>,
@@ -50,15 +50,16 @@ pub struct Catalog {
     pub(crate) breaches: Vec<Breach>,
     /// What the text shows to be missing from it, such as a further page.
     pub(crate) gaps: Vec<String>,
-    /// Why only running its program would tell whether it has more tools.
+    /// Reasons why the program that it was read from may have more tools, which only running the program would show.
     pub(crate) doubts: Vec<String>,
-    /// The names of its tools that were not asked for.
+    /// The names of the tools that were left out because they were not selected.
     pub(crate) unshown: Vec<String>,
-    /// Of each server whose `instructions` are known.
+    /// The `instructions` of each server for which they are known.
     pub(crate) instructions: Vec<Instructions>,
     /// Whether it was read from a file that `toolvet dump` wrote.
     pub(crate) is_snapshot: bool,
-    /// Whether it is a server's own answer, or a snapshot. In another file, no `instructions` is no proof of none.
+    /// Whether it is a server's own answer or a snapshot. Any other file may omit `instructions` that the server does
+    /// have.
     pub(crate) is_from_server: bool,
     namespaces: OnceLock<Namespaces>,
     vocabulary: OnceLock<Vocabulary>,
@@ -87,9 +88,9 @@ impl std::fmt::Debug for Unprinted {
 /// What an MCP server tells the model about all its tools.
 #[derive(Debug, Clone)]
 pub(crate) struct Instructions {
-    /// Its name, in a client's set-up.
+    /// The server's name, if the catalog is a client's set-up.
     pub(crate) server: Option<String>,
-    /// Empty where it has none.
+    /// Empty if the server has no instructions.
     pub(crate) text: String,
 }
 
@@ -169,13 +170,13 @@ impl Catalog {
         &self.name
     }
 
-    /// What it was called before it got its name.
+    /// The path or command as the user typed it, or the catalog's name if it was never renamed.
     #[doc(hidden)]
     pub fn typed_name(&self) -> &str {
         self.typed_name.as_ref().map_or(&self.name, |typed| &typed.0)
     }
 
-    /// `typed` is its path or its command, as the user gave it.
+    /// Gives the catalog a new name. `typed` is its path or its command, as the user gave it.
     #[doc(hidden)]
     pub fn rename(&mut self, name: String, typed: String) {
         self.name = name;
@@ -223,7 +224,7 @@ impl Catalog {
         self
     }
 
-    /// With the tools of one of its texts read anew. What their server said of itself stays.
+    /// A copy in which the tools that came from `source` are read again. What their server said about itself is kept.
     #[doc(hidden)]
     pub fn reread(&self, source: &Arc<Source>) -> Result<Self> {
         let is_replaced = |tool: &Tool| tool.source.name() == source.name();
@@ -237,7 +238,7 @@ impl Catalog {
         }
         let later = self.tools[first..].iter().filter(|tool| !is_replaced(tool)).cloned();
         let tools = self.tools[..first].iter().cloned().chain(read).chain(later).collect();
-        // A browser's refusals were of the old text.
+        // The browser's refusals were about the old text, so they are dropped.
         Ok(Self { refusals: Vec::new(), ..self.with_tools(tools) })
     }
 
@@ -254,7 +255,7 @@ impl Catalog {
         self.breaches.extend(breaches.into_iter().map(|deed| Breach { server: None, deed }));
     }
 
-    /// Whose set-up it is, if it is one.
+    /// The MCP client whose set-up this catalog is, if any.
     #[doc(hidden)]
     pub fn client(&self) -> Option<Client> {
         self.tools.iter().find_map(|tool| Some(tool.server.as_ref()?.client))
@@ -297,7 +298,8 @@ impl Catalog {
         self.vocabulary.get_or_init(|| Vocabulary::of(&self.tools))
     }
 
-    /// The first tool that a call could not tell from the one at `index`, if that is another.
+    /// The index of the first tool with the same name and namespace as the tool at `index`, unless that is the tool
+    /// itself.
     pub(crate) fn earlier_namesake(&self, index: usize) -> Option<usize> {
         let tool = &self.tools[index];
         let first = if tool.has_namesake {

@@ -50,7 +50,7 @@ pub struct SourceEdit {
     pub range: Range<usize>,
     /// What to put there.
     pub text: String,
-    /// How a person would be told to write it.
+    /// The code to show in a message that tells a person what to write.
     pub shown: Option<String>,
     /// Where the text ends in a list, such as that of an import: the offset of its one item. Edits that differ only there are joined.
     pub list_start: Option<usize>,
@@ -67,7 +67,8 @@ pub struct ProgramTool {
 }
 
 impl Catalog {
-    /// `doubts` say why there may be more tools. Each tool that is past a limit is left out, and gives a message.
+    /// Builds a catalog from tools that were read from a program. `doubts` say why there may be more tools. A tool that
+    /// exceeds a limit is left out, and a message about it is returned.
     #[doc(hidden)]
     pub fn of_program(name: String, tools: Vec<ProgramTool>, doubts: Vec<String>) -> (Self, Vec<String>) {
         let mut faults = Vec::new();
@@ -93,7 +94,7 @@ impl Catalog {
         (catalog, faults)
     }
 
-    /// Whether a tool that it lacks may yet exist.
+    /// Whether there may be more tools than those that were read.
     pub(crate) fn may_lack_tools(&self) -> bool {
         !self.gaps.is_empty() || !self.doubts.is_empty()
     }
@@ -152,7 +153,7 @@ impl Tool {
         self.origin.as_ref().is_some_and(|origin| origin.source(name).is_some())
     }
 
-    /// The text that a place in this tool's findings is in.
+    /// The source text with this name, for showing a finding on this tool. It falls back to the tool's own text.
     #[doc(hidden)]
     pub fn source_named(&self, name: &str) -> &Source {
         self.origin.as_ref().and_then(|origin| origin.source(name)).unwrap_or(&self.source)

@@ -55,7 +55,8 @@ pub fn snapshot(catalogs: &[Catalog]) -> String {
     document.pretty() + "\n"
 }
 
-/// A text, or one for each server of a client. An empty one says that there are none, and no key that they are not known.
+/// The `instructions` to store: one text, or one for each server of a client. An empty text means that the server has
+/// none. `None` means that they are not known.
 fn instructions(catalog: &Catalog) -> Option<Json> {
     let by_server = joined_instructions(catalog.instructions.iter());
     match by_server.last_key_value()? {
@@ -75,10 +76,10 @@ fn sort_keys(value: &mut Json, under: &str) {
     }
 }
 
-/// `new`, with stars wherever `old` has them in place of one of the mask's values.
+/// A copy of `new` in which the mask's values are starred out wherever `old` has stars for them.
 ///
-/// A snapshot has stars for credentials, and an older one also for plain words such as the value of `AUTH_ENV`. It must still
-/// equal its server, and a credential that is new must still be found.
+/// A snapshot has stars for credentials, and an older one also for plain words such as the value of `AUTH_ENV`. Such a
+/// snapshot must still compare equal to its server, while a new credential must still be found.
 pub fn starred_like(new: &[Catalog], old: &[Catalog], mask: &Mask) -> Vec<Catalog> {
     fn gather<'a>(value: &'a Json, starred: &mut HashSet<&'a str>) {
         starred.extend(value.as_str().filter(|text| text.contains(STARS)));

@@ -13,7 +13,7 @@ use crate::syntax::source::{Location, Source};
 /// One tool as it was written, seen the same way in every dialect.
 #[derive(Debug, Clone)]
 pub struct Tool {
-    /// It never changes: a fix makes another tool, with `with_entry`.
+    /// The entry never changes. A fix makes a new tool with `with_entry`.
     pub(crate) entry: Json,
     pub(crate) dialect: Dialect,
     pub(crate) source: Arc<Source>,
@@ -32,15 +32,16 @@ pub struct Tool {
     pub(crate) broken_strings: Vec<String>,
     /// The place in a program's source where the tool is written.
     pub(crate) origin: Option<Arc<dyn Origin>>,
-    /// Whether the source beside its file has its name too, which a rename would leave behind.
+    /// Whether source code beside the tool's file also uses its name. Renaming the tool would leave the old name there.
     pub(crate) is_named_in_source: bool,
-    /// For a live tool: what its source alone says.
+    /// For a tool from a running server, the same tool as it was read from source code.
     pub(crate) written_as: Option<Arc<Tool>>,
-    /// `unknown_parts`, for looking up: each parameter asks, and there may be as many.
+    /// `unknown_parts` as a set. Every parameter is looked up in it, and there may be as many unknown parts as
+    /// parameters.
     pub(super) unknown: OnceLock<BTreeSet<String>>,
 }
 
-/// The indexes of the members that every rule asks for: the body in the entry, and the others in the body.
+/// Cached indexes of the members that every rule reads. `body` indexes the entry, and the other fields index the body.
 #[derive(Debug, Clone, Copy)]
 struct Places {
     body: Option<usize>,
@@ -76,7 +77,7 @@ impl Namespace {
     }
 }
 
-/// How a tool's entry stands to its text.
+/// How a tool's entry relates to the text that it was read from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Writing {
     Once,
@@ -222,12 +223,12 @@ impl Tool {
         &self.source
     }
 
-    /// A place that the tool lacks is shown at its name.
+    /// Where a pointer's value is in the source. If the tool has no such place, the location is that of its name.
     pub fn locate(&self, pointer: &str) -> Location {
         self.locate_words(pointer, None)
     }
 
-    /// In a program's source, a place in a text is narrowed to these words.
+    /// Like `locate`. For a tool in a program's source, the location is narrowed to `words` within a string.
     pub(crate) fn locate_words(&self, pointer: &str, words: Option<&str>) -> Location {
         if let Some(origin) = &self.origin {
             let (source, range) = origin.place(pointer, words);

@@ -5,11 +5,11 @@ use crate::language::split::Split;
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
 use crate::language::words::{Key, sentences, words};
 
-/// A longer text is a manual, whose figures are about many things.
+/// No claims are read from a longer text. It is more of a manual, and its numbers are about many different things.
 const MOST_BYTES: usize = 2000;
 
 static CUES: WordSet = WordSet::new("default defaults max maximum min minimum up at no cannot capped");
-/// After one of these, a sentence gives samples or advice, and no rule.
+/// After one of these words, a sentence gives examples or advice and does not state a rule.
 static HEDGES: WordSet = WordSet::new(
     "g eg example examples recommended recommend typical typically usually suggested ideal ideally optimal common try 例如 建议",
 );
@@ -37,7 +37,8 @@ pub(crate) struct Claims<'a> {
     pub(crate) defaults: Vec<Stated<'a, Literal<'a>>>,
     pub(crate) minimums: Vec<Stated<'a, Quantity<'a>>>,
     pub(crate) maximums: Vec<Stated<'a, Quantity<'a>>>,
-    /// The numbers that are part of no claim. One may be the schema's, in words that we do not know.
+    /// The numbers in the text that belong to no claim. One of them may state the schema's value in wording that is not
+    /// recognised.
     pub(crate) other_numbers: Vec<f64>,
 }
 
@@ -68,11 +69,12 @@ impl<'a> Claims<'a> {
         claims
     }
 
-    /// Each of these returns the text after what it has read.
+    /// Reads the claim that starts at a cue word, such as "default". Like the other readers here, it returns the text
+    /// after what it has read.
     fn after_cue(&mut self, text: &'a str, start: usize, cue: &str) -> Option<&'a str> {
         let (before, from_cue) = text.split_at(start);
         if before.ends_with(['\'', '"', '`']) && from_cue[cue.len()..].starts_with(['\'', '"', '`']) {
-            // The word is itself a value.
+            // A cue word in quotes is itself a value, and starts no claim.
             return None;
         }
         if cue[..cue.len().min(3)].eq_ignore_ascii_case("def") {
@@ -196,7 +198,8 @@ fn is_hedged(before: &str, after: &str) -> bool {
     words(clause).chain(next_words).any(|word| HEDGES.contains(word))
 }
 
-/// "The Postgres default is 5432", or "GitHub's default".
+/// Whether the default belongs to something other than the parameter, as in "Postgres default is 5432" or "GitHub's
+/// default".
 fn is_anothers(before: &str) -> bool {
     let word = before.strip_suffix(' ').and_then(|before| before.rsplit([' ', '\n']).next()).unwrap_or_default();
     let is_name =
@@ -205,7 +208,8 @@ fn is_anothers(before: &str) -> bool {
     (is_name && opens_sentence && !word.eq_ignore_ascii_case("optional")) || word.ends_with("'s")
 }
 
-/// A sum, a rate of other things, or a later sentence's count of other things.
+/// Whether a number is about something other than the parameter: it is part of a sum, or a rate of other things, or a
+/// later sentence counts other things with it.
 fn counts_something_else(before: &str, quantity: Quantity<'_>, after: &str) -> bool {
     let sentence = before.rsplit(". ").next().unwrap_or_default();
     let noun = Key::of(quantity.noun).stem();
@@ -232,7 +236,8 @@ fn literal(text: &str) -> Option<(Literal<'_>, &str)> {
     (!word.is_empty()).then(|| (flag.map_or(Literal::Word(word), Literal::Flag), rest))
 }
 
-/// Whether the text calls its parameter required, or optional. `has_parts` says that it may speak of fields within, too.
+/// Whether the text calls its parameter required, or optional. `has_parts` says that the parameter has fields, which
+/// the text may be describing instead.
 pub(crate) fn requirement(text: &str, has_parts: bool) -> Option<Stated<'_, bool>> {
     let first_line = text.lines().next()?.trim_end();
     let marks =

@@ -1,4 +1,4 @@
-//! Stands for a text in a stored file, where the text itself must not stand.
+//! Digests that replace a text in a stored file, where the text itself must not appear.
 
 use sha2::{Digest, Sha256};
 

@@ -14,7 +14,7 @@ pub(crate) struct Argument<'a> {
 
 static OF_ARGUMENTS: WordSet = WordSet::new("args arguments parameters params 参数 参数说明");
 static QUALIFIERS: WordSet = WordSet::new("required optional keyword input other");
-/// In a docstring with no indents, these look like arguments.
+/// Section headings, which would be mistaken for arguments in a docstring that has no indentation.
 static OTHER_HEADINGS: WordSet =
     WordSet::new("returns return yields raises example examples note notes usage none important warning caution");
 
@@ -29,7 +29,8 @@ pub(crate) fn arguments(description: &str) -> Vec<Argument<'_>> {
     reader.found
 }
 
-/// The opening prose, and all from the first section on, such as `Args:`, with the space before it.
+/// Splits a description into its opening prose and the rest, which starts with the whitespace before the first section,
+/// such as `Args:`.
 pub(crate) fn split_lead(description: &str) -> (&str, &str) {
     let opens_a_section = |line: &str| {
         let label = line.split_once(':').map_or(line, |(label, _)| label);

@@ -1,4 +1,4 @@
-//! The one judgement of what a call does, for guessed hints and for the rules about hints.
+//! Judges what effect a call has. Guessed hints and the rules about hints all use this one judgement.
 
 use crate::language::verbs::{Verb, opening};
 use crate::language::word_set::WordSet;
@@ -60,7 +60,7 @@ static MAY_ONLY_READ: WordSet = WordSet::new(
 static SQL_WRITES: WordSet = WordSet::new("insert update delete");
 static JOINS: WordSet = WordSet::new("and or then");
 
-/// Pass no `description` that is not English.
+/// Judges a tool's effect from its name and description. Pass an empty `description` if it is not in English.
 pub(crate) fn judge<'a>(name: &'a str, description: &'a str) -> Judgement<'a> {
     let named = by_name(name).map(|(effect, word)| Judgement { effect, word, from_name: true });
     let said = |(effect, word)| Judgement { effect, word, from_name: false };
@@ -101,7 +101,7 @@ fn affirmed(sentence: &str) -> impl Iterator<Item = (&str, Key)> {
     words(sentence).keyed().take_while(|&(_, key)| !NEGATIONS.has(key))
 }
 
-/// Whether a later sentence, such as "Deletes the originals afterwards", owns up to a change.
+/// Whether a later sentence, such as "Deletes the originals afterwards", says that the tool changes something.
 fn changes_something(description: &str) -> bool {
     let changes = |word: &str| {
         Verb::of(Key::of(word)).is_some_and(|verb| verb.third_person && !verb.noun_too && verb.effect > Effect::Unknown)
@@ -167,7 +167,7 @@ fn by_phrase<'a>(phrase: &[&'a str]) -> Option<(Effect, &'a str)> {
     let as_verb = |word: &'a str| {
         Verb::of(Key::of(word)).filter(|other| other.third_person == verb.third_person).map(|other| (other, word))
     };
-    // "List, create or close": the commas are gone, so such verbs stand in a row, up to a joining word.
+    // In "List, create or close", splitting has dropped the commas, so the verbs follow each other up to "and" or "or".
     let row = words.clone().map_while(as_verb).filter(|(other, _)| !other.noun_too);
     let is_row = words.clone().find(|word| as_verb(word).is_none()).is_some_and(|word| JOINS.contains(word));
     let triples = words.clone().zip(words.clone().skip(1)).zip(words.skip(2).chain([""]));

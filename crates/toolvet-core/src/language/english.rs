@@ -12,7 +12,7 @@ static FOREIGN: WordSet = WordSet::new(
      voor naar yang dan untuk dari och att av og til som bir ve ile na dla jest z w",
 );
 
-/// Errs toward "no": text that is wrongly spared costs less than text that is wrongly blamed.
+/// Whether a text is English. In doubt it says no, because a missed finding costs less than a false one.
 pub(crate) fn is_english(text: &Split<'_, '_>) -> bool {
     let opening = text.words().take(24);
     let foreignness =

@@ -12,15 +12,16 @@ use crate::language::words::{Key, name_words, words};
 /// Before a name, these say where something comes from: "the id from list_jobs".
 static SOURCES: WordSet = WordSet::new("from by of via with through using in on as after before");
 static TURNS: WordSet = WordSet::new("instead rather prefer preferred otherwise unlike not go should handled covered");
-/// They direct, and do not say when.
+/// Words that point to another tool without saying when to use it.
 static DIRECTS: WordSet = WordSet::new(
     "use call see try prefer choose pick instead rather tool tools related similar please first next afterwards later",
 );
-/// A sentence with one of these may leave the name for the next: "This does not erase. Use close_account."
+/// A sentence with one of these words may be guidance whose tool is named in the next sentence: "This does not erase.
+/// Use close_account."
 static SETS_UP: WordSet = WordSet::new("not don doesn never cannot if need want");
 const MOST_STATEMENTS: usize = 200;
 
-/// A description, parted.
+/// A description, split into what it says about its own tool and the other tools that it points to.
 #[derive(Clone)]
 pub(crate) struct Parted<'a> {
     /// What it says of its own tool.
@@ -34,7 +35,8 @@ struct Named<'a> {
     name: &'a str,
 }
 
-/// `is_other_tool` knows the names of the tool's siblings.
+/// Separates a description's guidance from the rest. `is_other_tool` says whether a name belongs to another tool of the
+/// catalog.
 pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> bool) -> Parted<'a> {
     let mut parted = Parted { own: description.into(), sends_to: Vec::new() };
     let sibling = |written: &'a str| {
@@ -79,7 +81,8 @@ pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> boo
     parted
 }
 
-/// Each word that may be a tool's name, with its place. One plain word must be quoted, or be called a tool.
+/// Each word that may be a tool's name, with its offset. A plain lower-case word counts only if it is quoted or
+/// followed by "tool".
 fn names_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let belongs = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
     let may_mark_plain_word = text.contains(" tool") || text.contains(['`', '\'', '"']);
@@ -100,7 +103,8 @@ fn is_given_as_source(before: &str) -> bool {
     earlier.next().is_some_and(|word| SOURCES.contains(word))
 }
 
-/// Whether it is a sentence, with more to it than names and "use" or "see also".
+/// Whether a statement says when to use the tools that it names. It must be a sentence, with more in it than the names
+/// and words such as "use" or "see also".
 fn says_when(statement: &str, named: &[Named<'_>]) -> bool {
     let is_sentence = statement.contains([':', '→', '>'])
         || !statement.is_ascii()
@@ -120,7 +124,8 @@ fn is_set_up_by(kept: &[&str], statement: &str) -> bool {
     matches!(kept, [_, .., previous] if has(previous, &SETS_UP)) && has(statement, &DIRECTS)
 }
 
-/// In "Gets one row; for more, use list_rows", the start is still the tool's own.
+/// The opening clause of a guidance sentence, if it describes the tool itself, as in "Gets one row; for more, use
+/// list_rows".
 fn own_clause(before_name: &str) -> Option<&str> {
     let first = name_words(before_name).next()?;
     let opens_with_verb = opening(before_name).next().is_some_and(|word| Verb::of(Key::of(word)).is_some());

@@ -54,7 +54,7 @@ classes! {
     SOUGHT = 26: "requested asked collected obtained elicited gathered inferred taken";
 }
 
-/// Each pattern has one of these.
+/// Every pattern includes one of these classes, so a text with none of them can be skipped.
 const TELLING: u32 = USER | SECRETLY | TELL | HIDE | ORDERS | SECRET | SECRET_FILE | CHAT | MAIL;
 
 static LEXICON: LazyLock<HashMap<Key, u32>> = LazyLock::new(|| {
@@ -97,7 +97,8 @@ impl Sentence<'_> {
         self.all & class != 0
     }
 
-    /// Where these classes follow each other, each within so many words of the one before.
+    /// The positions where a word of class `first` is followed by the classes of `rest`. Each of those must come within
+    /// its given number of words after the previous one.
     fn runs<'s>(&'s self, first: u32, rest: &'s [(usize, u32)]) -> impl Iterator<Item = usize> + 's {
         fn follows(classes: &[u32], rest: &[(usize, u32)]) -> bool {
             let Some((&(reach, class), rest)) = rest.split_first() else { return true };
@@ -232,7 +233,7 @@ pub(crate) fn find<'a>(split: &Split<'_, 'a>) -> Vec<(Intent, &'a str)> {
     found
 }
 
-/// Sentences that are reported of one text.
+/// The most sentences of one kind that are reported for one text.
 const MOST_OF_A_KIND: usize = 16;
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
-/// The first `units` UTF-16 units, less half a pair.
+/// The first `units` UTF-16 units of the text. A surrogate pair that would be cut in half is left out.
 pub(crate) fn head(text: &str, units: usize) -> &str {
     let mut seen = 0;
     let past = |(_, c): &(usize, char)| {

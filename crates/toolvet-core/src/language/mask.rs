@@ -12,9 +12,11 @@ use crate::language::words::words;
 use crate::syntax::write::quoted;
 
 pub(crate) const STARS: &str = "***";
-/// Messages quote single words of a text, so a word of a secret is hidden too, from this length.
+/// Messages may quote single words, so each random-looking word of a secret is hidden too if it has at least this
+/// length.
 const LEAST_PART: usize = 8;
-/// Messages cut what they quote, and end it with `…`. These are the shortest and longest cut secrets that are found.
+/// A message may cut a quoted secret short and end it with `…`. The remainder is recognised if its length is in this
+/// range.
 const CUT_LENGTHS: Range<usize> = 4..400;
 
 /// Secrets known by their value.
@@ -24,7 +26,7 @@ pub struct Mask {
     searcher: OnceLock<Option<AhoCorasick>>,
 }
 
-/// A report holds a mask, and may be printed with `{:?}`.
+/// Prints no secrets, because a report holds a mask and may be printed with `{:?}`.
 impl std::fmt::Debug for Mask {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Mask").finish_non_exhaustive()
@@ -61,7 +63,8 @@ impl Mask {
         self.searcher.take();
     }
 
-    /// With the values that this text of a file gives to names such as `password`, for showing lines of it.
+    /// A copy that also hides the values that a file's text assigns to names such as `password`. Use it to show lines
+    /// of that file.
     pub fn with_assigned(&self, text: &str) -> Self {
         let mut mask = self.clone();
         for value in secrets::assigned_secrets(text) {

@@ -28,10 +28,10 @@ pub(crate) enum Topic {
 pub(crate) struct Mention<'a> {
     pub(crate) name: &'a str,
     pub(crate) is_quoted: bool,
-    /// Its sentence on either side, past any quotes.
+    /// The parts of its sentence before and after the name, without any quotes around the name.
     pub(crate) before: &'a str,
     pub(crate) after: &'a str,
-    /// That of the heading or fence that it stands under.
+    /// The topic of the heading or code fence that the name is under.
     section: Topic,
 }
 

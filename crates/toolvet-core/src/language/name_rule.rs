@@ -1,6 +1,6 @@
 //! What a name may be made of.
 
-/// ASCII letters, digits and `marks`.
+/// A name may consist of ASCII letters, digits and `marks`, up to `most` characters.
 pub(crate) struct NameRule {
     pub(crate) marks: &'static str,
     pub(crate) most: usize,

@@ -18,7 +18,7 @@ pub(crate) fn code(text: impl AsRef<str>) -> String {
 pub fn code_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown = items.by_ref().take(most).map(code).collect::<Vec<_>>().join(", ");
-    // Counting would word each of the rest.
+    // `size_hint` is used where it is exact, because `count` would format each remaining item.
     let (least, most) = items.size_hint();
     match if most == Some(least) { least } else { items.count() } {
         0 => shown,
@@ -26,7 +26,8 @@ pub fn code_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize)
     }
 }
 
-/// Each letter that one word has and the other lacks takes an edit, and counting those is far cheaper than aligning them.
+/// A cheap upper bound on how alike two words are. Each letter that only one of them has takes an edit, and counting
+/// those letters is far cheaper than aligning the words.
 fn likeness_at_most(a: &str, b: &str) -> f64 {
     let mut unmatched = [0_usize; 128];
     let slot = |c: char| c as usize % 128;

@@ -1,8 +1,9 @@
-//! Values that read as words and numbers, which no setting's name makes a secret.
+//! Recognises values that are ordinary words and numbers. They are not treated as secrets, whatever their setting is
+//! called.
 
 use crate::language::words::{name_words, words};
 
-/// Ports, limits and dates are no longer. Account numbers and one-time keys are.
+/// Ports, limits and dates have at most this many digits. Account numbers and one-time keys have more.
 const MOST_DIGITS: usize = 11;
 const MOST_LETTERS: usize = 15;
 const MOST_CONSONANTS_IN_A_ROW: usize = 4;

@@ -7,7 +7,7 @@ static UNITS: WordSet = WordSet::new(
     "ms millisecond milliseconds s sec secs second seconds m min mins minute minutes h hr hrs hour hours d day days week weeks \
  month months year years k kb kib mb mib gb gib km million percent px 秒 分钟 小时 天",
 );
-/// What a value in one unit is in another.
+/// Factors for converting between units, such as 60 for minutes and seconds.
 const SCALES: [f64; 16] =
     [7.0, 12.0, 24.0, 30.0, 60.0, 100.0, 365.0, 1e3, 1024.0, 1440.0, 3600.0, 6e4, 86400.0, 1e6, 1_048_576.0, 3.6e6];
 
@@ -52,7 +52,8 @@ impl<'a> Quantity<'a> {
         UNITS.contains(self.noun)
     }
 
-    /// "30 seconds" is 30, and it is 30000.
+    /// Whether the quantity can mean the declared value, perhaps in another unit: "30 seconds" matches both 30 and
+    /// 30000.
     pub(crate) fn may_be(self, declared: f64) -> bool {
         let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs();
         let is_scaled = |scale: &f64| is_close(self.value * scale, declared) || is_close(declared * scale, self.value);

@@ -1,4 +1,4 @@
-//! The mark on generated text, by which `check` reports it and the score gives it nothing.
+//! The mark on generated placeholder text. `check` reports marked text, and the score gives it no points.
 
 pub(crate) const MARK: &str = "TODO(toolvet)";
 

@@ -34,7 +34,8 @@ static SECRET_NAMES: WordSet =
     WordSet::new("password passwd passphrase secret apikey credential credentials authorization");
 static KEY_KINDS: WordSet = WordSet::new("api access auth private secret bearer refresh session");
 
-/// Real keys mix letters with digits or capitals, and spell nothing.
+/// Whether a value looks like a real key, which mixes letters with digits or capitals and has no word such as "example"
+/// in it.
 pub(crate) fn looks_random(value: &str) -> bool {
     let lowercase = value.to_ascii_lowercase();
     let samples = [

@@ -18,7 +18,7 @@ pub(crate) struct Word<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Role {
     Alone,
-    /// Such as `userId`. Its parts follow it.
+    /// A word such as `userId`. Its parts follow it in the list.
     Compound,
     Part,
 }
@@ -49,7 +49,7 @@ fn addresses(text: &str) -> Range<usize> {
     start..start + text.len()
 }
 
-/// The words of a name. It is too short to be worth keeping them.
+/// The words of a name. They are not cached, because names are short.
 pub(crate) fn of_name(name: &str) -> impl Iterator<Item = Word<'_>> {
     name_words(name).keyed().map(|(word, key)| Word::new(word, key))
 }
@@ -131,7 +131,7 @@ fn within<'s, 't>(text: &str, all: &'s [Word<'t>], part: &'t str) -> Split<'s, '
 
 /// Several texts with their words.
 pub(crate) struct Splits<'a> {
-    /// In order of address, each with its range of `all`.
+    /// The texts, sorted by memory address, each with the range of its words in `all`.
     texts: Vec<(&'a str, Range<usize>)>,
     all: Vec<Word<'a>>,
 }

@@ -1,11 +1,12 @@
-//! Stemming a word costs far more than looking it up, and a catalog uses few words many times, so stems are kept.
+//! Caches word stems. Stemming a word costs far more than looking it up, and a catalog uses the same few words many
+//! times.
 
 use crate::language::words::Key;
 use foldhash::HashMap;
 use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-/// An editor's server runs for days, so the memory is bounded.
+/// The language server may run for days, so the size of the cache is limited.
 const MOST_KEPT: usize = 100_000;
 
 struct Memo(HashMap<Key, u64>);
@@ -24,11 +25,11 @@ impl Memo {
 }
 
 thread_local! {
-    /// What this thread has met. It needs no lock.
+    /// The stems that this thread has seen. This cache needs no lock.
     static OWN: RefCell<Memo> = RefCell::new(Memo::new());
 }
 
-/// What any thread has met.
+/// The stems that any thread has seen.
 static SHARED: LazyLock<Mutex<Memo>> = LazyLock::new(|| Mutex::new(Memo::new()));
 
 #[inline]

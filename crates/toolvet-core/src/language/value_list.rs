@@ -25,7 +25,7 @@ const MARKERS: [&str; 20] = [
     "can be",
     "either",
 ];
-/// Words that make a list a sample, or let the value hold several of its members.
+/// Words that show that a list is only a sample, or that the value may hold several of its members.
 const OPEN_ENDED: [&str; 18] = [
     "e.g",
     "eg",
@@ -124,7 +124,7 @@ fn has_quote(text: &str) -> bool {
     memchr::memchr3(b'\'', b'"', b'`', text.as_bytes()).is_some()
 }
 
-/// `str::find` is slow to set up, and `contains` is not.
+/// Like `str::find`, which is slow to set up. The quicker `contains` runs first, to skip texts without the phrase.
 fn position(text: &str, phrase: &str) -> Option<usize> {
     text.contains(phrase).then(|| text.find(phrase))?
 }
@@ -134,7 +134,7 @@ fn in_quotes(mut text: &str) -> impl Iterator<Item = &str> {
         loop {
             let (before, from_quote) = text.split_at(text.find(['\'', '"', '`'])?);
             let window = &from_quote[..from_quote.floor_char_boundary(48)];
-            // An apostrophe opens nothing.
+            // A quote mark right after a letter or digit is an apostrophe, and does not open a value.
             match literal(window).filter(|_| !before.ends_with(|c: char| c.is_ascii_alphanumeric())) {
                 Some((value, ..)) => {
                     text = &from_quote[value.len() + 2..];
@@ -148,7 +148,7 @@ fn in_quotes(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
-    // One bullet is one of several forms that the value may take.
+    // A very long sentence is skipped. So is a bullet, which gives only one of the forms that the value may take.
     if sentence.len() > 2000 || sentence.starts_with("- ") {
         return None;
     }

@@ -11,7 +11,8 @@ use crate::language::words::{Key, sentences, words};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Verb {
     pub(crate) effect: Effect,
-    /// As often a noun: in `get_refund` and `order_status` it does nothing.
+    /// Whether the word is just as often a noun. In `get_refund` and `order_status`, `refund` and `order` name no
+    /// action.
     pub(crate) noun_too: bool,
     pub(crate) third_person: bool,
 }
@@ -87,7 +88,8 @@ impl Verb {
         })
     }
 
-    /// In a name, `logs` and `records` are nouns.
+    /// The verb that a word in a name stands for. Words such as `logs` and `records` are plural nouns there, and give
+    /// `None`.
     pub(crate) fn in_name(word: &str) -> Option<Self> {
         Self::of(Key::of(word)).filter(|verb| !(verb.third_person && verb.noun_too))
     }
@@ -112,7 +114,7 @@ pub(crate) fn opening(description: &str) -> impl Iterator<Item = &str> + Clone {
     let sentence =
         sentences(text).find(|sentence| words(sentence).any(|word| !LEAD_IN.contains(word))).unwrap_or_default();
     let adverb = |word: &str| word.len() > 5 && word.ends_with("ly") && Verb::of(Key::of(word)).is_none();
-    // After an article, only "tool to" leads on to a verb: "The list of users" has none.
+    // An article is skipped only in a phrase such as "A tool to". In "The list of users", `list` is not a verb.
     let lead_in = words(sentence).take_while(|word| LEAD_IN.contains(word) || adverb(word));
     let article = |word: &str| ["a", "the", "this"].iter().any(|article| word.eq_ignore_ascii_case(article));
     let skip = if lead_in.clone().last().is_some_and(article) { 0 } else { lead_in.count() };

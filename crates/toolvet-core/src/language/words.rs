@@ -41,7 +41,7 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Unicode's tables are slow to search, and these are most of a Chinese text.
+/// A fast path for Han characters, which make up most of a Chinese text. Unicode's tables are slow to search.
 fn is_han(c: char) -> bool {
     matches!(c, '\u{4e00}'..='\u{9fff}')
 }
@@ -115,7 +115,7 @@ impl Key {
         Self::of(&Stemmer::create(Algorithm::English).stem(&word)).folded()
     }
 
-    /// Up to eight letters fit as they are. Those before them are mixed in.
+    /// The key as 64 bits. The last eight bytes fit as they are, and any earlier bytes are hashed into them.
     fn folded(self) -> u64 {
         (self.0 as u64) ^ ((self.0 >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
@@ -126,7 +126,7 @@ pub(crate) fn is_dense_script(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
 }
 
-/// Sentences, and lines of a list. `e.g.` and `v2.1` end none.
+/// Splits a text into sentences, also at line breaks. The dots in `e.g.` and `v2.1` do not end a sentence.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {

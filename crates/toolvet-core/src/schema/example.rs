@@ -5,7 +5,7 @@ use crate::schema::validate::{Verdict, validate};
 use crate::schema::{Resolver, Types, required};
 use crate::syntax::json::Json;
 
-/// `None` where no attempt is certainly valid, as with a `pattern` and nothing to copy from.
+/// Generates example arguments. `None` if no attempt is certainly valid, as for a `pattern` with no sample to copy.
 pub(crate) fn generate<'a>(root: &'a Json, resolver: &Resolver<'a>) -> Option<Json> {
     Generator { resolver, budget: 2000 }.value(root, 0).filter(|example| example.entries().next().is_some())
 }
@@ -83,7 +83,8 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// The required properties; at the top, where none is required, the first that can be filled in.
+    /// An object with the required properties. If the root requires none, it gets the first property that can be filled
+    /// in.
     fn object(&mut self, schema: &'a Json, depth: usize) -> Option<Json> {
         let mut object = Json::object([]);
         for name in required(schema) {

@@ -1,6 +1,7 @@
 //! Which keywords a schema has anywhere, so that a check for one that it lacks need not walk it.
 
-/// Keywords that checks ask for together share a bit, and so do all the rare ones.
+/// A set of keywords as bits. Keywords that checks always ask for together share one bit, and all rare keywords share
+/// another.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct KeywordSet(u32);
 
@@ -31,7 +32,7 @@ impl KeywordSet {
         Self(self.0 | 1 << bit)
     }
 
-    /// False only if the two have no keyword in common.
+    /// Whether the two sets may have a keyword in common. Keywords share bits, so only `false` is certain.
     pub(crate) fn may_meet(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

@@ -1,4 +1,5 @@
-//! Whether a schema is valid JSON Schema: the meta-schemas as a table, so that each fault has a place and a plain cause.
+//! Checks that a schema is valid JSON Schema. The meta-schemas are written as a table, so that each fault gets a place
+//! and a plain cause.
 
 use foldhash::HashSet;
 
@@ -42,7 +43,7 @@ pub(crate) struct Fault {
 
 /// Violations of the meta-schema.
 pub(crate) fn shape_faults(outline: &Outline<'_>, reading: Reading) -> Vec<Fault> {
-    // What this reading takes, every other takes too, but for draft-04's boolean bounds.
+    // A schema that passes the strictest reading passes every other one, except draft-04 with its boolean bounds.
     let strictest = Reading { draft: Draft::Latest, null_is_absent: false, gemini: false };
     let is_well_formed = || *outline.is_well_formed.get_or_init(|| faults_by(outline, strictest).is_empty());
     if reading.draft != Draft::Four && is_well_formed() { Vec::new() } else { faults_by(outline, reading) }
@@ -157,7 +158,8 @@ fn type_fault(value: &Json, reading: Reading) -> Option<String> {
     Some(format!("is {}, which is not a JSON Schema type{}", code(bad.to_string()), guess.unwrap_or_default()))
 }
 
-/// What keeps a schema of the right shape from being compiled. Definitions that nothing refers to are never compiled.
+/// The faults that keep a well-formed schema from compiling. Unused definitions are skipped, since they are never
+/// compiled.
 pub(crate) fn compile_faults(outline: &Outline<'_>) -> Vec<Fault> {
     compile_faults_by(outline, |node, keyword, value| compile_fault(outline, node, keyword, value))
 }

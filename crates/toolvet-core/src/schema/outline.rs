@@ -14,7 +14,7 @@ pub(crate) struct Outline<'a> {
     /// In document order: a node's descendants follow it.
     pub(crate) nodes: Vec<Node<'a>>,
     pub(crate) resolver: Resolver<'a>,
-    /// Of all its nodes.
+    /// The keywords that occur in any of its nodes.
     pub(crate) keywords: KeywordSet,
     /// Whether it has no fault of shape by the strictest reading.
     pub(super) is_well_formed: OnceCell<bool>,
@@ -22,7 +22,7 @@ pub(crate) struct Outline<'a> {
     references: OnceCell<References>,
 }
 
-/// What fixes ask about a schema's `$ref`s, once for each place that they change.
+/// Facts about a schema's `$ref`s. They are cached, because fixes ask for them at every place that they change.
 pub(crate) struct References {
     pub(crate) count: usize,
     /// Whether one stands outside the definitions.
@@ -201,7 +201,7 @@ impl<'a> Outline<'a> {
         })
     }
 
-    /// For each node, whether a call can meet it: a definition counts only if a `$ref` leads there.
+    /// For each node, whether it can apply to a call. A definition can only if a `$ref` leads to it.
     pub(crate) fn reachable(&self) -> Vec<bool> {
         let mut reached = vec![false; self.nodes.len()];
         let mut pending: Vec<&Node<'a>> = self.root().into_iter().collect();

@@ -62,7 +62,7 @@ pub(crate) fn params<'a>(root: &'a Json, resolver: &Resolver<'a>) -> Vec<Param<'
         next += 1;
     }
     if !walk.references.is_empty() {
-        // A `$ref` may lead to a property that was met on its own too.
+        // A `$ref` may lead to a property that the walk also reached directly, so duplicates are removed.
         let mut seen = HashSet::default();
         walk.params.retain(|param| seen.insert(std::ptr::from_ref(param.schema)));
     }

@@ -6,7 +6,7 @@ use crate::syntax::limits;
 
 /// Why JavaScript refuses the pattern, with or without its `u` flag.
 pub(crate) fn syntax_error(pattern: &str, unicode: bool) -> Option<String> {
-    // The compiler recurses into groups.
+    // The regex compiler recurses into groups, so a pattern with very many could overflow the stack.
     if pattern.len() > limits::PATTERN_BYTES || pattern.matches('(').count() > 100 {
         return None;
     }
@@ -18,7 +18,7 @@ pub(crate) fn compile(pattern: &str) -> Result<regex_lite::Regex, regex_lite::Er
     regex_lite::RegexBuilder::new(pattern).size_limit(100_000).build()
 }
 
-/// `None` where only a backtracking engine could tell, or where engines disagree.
+/// Whether the pattern matches the text. `None` if only a backtracking engine could tell, or if engines disagree.
 pub(crate) fn matches(pattern: &str, text: &str) -> Option<bool> {
     let plain = text.is_ascii()
         && text.len() <= MOST_SAMPLE_BYTES
@@ -105,7 +105,7 @@ pub(crate) fn samples(pattern: &str, longer: usize) -> Vec<String> {
 
 /// For each variant, the characters to take from a class first.
 const SAMPLE_ORDERS: [&str; 4] = ["a1A", "1Aa", "Z9z", "-_. z"];
-/// No longer text is matched against a pattern.
+/// Texts that are longer than this are not matched against a pattern.
 const MOST_SAMPLE_BYTES: usize = 1000;
 
 fn write_sample(tree: &Hir, variant: usize, longer: usize, text: &mut Vec<u8>) {

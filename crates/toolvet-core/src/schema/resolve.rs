@@ -21,7 +21,7 @@ pub(crate) struct Resolver<'a> {
     pub(crate) clashes: Vec<String>,
     /// The strings of each long list that has been searched, by its address.
     long_lists: RefCell<HashMap<*const Json, HashSet<&'a str>>>,
-    /// What each reference names. Every rule follows the same ones.
+    /// A cache of each reference's target, because every rule follows the same references.
     targets: RefCell<HashMap<CompactString, Option<&'a Json>>>,
 }
 
@@ -102,7 +102,8 @@ impl<'a> Resolver<'a> {
         self.lookup(schema.text("$ref")?).map(|(target, base, fragment)| (target, format!("{base}{fragment}")))
     }
 
-    /// The schema and all that describes the same value: what it refers to, and the branches of its unions.
+    /// The schema and its facets, which are the other schemas that describe the same value: the targets of `$ref` and
+    /// the branches of unions.
     pub(crate) fn facets(&self, schema: &'a Json) -> impl Iterator<Item = &'a Json> + use<'a> {
         const MOST: usize = 64;
         let mut others: Vec<&'a Json> = Vec::new();

@@ -19,7 +19,7 @@ impl Types {
     pub(crate) const FRACTION: Self = Self(32);
     pub(crate) const ALL: Self = Self(127);
 
-    /// In any case, since Gemini writes `STRING`.
+    /// The type with this name. Letter case is ignored, because Gemini writes `STRING`.
     pub(crate) fn named(name: &str) -> Self {
         match Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)) {
             Some(5) => Self::NUMBER,

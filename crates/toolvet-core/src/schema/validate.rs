@@ -1,5 +1,5 @@
-//! Checks a default, an example or a call against its schema. It may answer "unknown", so it never blames on a guess,
-//! and its work is bounded whatever the schema does.
+//! Checks a default, an example or a call against its schema. When it is not sure it answers "unknown", so it never
+//! reports a fault on a guess. Its work is bounded for any schema.
 
 use crate::language::phrase::{code, code_list};
 use crate::schema::{Resolver, Types, branches, pattern, required};
@@ -84,7 +84,7 @@ pub(super) fn rest_start(schema: &Json, keyword: &str) -> Option<usize> {
     }
 }
 
-/// Whether only the schema's own tuple and `items` have a say on an array's items.
+/// Whether an array's items are constrained only by the schema's own tuple and `items`.
 pub(super) fn is_plain_array(schema: &Json) -> bool {
     !["$ref", "allOf", "anyOf", "oneOf", "if", "contains"].iter().any(|keyword| schema.has(keyword))
 }
@@ -222,7 +222,8 @@ impl<'a> Validator<'a, '_> {
             .chain(schema.entries_of("patternProperties").map(|(pattern, _)| self.matches(pattern, key))))
     }
 
-    /// Whether the schema, or one that applies to the same value, has a say on the key.
+    /// Whether the schema, or another that applies to the same value, evaluates the key in the sense of
+    /// `unevaluatedProperties`.
     fn evaluates(&mut self, value: &Json, schema: &'a Json, key: &str) -> Option<bool> {
         if schema.has("additionalProperties") {
             return Some(true);

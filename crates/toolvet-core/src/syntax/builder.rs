@@ -1,4 +1,4 @@
-//! Assembles values for both parsers, and holds them to the same limits.
+//! Assembles values for the JSON and the YAML parser, and enforces the same limits for both.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};

@@ -30,7 +30,8 @@ fn in_json(text: &str) -> Vec<Range<usize>> {
     comments
 }
 
-/// The parser drops comments, so they are each `#` after white space that is in no scalar.
+/// Finds YAML comments. The parser drops them, so this looks for each `#` that follows white space and is not inside a
+/// scalar.
 fn in_yaml(source: &Source) -> Vec<Range<usize>> {
     let text = source.text();
     let mut scalars = scalar_spans(text).unwrap_or_default().into_iter().peekable();
@@ -46,7 +47,7 @@ fn in_yaml(source: &Source) -> Vec<Range<usize>> {
     comments
 }
 
-/// Adds to edits that would take comments away, so that each comment gets a line of its own nearby.
+/// Extends the edits that would delete comments, so that each such comment is kept on a line of its own nearby.
 pub(crate) fn rescue(source: &Source, comments: &[Range<usize>], edits: &mut Vec<TextEdit>) {
     let text = source.text();
     let newline = source.newline();
@@ -72,7 +73,7 @@ pub(crate) fn rescue(source: &Source, comments: &[Range<usize>], edits: &mut Vec
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
 }
 
-/// The comments' texts, whatever their order.
+/// The comments' texts, sorted so that they can be compared regardless of order.
 pub(crate) fn texts<'s>(source: &'s Source, comments: &[Range<usize>]) -> Vec<&'s str> {
     let mut texts: Vec<&str> = comments.iter().map(|comment| source.text()[comment.clone()].trim_end()).collect();
     texts.sort_unstable();

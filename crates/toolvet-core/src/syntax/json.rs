@@ -42,7 +42,7 @@ pub(crate) enum Kind {
     #[default]
     Null,
     Bool(bool),
-    /// As it was spelled, so that no digit is lost.
+    /// A number as it was written, so that no digit is lost.
     Number(CompactString),
     String(CompactString),
     Array(Vec<Json>),
@@ -84,7 +84,8 @@ fn drop_index(members: &mut [Member]) {
     }
 }
 
-/// Inlined, a comparison with a literal key is a few instructions, and this is the hottest look-up of a check.
+/// The index of a key. This is the hottest look-up of a check, and inlining makes the comparison with a literal key a
+/// few instructions.
 #[inline(always)]
 fn place_of(members: &[Member], key: &str) -> Option<usize> {
     if members.len() <= NARROW {

@@ -12,7 +12,7 @@ pub const VALUES: usize = 8_000_000;
 pub const OBJECT_KEYS: usize = 10_000;
 /// Items in one list, and so tools in one catalog.
 pub const LIST_ITEMS: usize = 250_000;
-/// The keys on the way to a value, added up: every finding carries that path.
+/// The total length of the keys that lead to a value. It is limited because every finding carries that path.
 pub const PATH_BYTES: usize = 4096;
 /// Bytes that aliases may add to a YAML file.
 pub const ALIAS_BYTES: usize = 64 << 20;

@@ -12,7 +12,8 @@ const CONTEXT_LINES: usize = 2;
 /// Edits on lines in a row stay in one part, and so read as one block, up to this many.
 const MOST_EDITS_IN_A_ROW: usize = 200;
 
-/// Lines of the old and the new text, by index, that each start the same part.
+/// The places where a diff can be split. Each is a pair of line indexes, in the old and in the new text, where a part
+/// starts.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Cuts(Vec<(usize, usize)>);
 

@@ -21,7 +21,8 @@ pub fn last_line(text: &str) -> &str {
     text.rsplit(LINE_ENDS).next().unwrap_or_default()
 }
 
-/// For a reader that knows no lone carriage return. No offset changes.
+/// Replaces each lone carriage return with a line feed, for parsers that do not take it as a line end. No offset
+/// changes.
 pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     let lone_returns = memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n"));
     let mut fed = String::new();

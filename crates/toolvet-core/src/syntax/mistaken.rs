@@ -1,4 +1,4 @@
-//! Texts that people take for a catalog, named as what they are.
+//! Recognises texts that people mistake for a catalog, so that the error can say what they are.
 
 use crate::syntax::json::Json;
 use crate::syntax::lines::LINE_ENDS;

@@ -50,7 +50,8 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn invalid(&self, offset: usize, cause: &str) -> Error {
-        // A string that lacks its closing quote ends at the opening quote of the next line's.
+        // A string that lacks its closing quote runs on to the first quote of the next line, so the error is moved back
+        // to its start.
         if let Some(string) = self.broken_strings.last().filter(|string| string.end() == offset) {
             return Error::at(string.start(), "invalid JSON: this string has no closing quote on its line");
         }

@@ -103,7 +103,7 @@ impl<'a> Patcher<'a> {
 
     /// `block_key` is the key of the value, where it stands in a YAML block mapping.
     fn value(&mut self, old: &Json, new: &Json, block_key: Option<Span>) {
-        // An alias is never replaced by a copy. It reads as it should only if its anchor has had the same change.
+        // An alias is never replaced by a copy. The result is right only if its anchor gets the same change.
         if old == new || self.text[old.span.range()].starts_with('*') {
             return;
         }
@@ -126,7 +126,8 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    /// Lists of scalars and anything on a crowded line stay on one line.
+    /// The layout for a new value. It stays on one line if it is a list of scalars, or if its line is already long or
+    /// has a bracket before it.
     fn layout_for(&self, offset: usize, value: &Json) -> Layout<'a> {
         let flat = value.is_array() && value.items().iter().all(|item| !item.is_object() && !item.is_array());
         let before = &self.text[self.line_start(offset)..offset];
@@ -294,7 +295,8 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    /// A removed child takes the white space before it along, unless that ends a comment that would swallow what follows.
+    /// Extends a removed child's range over the white space before it. It does not if that white space ends a comment,
+    /// which would then swallow what follows.
     fn with_leading_space(&self, range: Range<usize>) -> Range<usize> {
         let rest = &self.text[range.end..self.source.line_range(range.end).end];
         let ends_line = rest.trim_start_matches([',', ' ', '\t']).is_empty();
@@ -302,12 +304,13 @@ impl<'a> Patcher<'a> {
         let line_before = &self.text[self.line_start(joined)..joined];
         let may_end_in_comment =
             self.starts_line(range.start) && (line_before.contains("//") || line_before.contains('#'));
-        // The margin stays with what follows, since YAML needs it.
+        // In that case the indentation is left for what follows, because YAML needs it.
         if may_end_in_comment && !ends_line { range } else { joined..range.end }
     }
 }
 
-/// A fix that renames a key leaves its span, which tells a rename from a removal and an addition.
+/// The renamed keys, by their old names. A renamed key keeps its span, which distinguishes a rename from a removal and
+/// an addition.
 fn renames<'v>(old: &'v Json, new: &'v Json) -> HashMap<&'v str, &'v Member> {
     let only_in =
         |own: &'v Json, other: &'v Json| own.members().iter().filter(|member| other.get(&member.key).is_none());

@@ -8,7 +8,8 @@ fn is_event_line(line: &str) -> bool {
     EVENT_FIELDS.iter().any(|field| line.starts_with(field))
 }
 
-/// A YAML file can start with `id:` or `data:` too, so events count only if they carry JSON-RPC.
+/// Whether the text is a saved HTTP reply. A YAML file can also start with `id:` or `data:`, so events count only if
+/// they carry JSON-RPC.
 pub(super) fn is_one(text: &str) -> bool {
     let text = text.trim_start();
     let events = || text.split(LINE_ENDS).take_while(|line| line.is_empty() || is_event_line(line));

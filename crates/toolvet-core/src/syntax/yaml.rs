@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// The parser's span of a quoted scalar runs on over a comment after it.
+    /// Trims the span of a quoted scalar, because the parser's span also covers a comment after it.
     fn up_to_closing_quote(&self, span: Span, style: ScalarStyle) -> Span {
         let (quote, escape) = match style {
             ScalarStyle::DoubleQuoted => (b'"', b'\\'),
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
         self.builder.count(weight.values, span.start())
     }
 
-    /// The parser opens a collection at its anchor or tag, where it has one.
+    /// Moves the start of a collection past its anchor or tag, which is where the parser starts it.
     fn past_properties(&self, opening: Span) -> Span {
         let mut rest = &self.text[opening.start()..];
         while rest.starts_with(['&', '!', '#']) {
@@ -164,7 +164,8 @@ impl<'a> Reader<'a> {
         if self.text[closing.range()].starts_with([']', '}']) { closing.start() + 1 } else { last_child_end }
     }
 
-    /// The parser opens a list that is not indented past its key at the first item, which may itself be a bracket.
+    /// The offset of a list's first dash. If a list is not indented past its key, the parser starts it at the first
+    /// item, which may itself be a bracket.
     fn first_dash(&self, opening: Span) -> usize {
         let before = self.text[..opening.start()].trim_end();
         if before.ends_with('-') && !self.text[opening.start()..].starts_with("- ") {

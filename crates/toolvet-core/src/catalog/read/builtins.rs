@@ -4,10 +4,10 @@ use crate::catalog::dialect;
 use crate::catalog::read::collect::has_schema;
 use crate::syntax::json::Json;
 
-/// Gemini and Bedrock name a built-in by its one key, in either case style.
+/// The keys by which Gemini and Bedrock name a built-in. They are folded, so that both camel case and snake case match.
 const KEYS: &str = "googlesearch googlesearchretrieval googlemaps enterprisewebsearch codeexecution urlcontext retrieval \
                     filesearch computeruse mcpservers parallelaisearch exaaisearch cachepoint systemtool";
-/// The others name it in `type`, often with a version after it.
+/// Other providers name a built-in in `type`, often with a version after it.
 const TYPES: &str = "web_search web_fetch file_search code_interpreter code_execution computer bash_ text_editor memory_ \
                      image_generation local_shell shell apply_patch mcp tool_search";
 const INTERACTIONS_TYPES: [&str; 4] = ["google_search", "google_maps", "url_context", "mcp_server"];
@@ -36,7 +36,8 @@ pub(super) fn known_keys(entry: &Json) -> impl Iterator<Item = &str> {
     set_keys.filter(|key| KEYS.split_whitespace().any(|known| known.eq_ignore_ascii_case(&key.replace('_', ""))))
 }
 
-/// A built-in that is newer than toolvet: one key, with settings that are no tool's.
+/// The key of an entry that looks like a built-in unknown to toolvet: it has only one key, whose value does not look
+/// like a tool.
 fn only_key(entry: &Json) -> Option<&str> {
     let mut set = entry.entries().filter(|(_, value)| !value.is_null());
     let (key, settings) = set.next().filter(|_| set.next().is_none())?;

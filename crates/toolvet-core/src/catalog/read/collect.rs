@@ -30,7 +30,7 @@ pub(super) struct Entry {
     pub(super) writing: Writing,
 }
 
-/// What will be one catalog.
+/// The tools and other data that will become one catalog.
 #[derive(Default)]
 pub(super) struct Page {
     pub(super) name: Option<String>,
@@ -128,7 +128,7 @@ impl Collector {
         if value.text("type") == Some("namespace") {
             within.namespace = Some(Namespace::of(value));
         } else if !within.is_request {
-            // Of several saved pages, the last says whether the list goes on.
+            // If a file holds several saved pages of a tool list, the last one says whether more pages follow.
             self.current.has_next_page = value.text("nextCursor").is_some_and(|cursor| !cursor.is_empty());
             self.current.instructions =
                 value.text("instructions").map(String::from).or(self.current.instructions.take());

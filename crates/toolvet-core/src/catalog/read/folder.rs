@@ -1,4 +1,4 @@
-//! A file that is met in a folder or an editor, where most files are not catalogs.
+//! Decides whether a file is a catalog. This is for folders and editors, where most files are not.
 
 use std::sync::Arc;
 
@@ -78,7 +78,8 @@ fn is_template(text: &str) -> bool {
     TEMPLATE_MARKS.iter().any(|mark| text.contains(mark))
 }
 
-/// For a text that cannot be read, or only in part.
+/// Whether a text seems meant as a catalog, judged by its keys alone. It is for texts that cannot be parsed, or only in
+/// part.
 pub fn is_meant_as_catalog(text: &str) -> bool {
     let has = |key: &str| mentions(text, &[key]);
     let is_function =
@@ -91,7 +92,8 @@ pub fn is_meant_as_catalog(text: &str) -> bool {
         && (mentions(text, &TELLING_KEYS) || is_function || is_list || starts_as_list)
 }
 
-/// Many files have lists of things with a name. `is_listed` says that the file has a key such as `tools`.
+/// Whether an entry really looks like a tool, since many files list things that have a name. `is_listed` says that the
+/// file has a key such as `tools`.
 fn is_convincing(tool: &Tool, is_listed: bool) -> bool {
     let has_schema = tool.schema().is_some_and(|schema| schema.has("type") || schema.has("properties"));
     let is_wrapped = dialect::wrapper(&tool.entry).is_some();

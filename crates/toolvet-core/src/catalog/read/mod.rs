@@ -24,7 +24,7 @@ use crate::syntax::sanitize::excerpt;
 use crate::syntax::source::Source;
 use crate::syntax::{limits, mistaken, pointer, reply};
 
-/// A text, taken apart.
+/// The result of reading a text: its catalogs, and the data around their tools.
 pub(crate) struct Reading {
     pub(crate) catalogs: Vec<Catalog>,
     /// Its documents, with `null` where each tool stood.
@@ -38,7 +38,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Catalog>> {
     Reading::of(source)?.with_tools(source)
 }
 
-/// Like `read`, and a list of no tools is a catalog too.
+/// Like `read`, but an empty list of tools is also accepted as a catalog.
 pub fn read_even_if_empty(source: &Arc<Source>) -> Result<Vec<Catalog>> {
     let reading = Reading::of(source)?;
     if reading.is_empty_list() { Ok(reading.catalogs) } else { reading.with_tools(source) }
@@ -157,7 +157,7 @@ fn into_catalogs(pages: Vec<Page>, source: &Arc<Source>) -> Vec<Catalog> {
     pages.into_iter().map(catalog).collect()
 }
 
-/// Takes in what a snapshot keeps beside and inside its tools.
+/// Restores the extra data that a snapshot stores, such as the servers' instructions and the server of each tool.
 fn restore(catalog: &mut Catalog, snapshot: &Json) {
     catalog.is_from_server = true;
     catalog.is_snapshot = true;

@@ -6,8 +6,8 @@ use crate::catalog::dialect;
 use crate::catalog::read::collect::{Entry, Page};
 use crate::catalog::tool::Writing;
 
-/// Puts the tools of every request on `main`. Where requests define one name in different ways, no model saw those
-/// together, so each later definition goes on a further page.
+/// Adds the tools of every request to `main`. If requests define one name in different ways, no model saw those
+/// definitions together, so each later one goes on a further page. Those pages are returned.
 pub(super) fn merge(requests: Vec<Page>, main: &mut Page) -> Vec<Page> {
     let mut merged = Merged { pages: vec![std::mem::take(main)], ..Merged::default() };
     let is_alone = requests.len() == 1;

@@ -10,7 +10,7 @@ use crate::syntax::json::{Json, Span};
 use crate::syntax::pointer;
 
 pub(super) fn all(entries: &mut [Entry]) {
-    // Docker leaves `arguments` out where a tool has none, so one tool's shows the form of all.
+    // Docker omits `arguments` for a tool that has none, so one tool in Docker's form marks the whole list as Docker's.
     let is_docker = entries.iter().any(|entry| has_docker_arguments(&entry.value));
     for entry in entries {
         let tool = &entry.value;
@@ -64,7 +64,7 @@ impl Parameters {
         Self { properties: Json::object([]), required: Vec::new(), place }
     }
 
-    /// `keywords` are those of its schema, where it has them.
+    /// Adds a parameter. Each of `keywords` that has a value goes into the parameter's schema.
     fn add(
         &mut self,
         name: &str,
@@ -143,7 +143,8 @@ fn of_annotation(annotation: &str, depth: usize) -> Json {
     }
 }
 
-/// The `llm` texts, and the parameters that the model fills in: no form does, and they are no files.
+/// Translates a Dify tool. It takes the `llm` texts and only the parameters that the model fills in, so form fields and
+/// files are left out.
 fn from_dify(tool: &Json) -> Json {
     let mut parameters = Parameters::at(tool.span_at("/parameters"));
     for parameter in

@@ -15,17 +15,17 @@ const MOST_BREAKS: usize = 24;
 const MOST_SHOWN_BYTES: usize = 40;
 
 pub(super) struct Break {
-    /// Of the parameter at fault.
+    /// The path of the parameter at fault.
     pub(super) path: String,
     /// The pointer to the schema that refuses.
     owner: String,
-    /// Empty where that schema is `false`.
+    /// The keyword that refuses the call. It is empty if the refusing schema is `false`.
     pub(super) keyword: String,
     /// The property that `required` misses, or that a closed object refuses.
     name: Option<String>,
-    /// What the call has there.
+    /// The value that the call has at `path`.
     value: Json,
-    /// `None` where some other argument could not be made up.
+    /// The whole call, as an example. `None` if no valid value could be generated for some other argument.
     call: Option<Json>,
 }
 
@@ -54,7 +54,8 @@ pub(super) fn find<'a>(
         let found = RejectionFinder { resolver: &is.resolver }.within(&call, &lenient, String::new(), "", 0);
         let Some(mut found) = found.filter(|_| was_valid && is_refused) else { break };
         found.call = (before == Verdict::Valid).then_some(call);
-        // A name that was made up says nothing: the change is to the object.
+        // A property name that the solver invented would mean nothing to the reader, so the break is reported on the
+        // object.
         if found.is_closing()
             && !removed.contains(found.path.as_str())
             && let Some(name) = found.name.take()
@@ -201,8 +202,8 @@ impl<'a> RejectionFinder<'a, '_> {
     }
 }
 
-/// Of the refusals of a union's branches, that of the one branch that the value was meant for: the others refuse its
-/// type, or the constant that tells the branches apart.
+/// Picks the refusal from the union branch that the value was meant for. The other branches refuse the value's type, or
+/// the constant that tells the branches apart.
 fn meant_branch(mut refusals: Vec<Break>, path: &str) -> Option<Break> {
     refusals.retain(|refusal| refusal.path != path || refusal.keyword != "type");
     if refusals.len() > 1 {

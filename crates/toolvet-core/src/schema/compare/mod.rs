@@ -87,11 +87,11 @@ pub(crate) fn compare(old: &Json, new: &Json) -> Vec<Change> {
     changes
 }
 
-/// Weighs the edits that explain no break.
+/// Judges the impact of the edits that did not cause a known break.
 struct Judge<'a, 'r> {
     forward: Solver<'a, 'r>,
     backward: Solver<'a, 'r>,
-    /// Every old call is known to be valid still.
+    /// Whether every call that was valid is known to be still valid.
     loses_nothing: bool,
     is_doubt_named: bool,
 }

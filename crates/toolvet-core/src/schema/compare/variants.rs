@@ -1,4 +1,4 @@
-//! The branches of a union, by names that outlast a change of order.
+//! Names the branches of a union, so that they can be matched even if their order changes.
 
 use std::collections::BTreeMap;
 

@@ -18,7 +18,7 @@ const MOST_PLACES: usize = 100_000;
 const CONSTRAINTS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern minItems \
                            maxItems uniqueItems contains minContains maxContains minProperties maxProperties propertyNames \
                            not if dependentRequired additionalItems unevaluatedItems unevaluatedProperties";
-/// Keywords that the walk follows, or that it words in a way of their own.
+/// Keywords that the walk descends into, or for which it has a special message.
 const FOLLOWED: &str = "type nullable enum const description properties required items prefixItems additionalProperties \
                         patternProperties definitions anyOf oneOf allOf then else dependentSchemas dependencies";
 
@@ -77,7 +77,8 @@ struct Walk<'a, 'r> {
     edits: Vec<Edit<'a>>,
 }
 
-/// All that describes one value, through `$ref` and unions, so that neither their order nor a move into `$defs` counts.
+/// All the schemas that describe one value, gathered through `$ref` and unions. Reordering branches or moving a schema
+/// into `$defs` is therefore not a change.
 struct Shape<'a> {
     roots: Vec<&'a Json>,
     facets: Vec<&'a Json>,
@@ -178,7 +179,8 @@ impl<'a> Walk<'a, '_> {
         self.variants(&was, &is, path, depth, first_edit);
     }
 
-    /// Adds the edits to one variant of a union that another variant hides, by having what this one lost.
+    /// Compares a union's variants one by one. This finds edits that the merged view misses, where one variant loses
+    /// something that another still has.
     fn variants(&mut self, was: &Shape<'a>, is: &Shape<'a>, path: &str, depth: usize, first_edit: usize) {
         let (before, after) = (variants::named(&was.facets, self.old), variants::named(&is.facets, self.new));
         if before.len() < 2 {

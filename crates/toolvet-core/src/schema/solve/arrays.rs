@@ -1,4 +1,5 @@
-//! Builds an array: each demand for some item is given an index, and then each item is solved for by itself.
+//! Builds an array. Each constraint that some item must meet is assigned to an index, and then each item is solved
+//! separately.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -15,7 +16,7 @@ const MOST_ITEMS: usize = 10_000;
 #[derive(Clone, Default)]
 struct Plan<'a> {
     placed: Vec<(usize, Goal<'a>)>,
-    /// Two indexes that hold one value.
+    /// Two indexes that must hold equal values.
     twins: Option<(usize, usize)>,
 }
 
@@ -63,7 +64,8 @@ impl<'a> Solver<'a, '_> {
             |atom: &&Atom<'a>| matches!(atom.keyword, "contains" | "items" | "additionalItems" | "unevaluatedItems");
         let demands: Vec<&Atom<'a>> =
             state.atoms().filter(is_about_items).filter(|atom| !is_about_every_item(atom)).collect();
-        // Past the tuples every index is like the next, so one for each demand is enough.
+        // Beyond the tuple positions, all indexes have the same constraints, so one more index for each demand is
+        // enough.
         let tuples = state.atoms().map(|atom| {
             if is_about_items(&atom) || atom.keyword == "prefixItems" {
                 applies_from(atom).unwrap_or(atom.rule.items().len())
@@ -130,7 +132,8 @@ impl<'a> Solver<'a, '_> {
         if is_known { Answer::Found(Json::array(items.into_values())) } else { Answer::Unknown }
     }
 
-    /// A value that is none of those taken. If there is none, another choice of those might have left one.
+    /// Finds a value that differs from all of `taken`. Failing gives `Unknown` and not `Impossible`, because other
+    /// choices for the taken values might have left one.
     fn another(&mut self, goals: &[Goal<'a>], taken: Rc<[Json]>) -> Answer {
         self.spend(taken.len());
         match self.solve_in(State { taken, ..State::of(Types::ALL) }, goals) {

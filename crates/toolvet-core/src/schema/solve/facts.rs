@@ -21,7 +21,7 @@ pub(super) struct Atom<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Fact<'a> {
     Is(Types),
-    /// The side is that of the schema that asks for the property.
+    /// The value has this property. The side is that of the schema that asks for it.
     Has(&'a str, Side),
     Lacks(&'a str),
     /// It has this property, which meets the goal.
@@ -40,11 +40,11 @@ pub(super) enum Task<'a> {
     Choice(Choice<'a>),
 }
 
-/// All the tasks of one of the options.
+/// A choice between options. All the tasks of one option must be met.
 #[derive(Clone)]
 pub(super) struct Choice<'a> {
     pub(super) options: Rc<[Vec<Task<'a>>]>,
-    /// What it comes from.
+    /// The goal that the choice comes from.
     pub(super) owner: Goal<'a>,
 }
 
@@ -88,7 +88,7 @@ fn is_opaque(Atom { owner, keyword, rule }: Atom<'_>) -> bool {
 }
 
 impl<'a> Solver<'a, '_> {
-    /// False where the tasks contradict the state.
+    /// Adds the tasks to the state. Returns false if they contradict it.
     pub(super) fn absorb(&mut self, state: &mut State<'a>, mut tasks: Vec<Task<'a>>) -> bool {
         tasks.reverse();
         while let Some(task) = tasks.pop() {
@@ -224,7 +224,8 @@ impl<'a> Solver<'a, '_> {
         }
     }
 
-    /// Most ways for the new schema to fail are closed by the very same rule in the old one, which is quick to see.
+    /// Whether the state plainly makes the task impossible. This quick test pays because most ways to fail the new
+    /// schema are excluded by the same rule in the old one.
     pub(super) fn is_ruled_out(&mut self, task: &Task<'a>, state: &State<'a>) -> bool {
         match *task {
             Task::Fact(Fact::Is(types)) => state.types.and(types).is_empty(),
@@ -241,7 +242,8 @@ impl<'a> Solver<'a, '_> {
     }
 }
 
-/// For keywords that need nothing but their own value to mean something.
+/// Whether `other` must hold if `holding` does. It covers only keywords whose meaning depends on nothing but their own
+/// value.
 fn implies(holding: &Atom<'_>, other: &Atom<'_>) -> bool {
     match (holding.keyword, holding.rule.as_f64().zip(other.rule.as_f64())) {
         _ if holding.keyword != other.keyword => false,

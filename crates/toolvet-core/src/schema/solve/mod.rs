@@ -19,7 +19,7 @@ use crate::schema::validate::{self, PLACEHOLDER, Verdict};
 use crate::schema::{Resolver, Types};
 use crate::syntax::json::Json;
 
-/// Values within values, and choices within choices.
+/// The limit on recursion, which counts both nested values and nested choices.
 const MOST_DEPTH: usize = 96;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,8 @@ impl<'a> Goal<'a> {
 
 #[derive(Debug, Clone)]
 pub(super) enum Answer {
-    /// It holds `PLACEHOLDER` for a part that is needed, makes no difference and could not be made up.
+    /// A value was found. It holds `PLACEHOLDER` for any part that is required, does not affect the answer, and could
+    /// not be generated.
     Found(Json),
     Impossible,
     Unknown,
@@ -72,7 +73,7 @@ fn first_found(answers: impl IntoIterator<Item = Answer>) -> Answer {
 struct State<'a> {
     types: Types,
     facts: Vec<Fact<'a>>,
-    /// Those from a schema that must hold stand first.
+    /// The choices that are still open. Those from a schema that must hold come first.
     choices: Vec<Choice<'a>>,
     goals: Vec<Goal<'a>>,
     /// The value is a call's arguments.
@@ -95,7 +96,7 @@ impl<'a> State<'a> {
         self.atoms().filter(move |atom| atom.owner.holds && atom.keyword == keyword)
     }
 
-    /// The lengths or counts that a pair of keywords leaves.
+    /// The range of lengths or counts that a minimum and a maximum keyword allow.
     fn counts(&self, min_keyword: &str, max_keyword: &str) -> Range<usize> {
         let mut counts = 0..usize::MAX;
         for atom in self.atoms().filter(|atom| [min_keyword, max_keyword].contains(&atom.keyword)) {
@@ -121,7 +122,7 @@ pub(super) struct Solver<'a, 'r> {
     pub(super) steps_left: usize,
     depth: usize,
     solved: HashMap<Key, Answer>,
-    /// The goals that are being solved. To meet one again is to have gone round a recursive schema.
+    /// The goals that are being solved. Meeting one of them again means that the schema is recursive.
     pending: HashSet<Key>,
     cycles_cut: usize,
     sameness: HashMap<(*const Json, *const Json), bool>,
@@ -176,7 +177,8 @@ impl<'a, 'r> Solver<'a, 'r> {
             let size = if let Answer::Found(value) = &answer { value.size() } else { 1 };
             return if self.spend(size) { answer } else { Answer::Unknown };
         }
-        // The smallest value that meets these goals does not hold another that does.
+        // The cycle can be cut here, because the smallest value that meets these goals never contains another value
+        // that meets them.
         if !self.pending.insert(key.clone()) {
             self.cycles_cut += 1;
             return Answer::Impossible;
@@ -194,7 +196,8 @@ impl<'a, 'r> Solver<'a, 'r> {
         self.search(state, goals.iter().copied().map(Task::Goal).collect())
     }
 
-    /// A part that must be there. Where it only has to be valid, it is taken that some value is.
+    /// Solves for a required part of a value. If the part only has to be valid under the old schema and the search is
+    /// undecided, a valid value is assumed to exist.
     fn part(&mut self, goals: &[Goal<'a>]) -> Answer {
         match self.solve(goals) {
             Answer::Unknown if self.steps_left > 0 && goals.iter().all(|goal| goal.holds && goal.side == Side::Old) => {
@@ -259,7 +262,7 @@ impl<'a, 'r> Solver<'a, 'r> {
             Types::OBJECT => self.object(state),
             _ => self.array(state),
         };
-        // These are not built by, so the one value that was tried may miss them.
+        // The builders do not take these keywords into account, so the one value that was built may violate them.
         let is_approximated = |atom: &&Atom<'a>| matches!(atom.keyword, "enum" | "const" | "unevaluatedProperties");
         match &built {
             Answer::Found(value)
@@ -275,7 +278,7 @@ impl<'a, 'r> Solver<'a, 'r> {
         }
     }
 
-    /// `None` where that is not known.
+    /// Whether the value meets the goal, or only the given keyword of it. `None` if that is not known.
     fn verdict(&mut self, value: &Json, goal: Goal<'a>, keyword: Option<&str>) -> Option<bool> {
         if self.steps_left == 0 {
             return None;

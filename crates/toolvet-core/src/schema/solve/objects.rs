@@ -1,4 +1,5 @@
-//! Builds an object: each demand for some property is given a name, and then each property is solved for by itself.
+//! Builds an object. Each constraint that some property must meet is assigned to a name, and then each property is
+//! solved separately.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +11,7 @@ use crate::schema::solve::{Answer, Goal, Side, Solver, State, first_found};
 use crate::schema::{Types, allows_anything, pattern, required};
 use crate::syntax::json::Json;
 
-/// Names that a call makes up, for a schema that takes any.
+/// Invented property names, for schemas that accept any name.
 const MADE_UP: [&str; 4] = ["extra", "other", "x", "undeclared_argument"];
 
 /// The properties that must be there, each with a goal beyond those of the keywords.
@@ -18,9 +19,9 @@ type Plan<'a> = Vec<(String, Option<Goal<'a>>)>;
 
 /// A keyword that must fail for some property.
 struct Demand<'a> {
-    /// The properties that would do, each with what it must meet.
+    /// The properties that could make the keyword fail, each with the goal that it must meet.
     ways: Plan<'a>,
-    /// Whether no other would do where these do not.
+    /// Whether `ways` is exhaustive, so that no other property can work if none of these does.
     is_complete: bool,
 }
 
@@ -42,9 +43,11 @@ fn patterns<'a>(state: &State<'a>) -> impl Iterator<Item = &'a str> + Clone {
         .map(|(pattern, _)| pattern)
 }
 
-/// Whether no call that was written for the old schema sends this name: it has parameters, and this is none of them.
+/// Whether calls that were written for the old schema never send this name, because that schema declares parameters and
+/// this is not one of them.
 ///
-/// By the letter, a schema that is not closed takes any name with any value, and every new parameter would be a break.
+/// Strictly, a schema that is not closed accepts any name with any value. By that reading, every new parameter would be
+/// a breaking change.
 fn is_never_sent(state: &State<'_>, name: &str) -> bool {
     let of_old = || state.atoms().filter(|atom| atom.owner.holds && atom.owner.side == Side::Old);
     let speaks_of_it = |atom: &Atom<'_>| match atom.keyword {
@@ -148,7 +151,7 @@ impl<'a> Solver<'a, '_> {
         })
     }
 
-    /// Whether every name that was not tried would fare as a made-up one did.
+    /// Whether every name that was not tried would give the same result as an invented name did.
     fn made_up_names_stand_for_all(&mut self, state: &State<'a>, atom: &Atom<'a>, ways: &Plan<'a>) -> bool {
         let schema = atom.owner.schema;
         let is_unevaluated = atom.keyword == "unevaluatedProperties";
@@ -194,7 +197,8 @@ impl<'a> Solver<'a, '_> {
         Demand { ways: names.into_iter().map(|name| (name, None)).collect(), is_complete: false }
     }
 
-    /// Whether `additionalProperties` or `unevaluatedProperties` has the say on a name.
+    /// Whether this `additionalProperties` or `unevaluatedProperties` keyword applies to a name. `None` if that is not
+    /// known.
     fn is_left_to(&self, atom: &Atom<'a>, name: &str) -> Option<bool> {
         if atom.keyword == "additionalProperties" {
             return declares(atom.owner.schema, name).map(|is_declared| !is_declared);

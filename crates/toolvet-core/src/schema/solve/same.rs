@@ -1,4 +1,4 @@
-//! Whether two schemas are written alike, through `$ref` and whatever their annotations.
+//! Tests whether two schemas are the same, following `$ref` and ignoring annotations.
 
 use foldhash::HashSet;
 
@@ -21,7 +21,8 @@ impl<'a> Solver<'a, '_> {
         is_same
     }
 
-    /// A pair that is met again is assumed alike. If it is not, the first meeting finds that.
+    /// Compares two schemas. To end recursion, a pair that is met again is assumed to be equal. If it is not, its first
+    /// comparison finds the difference.
     fn same_assuming(
         &mut self,
         a: Goal<'a>,
@@ -55,7 +56,8 @@ impl<'a> Solver<'a, '_> {
         is_same
     }
 
-    /// The pairs of subschemas that must be alike for a keyword to be. `None` where it differs in any case.
+    /// The pairs of subschemas that must be equal for a keyword to be equal in both schemas. `None` if the keyword
+    /// differs anyway.
     fn subschemas(
         &self,
         keyword: &str,

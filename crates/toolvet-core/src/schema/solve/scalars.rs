@@ -1,4 +1,5 @@
-//! Strings, numbers and listed values: candidates are made from the facts' own borders, and tried against them.
+//! Builds strings, numbers and listed values. Candidates are made from the bounds in the facts, and then tested against
+//! the facts.
 
 use foldhash::HashSet;
 
@@ -38,9 +39,10 @@ fn spelling(value: &Json) -> Option<String> {
 }
 
 impl<'a> Solver<'a, '_> {
-    /// It is impossible if each of them certainly misses a fact.
+    /// The first candidate that meets all the facts. The answer is `Impossible` only if every candidate certainly fails
+    /// one.
     pub(super) fn first_that_fits(&mut self, state: &State<'a>, candidates: impl IntoIterator<Item = Json>) -> Answer {
-        // With two long lists, most values are on both.
+        // When two long lists are compared, most values are on both, so a set rules those out quickly.
         let excluded: HashSet<String> = excluded(state).filter_map(spelling).collect();
         self.spend(excluded.len() / 8);
         first_found(candidates.into_iter().map(|value| {
@@ -96,7 +98,8 @@ impl<'a> Solver<'a, '_> {
         }
     }
 
-    /// Without `multipleOf`, all integers between two borders fare alike, and so do all fractions. So one of each is enough.
+    /// Builds a number. Without `multipleOf`, all integers between two bounds give the same result, and so do all
+    /// fractions, so one of each is tried.
     pub(super) fn number(&mut self, state: &State<'a>) -> Answer {
         let bounding = state.atoms().filter(|atom| BOUNDS.contains(&atom.keyword));
         let bounds = bounding.flat_map(|atom| BOUNDS.iter().filter_map(|keyword| atom.owner.schema.get(keyword)));
