@@ -14,12 +14,13 @@ pub(crate) struct Credential<'a> {
     /// What it is, for a message: "a GitHub token".
     pub(crate) kind: &'static str,
     value: &'a str,
-    /// As the file has it, where its escapes differ from the usual ones.
+    /// The value as the file spells it, if the file uses other escapes than the usual ones.
     written: Option<&'a str>,
 }
 
 impl<'a> Credential<'a> {
-    /// They tell it from most other credentials, and are too few to check a guess at it with.
+    /// Two digits of the value's digest. They tell this credential from most others, but are too few to confirm a guess
+    /// at it.
     pub(crate) fn check_digits(&self) -> String {
         digest(self.value)[..2].into()
     }

@@ -5,7 +5,7 @@ use crate::language::claims::Stated;
 use crate::language::quantity::Quantity;
 use crate::schema::Types;
 
-/// Generators write the bounds of an integer type where the author set none.
+/// The largest 32-bit integer. Schema generators write the bounds of an integer type where the author set no limit.
 const TYPE_BOUND: f64 = 2_147_483_647.0;
 
 pub(crate) struct Limit<'s, 'a> {
@@ -62,7 +62,7 @@ pub(crate) fn stated<'s, 'a>(about: &Described<'s, 'a>) -> Vec<Limit<'s, 'a>> {
 fn keywords(about: &Described<'_, '_>, stated: &Stated<'_, Quantity<'_>>) -> Option<[&'static [&'static str]; 2]> {
     let noun = stated.value.noun;
     let counts_characters = noun.starts_with("char");
-    // In a list, a range with no noun is that of each item.
+    // For an array, a range with no noun limits each item and not the number of items.
     let counts_items = !counts_characters
         && !stated.value.has_unit()
         && (stated.quote.starts_with(char::is_alphabetic) || noun.ends_with('s'));

@@ -28,7 +28,7 @@ impl Verbs {
     }
 }
 
-/// Dots may part a namespace from the rest.
+/// Whether a name is in snake case. Dots are allowed, because they may separate a namespace from the rest.
 pub(crate) fn is_snake_case(name: &str) -> bool {
     let word =
         |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());

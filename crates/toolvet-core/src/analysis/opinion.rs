@@ -17,7 +17,7 @@ pub enum Question {
     Overlap(usize, usize),
 }
 
-/// One judge's word on one catalog.
+/// What one judge said about one catalog.
 #[derive(Debug, Clone)]
 #[allow(missing_docs, reason = "only the front ends use it")]
 pub enum Opinion {
@@ -53,7 +53,7 @@ impl Opinion {
         if let Self::Reported(findings) = self { findings } else { &[] }
     }
 
-    /// What it gives the rules. A failure gives nothing.
+    /// Which need of the rules this opinion meets. A judge that failed meets none.
     pub(crate) fn provides(&self) -> Option<Needs> {
         match self {
             Self::Answered { .. } => Some(Needs::ModelJudge),

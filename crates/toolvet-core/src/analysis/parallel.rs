@@ -1,4 +1,4 @@
-//! Threads where the build has them and the job repays starting them. Results keep their order.
+//! Runs work on several threads if the build supports them and the job is large enough. Results keep their order.
 
 /// Starting the thread pool costs as much as checking about this many tools.
 pub(crate) const WORTH_THREADS: usize = 48;
@@ -13,7 +13,8 @@ pub(crate) fn map_with<S, R: Send>(
     #[cfg(feature = "parallel")]
     if threads {
         use rayon::prelude::*;
-        // Left to choose, rayon makes a few large shares, and the last of them keeps one core busy alone.
+        // By default rayon splits the work into a few large shares, and the other cores sit idle while the last one
+        // finishes.
         const SHARES: usize = 128;
         return (0..count).into_par_iter().with_max_len(count.div_ceil(SHARES)).map_init(scratch, work).collect();
     }
@@ -26,7 +27,8 @@ pub(crate) fn map<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync + Send
     map_with(count >= WORTH_THREADS, count, || (), |(), index| work(index))
 }
 
-/// For work that is far less than checking a tool.
+/// Runs `work` on each item. It is meant for work that is far cheaper than checking a tool, so threads start only for
+/// many items.
 pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
     #[cfg(feature = "parallel")]
     if items.len() >= 10 * WORTH_THREADS {

@@ -40,7 +40,7 @@ pub(super) fn find<'a>(subject: &Subject<'a>) -> Vec<Passage<'a>> {
     passages
 }
 
-/// "`days` defaults to 3" is about `days`, up to the end of its clause.
+/// Takes a clause such as "`days` defaults to 3" as a text about the parameter `days`.
 fn said_of<'a>(mention: &Mention<'a>) -> Option<(&'a str, &'a str, &'a str)> {
     let clause = mention.after.split([';', ',']).next()?.split(" and ").next()?;
     (mention.next_word() == "defaults").then_some((mention.name, clause, ""))
@@ -72,7 +72,7 @@ impl<'a> Described<'_, 'a> {
         code(&self.param.path)
     }
 
-    /// Its types but `null`.
+    /// The parameter's types, without `null`.
     pub(crate) fn types(&self) -> Types {
         self.param.types.without(Types::NULL)
     }
@@ -100,7 +100,7 @@ impl<'a> Described<'_, 'a> {
         }
     }
 
-    /// The values that it, or each of its items, is held to. `None` if some branch takes any text.
+    /// The values that the schema allows for the parameter or for its items. `None` if some branch accepts any string.
     pub(crate) fn values(&self) -> Option<Vec<&'a Json>> {
         let resolver = &self.subject.outline.resolver;
         let items = self.keyword("items").flat_map(|items| resolver.facets(items));

@@ -48,7 +48,7 @@ pub trait Rule: Send + Sync {
 pub struct CatalogResults<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) ranking: &'a Ranking,
-    /// Of each tool.
+    /// The score of each tool.
     pub(crate) scores: &'a [u32],
     pub(crate) tokens: Option<&'a Tokens>,
     pub(crate) opinions: &'a [&'a Opinion],

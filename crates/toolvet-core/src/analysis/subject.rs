@@ -27,7 +27,7 @@ pub struct Subject<'a> {
     pub tool: &'a Tool,
     /// The catalog that it is in.
     pub catalog: &'a Catalog,
-    /// It may be empty, or no string.
+    /// False if the name is empty or is not a string.
     pub(crate) has_name: bool,
     pub(crate) outline: Outline<'a>,
     params: OnceCell<Vec<Param<'a>>>,
@@ -119,7 +119,7 @@ impl<'a> Subject<'a> {
         self.mentions.get_or_init(|| mentions::find(self.tool.description()))
     }
 
-    /// In the order of the parameters.
+    /// The texts about the tool's parameters, in the order of the parameters.
     pub(super) fn passages(&self) -> &[Passage<'a>] {
         self.passages.get_or_init(|| passages::find(self))
     }

@@ -5,7 +5,7 @@ use crate::syntax::pointer;
 
 pub(crate) struct Text<'a> {
     pub(crate) text: &'a str,
-    /// The key that it stands under, or that its list does. For a key itself, empty.
+    /// The key whose value is this text, or is the list that holds it. Empty if the text is itself a key.
     pub(crate) under: &'a str,
     place: Place<'a>,
 }

@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use crate::chat::{Answer, Prompt, Reply, ToolCall, lacks, text_of};
 
-/// The API demands a limit, and every model takes this one.
+/// The API requires a limit on output tokens, and every model accepts this value.
 const MOST_TOKENS: u32 = 4096;
 
-/// JSON is asked for in words alone: only some models take a schema, and those that think refuse a forced tool.
+/// Builds the request. JSON is asked for only in the prompt's text, because only some models accept a schema, and
+/// thinking models refuse a forced tool call.
 pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
     let mut body =
         json!({ "model": model, "max_tokens": MOST_TOKENS, "messages": [{ "role": "user", "content": prompt.user }] });

@@ -19,10 +19,10 @@ pub enum Api {
     Gemini,
 }
 
-/// One turn: no answer is ever sent back.
+/// A prompt for a single turn. The model's answer is never sent back to it.
 #[derive(Debug, Clone, Default)]
 pub struct Prompt {
-    /// Empty for none.
+    /// The system prompt, which is empty if there is none.
     pub system: Arc<str>,
     pub user: String,
     pub tools: Arc<[Offered]>,
@@ -30,7 +30,7 @@ pub struct Prompt {
     pub order: u64,
     /// The schema of the JSON to answer with.
     pub wanted: Option<Value>,
-    /// Tells apart prompts that are alike and each need an answer of their own.
+    /// Distinguishes prompts that are otherwise identical, so that each gets its own answer.
     pub draw: u64,
 }
 
@@ -45,7 +45,7 @@ pub struct Offered {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reply {
-    /// The first, where there are several.
+    /// The model's tool call, or the first if it made several.
     pub call: Option<ToolCall>,
     pub text: String,
 }
@@ -85,7 +85,8 @@ pub trait Chat {
 }
 
 impl Prompt {
-    /// A tool's place depends on its name alone, so two versions of a catalog are offered in the same order.
+    /// The tools, shuffled. A tool's position depends only on the seed and its name, so two versions of a catalog are
+    /// offered in the same order.
     pub fn tools_in_order(&self) -> Vec<&Offered> {
         let mut tools: Vec<&Offered> = self.tools.iter().collect();
         tools.sort_by_cached_key(|tool| seeded::mix(self.order, &tool.name));
@@ -98,7 +99,7 @@ impl Prompt {
 }
 
 impl Api {
-    /// No sampling parameter is sent: reasoning models refuse them.
+    /// Builds the request body. It has no sampling parameters, because reasoning models refuse them.
     pub fn body(self, model: &str, prompt: &Prompt) -> Value {
         match self {
             Self::OpenAi => openai::body(model, prompt),
@@ -107,7 +108,8 @@ impl Api {
         }
     }
 
-    /// A model that declines has answered, with no call. A reply that is not the API's is no answer.
+    /// Parses a response. A model's refusal is a reply with no call, but a response that is not in the API's format is
+    /// an error.
     pub fn reply(self, reply: &Value) -> Answer {
         match self {
             Self::OpenAi => openai::reply(reply),

@@ -39,7 +39,7 @@ pub(super) fn reply(reply: &Value) -> Answer {
         return Err("the provider's content filter withheld the answer".into());
     }
     let text = match &message["content"] {
-        // Mistral sends chunks.
+        // Mistral sends the content as an array of chunks.
         Value::Array(chunks) => text_of(chunks),
         content => content.as_str().or(message["refusal"].as_str()).unwrap_or_default().into(),
     };

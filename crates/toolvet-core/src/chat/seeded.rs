@@ -1,4 +1,4 @@
-//! Chance that is the same on every machine and in every release, so that cached answers stay of use.
+//! Pseudo-random numbers that are the same on every machine and in every release, so that cached answers stay valid.
 
 /// FNV-1a, then SplitMix64's finaliser.
 pub(crate) fn mix(seed: u64, text: &str) -> u64 {

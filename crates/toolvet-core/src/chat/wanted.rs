@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-/// A real answer opens within the first few braces, and each try may read the whole text.
+/// How many opening braces are tried. A real answer starts at one of the first few, and each try may read the whole
+/// text.
 const MOST_TRIES: usize = 32;
 
-/// An object with just these keys, as strict modes ask.
+/// The schema of an object with exactly these keys, all of them required, as the APIs' strict modes demand.
 pub(crate) fn schema<'a>(properties: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     let properties: Map<String, Value> = properties.into_iter().map(|(key, schema)| (key.into(), schema)).collect();
     let required: Vec<&String> = properties.keys().collect();

@@ -49,7 +49,7 @@ pub struct Pair {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Thresholds {
-    /// `None` is infinite.
+    /// `None` stands for an infinite threshold.
     pub confusability_threshold: Option<f64>,
     pub watch_band: f64,
 }
@@ -148,7 +148,7 @@ pub fn structural(catalog: &Catalog, rules: &[(&str, Value)]) -> Result<Vec<Stru
     Ok(findings.into_iter().map(line).collect())
 }
 
-/// In double precision with two separate roots, as the original has it.
+/// The cosine of two vectors. Like agentfootprint, it uses double precision and two separate square roots.
 pub fn cosine(a: &[f64], b: &[f64]) -> Result<f64, String> {
     if a.len() != b.len() {
         return Err(format!("vectors of different lengths: {} and {}", a.len(), b.len()));

@@ -74,7 +74,8 @@ impl Rule for TwoPatterns {
     }
 }
 
-/// agentfootprint's search, with its accidents: no word boundaries, and `or` can be a value.
+/// Finds the values that a description lists, with agentfootprint's quirks: it ignores word boundaries, and `or` can be
+/// a value.
 fn listed_values(description: &str) -> Option<Vec<&str>> {
     fn literal_end(text: &str) -> usize {
         text.find(|c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c))).unwrap_or(text.len())

@@ -17,7 +17,7 @@ use crate::rules::registry::{Builder, Setup};
 use crate::syntax::json::Json;
 use crate::syntax::source::Source;
 
-/// Declares a twin that takes the options of the rule that it stands in for.
+/// Declares a twin: an older tool's version of one of our rules. It takes the same options as our rule.
 macro_rules! twin {
     ($name:ident of $rule:ident) => {
         struct $name($rule);
@@ -54,7 +54,7 @@ fn catalog(name: &str, entries: Vec<Json>, dialect: Dialect, source: &Arc<Source
 /// The option that swaps a rule for its twin.
 pub(crate) const FAITHFUL: &str = "faithful";
 
-/// A rule as an older tool has it.
+/// An older tool's version of one of our rules.
 pub(crate) struct Twin {
     pub(crate) meta: &'static Meta,
     /// What `faithful` does, for the reference.
@@ -66,7 +66,7 @@ pub(crate) fn twin_of(id: &str) -> Option<&'static Twin> {
     toolmark_rules::TWINS.iter().chain(agentfootprint_rules::TWINS).find(|twin| twin.meta.id == id)
 }
 
-/// One rule of a preset: its twin, where it has one.
+/// Builds one rule of a preset. If the rule has a twin, the twin is used.
 fn preset_rule(id: &str, options: Value) -> std::result::Result<ActiveRule, String> {
     let registered = rules::find(id).ok_or_else(|| format!("unknown rule {}", code(id)))?;
     let build = twin_of(id).map_or(registered.build, |twin| twin.build);

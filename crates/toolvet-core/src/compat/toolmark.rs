@@ -74,7 +74,7 @@ pub fn lint(pages: &[Catalog], budget: usize) -> Vec<Line> {
     pages.iter().flat_map(|page| run_rules(&rules, page)).map(line).collect()
 }
 
-/// What one judge's opinion of one page comes to: the findings on each tool in turn, then those on the page.
+/// The findings from one judge's opinion of one page: those on each tool in turn, then those on the page as a whole.
 pub fn judged(page: &Catalog, opinion: &Opinion, options: &JudgeOptions) -> Vec<Line> {
     let setup = Setup { judge: options.clone(), ..Setup::default() };
     let results =
@@ -98,7 +98,7 @@ pub fn read_manifest(fallback: &str, text: String) -> Option<Vec<Catalog>> {
     read(fallback, text, is_tool)
 }
 
-/// The API validates nothing.
+/// Reads a manifest without checking its tools, because toolmark's API does not validate them either.
 pub fn read_unchecked(text: String) -> Option<Vec<Catalog>> {
     read("", text, |_| true)
 }
@@ -135,7 +135,7 @@ pub fn errors(lines: &[Line]) -> usize {
     lines.iter().filter(|line| line.severity == "error").count()
 }
 
-/// With no final newline. Control characters and bidi marks are deleted.
+/// Formats the findings, with no final newline. Control characters and bidi marks are deleted.
 pub fn format(lines: &[Line], as_json: bool) -> String {
     let steers = |c: char| {
         c.is_control()

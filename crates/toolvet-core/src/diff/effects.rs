@@ -26,7 +26,7 @@ use crate::syntax::json::Json;
 
 const NOTABLE_SHIFT: f64 = 0.02;
 
-/// One side, checked.
+/// The check results for the old or the new side of a diff.
 pub(super) struct Checked {
     report: Report,
     scores: HashMap<*const Tool, u32>,
@@ -58,7 +58,8 @@ pub(super) fn findings(was: &Checked, is: &Checked) -> (Vec<Finding>, Vec<Findin
 }
 
 fn not_among(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {
-    // A warning that has become an error is new, and so is another attack in a text that held one already.
+    // A warning that has become an error counts as a new finding. So does a second attack in a text that already held
+    // one.
     let identities =
         |finding: &Finding| {
             let wordings = match &finding.grounds[..] {
@@ -79,7 +80,7 @@ fn not_among(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {
         *known.entry(identity).or_default() += 1;
     }
     let mut is_new = |identity| known.get_mut(&identity).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
-    // Each identity uses up one that is known, so the search does not stop at the first new one.
+    // Matching an identity uses up a known one, so every identity must be tried. `any` would stop at the first new one.
     findings
         .iter()
         .filter(|finding| identities(finding).into_iter().fold(false, |any, identity| is_new(identity) | any))

@@ -7,7 +7,7 @@ use crate::diff::INSTRUCTIONS;
 use crate::schema::compare::Change;
 
 pub(super) struct Rewording {
-    /// What it is listed under.
+    /// The label that the change is listed under.
     pub(super) label: String,
     pub(super) old: String,
     pub(super) new: String,
@@ -24,7 +24,8 @@ pub(super) struct Instructions {
 impl Instructions {
     pub(super) fn of(old: &[Catalog], new: &[Catalog]) -> Self {
         let (was, is) = (by_server(old), by_server(new));
-        // Between two plain files, or for a server that came or went, no text means none. Otherwise it was not recorded.
+        // If both sides are plain files, or a server was added or removed, a missing text means that there are no
+        // instructions. Otherwise it means that they were not recorded.
         let are_files = old.iter().chain(new).all(|catalog| !catalog.is_from_server);
         let mut found = Self { changed: Vec::new(), first_seen: Vec::new(), notes: Vec::new() };
         for server in was.keys().chain(is.keys()).collect::<BTreeSet<_>>() {

@@ -1,4 +1,4 @@
-//! Which old tool is which new one. A name is enough, unless several files or pages share it.
+//! Matches each old tool with its new version. The name is enough, unless several files or pages share it.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -12,7 +12,8 @@ use crate::catalog::tool::Tool;
 pub(super) struct Placed<'a> {
     pub(super) tool: &'a Tool,
     pub(super) catalog: &'a Catalog,
-    /// What tells its catalog from the others of its side, wherever that side's folder is.
+    /// The part of the catalog's name that tells it from the other catalogs of its side. It does not depend on where
+    /// that side's folder is.
     part: &'a str,
 }
 
@@ -35,7 +36,7 @@ impl Match<'_> {
     }
 }
 
-/// In order of name.
+/// Matches the old tools with the new ones. The result is in order of name.
 pub(super) fn pair_up<'a>(old: &'a [Catalog], new: &'a [Catalog]) -> Vec<Match<'a>> {
     let mut by_name: BTreeMap<(Option<&str>, &str), [Vec<Placed<'a>>; 2]> = BTreeMap::new();
     let names = [old, new].map(|side| side.iter().map(own_name).collect::<HashSet<_>>());

@@ -26,7 +26,7 @@ pub use self::effects::{PairChange, ToolChange};
 /// What a change to a server's `instructions` is listed under.
 const INSTRUCTIONS: &str = "(instructions)";
 
-/// What can fail a diff. The first two always do.
+/// The conditions that can fail a diff. `Breaking` and `Safety` are always in force.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gate {
@@ -46,7 +46,7 @@ pub struct Difference {
     pub impact: Impact,
     pub tool: String,
     pub message: String,
-    /// Both are there where a text changed.
+    /// For a changed text, `old` and `new` hold its two versions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,10 +72,10 @@ pub struct Diff {
     pub failed: Vec<Gate>,
     pub old_score: u32,
     pub new_score: u32,
-    /// Of all tools. They are counted only if some tool changed.
+    /// The token count of all tools. Tokens are counted only if some tool changed.
     pub old_tokens: Option<usize>,
     pub new_tokens: Option<usize>,
-    /// Breaking ones first.
+    /// The changes, with the breaking ones first.
     pub changes: Vec<Difference>,
     pub new_findings: Vec<Finding>,
     pub mended_findings: Vec<Finding>,

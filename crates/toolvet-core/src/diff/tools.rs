@@ -51,7 +51,8 @@ fn namespace(old: Placed<'_>, new: Placed<'_>) -> Option<Change> {
     }
 }
 
-/// Makes both sides alike in what only running either would tell. A part that has become so is worth review.
+/// Makes both entries equal wherever either tool has a part that is known only at run time. If a known part has become
+/// unknown, it returns a change to review.
 fn set_aside_unknown([old, new]: [&Tool; 2], [was, is]: [&mut Json; 2]) -> Option<Change> {
     for at in old.unknown_parts().chain(new.unknown_parts()) {
         let step = was.at(at).map_or(Step::Remove(at.into()), |value| Step::Set(at.into(), value.clone()));

@@ -2,7 +2,8 @@
 
 use similar::{Algorithm, DiffOp};
 
-/// Finding the least change is quadratic, so a longer stretch that differs is marked whole.
+/// Finding the smallest diff takes quadratic time, so a differing stretch with more words than this is marked as a
+/// whole.
 const MOST_WORDS: usize = 2000;
 /// Of a long run of unchanged words, this many are kept at each end.
 const CONTEXT_WORDS: usize = 12;

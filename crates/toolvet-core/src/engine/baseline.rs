@@ -1,4 +1,5 @@
-//! Accepted findings. They are known by rule, tool and place, so order and layout do not matter.
+//! The baseline of accepted findings. A finding is identified by rule, tool and place, so order and layout do not
+//! matter.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +38,7 @@ struct Entry {
     /// The digest of a text that a safety rule's finding rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     text: Option<String>,
-    /// The gravest that it accepts. An entry of version 1 has none, and no `text` either.
+    /// The highest severity that the entry accepts. An entry of version 1 has no severity, and no `text` either.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     severity: Option<Severity>,
     /// The lowest score that it accepts, for a tool that is under the minimum.
@@ -50,12 +51,13 @@ impl Entry {
         self.severity.is_none()
     }
 
-    /// With no text stored, an entry for a safety rule would accept any later attack at its place.
+    /// Whether this is a version 1 entry for a safety rule. It stores no text, so it would accept any later attack at
+    /// its place.
     fn must_be_written_again(&self) -> bool {
         self.is_of_version_1() && rules::find(&self.rule).is_some_and(|rule| rule.meta.finds_attacks)
     }
 
-    /// The entries that would accept this one's finding, from the closest.
+    /// The stored entries that would accept this entry's finding, with the closest match first.
     fn acceptable(&self) -> impl Iterator<Item = Self> {
         let as_grave = [Severity::Warn, Severity::Error].into_iter().filter(|&other| Some(other) >= self.severity);
         let as_low = || (0..=self.score.unwrap_or(0)).rev().map(|score| self.score.and(Some(score)));
@@ -68,12 +70,13 @@ impl Entry {
     }
 }
 
-/// One path, however it was typed.
+/// Normalises a catalog's path, so that it is the same however it was typed.
 fn portable(catalog: &str) -> String {
     catalog.replace('\\', "/").trim_start_matches("./").into()
 }
 
-/// Version 1 named a catalog as it was typed, with stars for what it took to be secret.
+/// The current name of a catalog that a version 1 entry refers to. Version 1 stored the name as it was typed, with
+/// stars in place of anything that looked secret.
 fn name_since_version_1(stored: &str, catalogs: &[Catalog]) -> Option<String> {
     let is_meant = |catalog: &&Catalog| {
         let typed = portable(catalog.typed_name());
@@ -82,10 +85,11 @@ fn name_since_version_1(stored: &str, catalogs: &[Catalog]) -> Option<String> {
     catalogs.iter().find(is_meant).map(|catalog| portable(&catalog.name))
 }
 
-/// The tools and places that a finding is known by, in whichever catalog.
+/// The tools and places that identify a finding, apart from its catalog.
 pub(crate) fn places(finding: &Finding) -> Vec<(Option<String>, String)> {
     let related = || finding.related.iter().filter(|related| !related.is_evidence);
-    // Which of two clashing tools comes first depends on their order.
+    // A finding about several tools is identified by all of them, because which one it is reported on depends on their
+    // order.
     let tools: BTreeSet<&String> = related().filter_map(|related| related.tool.as_ref()).chain(&finding.tool).collect();
     if tools.len() > 1 {
         return tools.into_iter().map(|tool| (Some(tool.clone()), String::new())).collect();
@@ -96,7 +100,7 @@ pub(crate) fn places(finding: &Finding) -> Vec<(Option<String>, String)> {
         let keys = pointer.split('/').map(|key| if key.parse::<usize>().is_ok() { "*" } else { key });
         keys.collect::<Vec<_>>().join("/")
     };
-    // Which tool is past a limit on the whole request depends on order as well.
+    // For a limit on the whole request, the tool that exceeds it also depends on order, so the tool is left out.
     let tool = finding.tool.as_ref().filter(|_| finding.targets.is_empty() || !finding.pointer.is_empty());
     std::iter::once(&finding.pointer).chain(own).map(|pointer| (tool.cloned(), place(pointer))).collect()
 }
@@ -105,7 +109,7 @@ pub(crate) fn places(finding: &Finding) -> Vec<(Option<String>, String)> {
 fn entries(finding: &Finding) -> Vec<Entry> {
     let texts: Vec<Option<String>> = match &finding.grounds[..] {
         [] => vec![None],
-        // Wrapping a sentence anew does not change it.
+        // Whitespace is normalised, so that rewrapping a sentence does not make its finding new.
         grounds => grounds
             .iter()
             .map(|text| Some(digest(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))))
@@ -149,7 +153,8 @@ impl Baseline {
 }
 
 impl Linter {
-    /// A baseline that accepts the report's errors and warnings, and keeps what `older` says of all that the run did not see.
+    /// A baseline that accepts the report's errors and warnings. It keeps the entries of `older` about anything that
+    /// this run did not check.
     #[doc(hidden)]
     pub fn baseline(&self, catalogs: &[Catalog], report: &Report, older: &Baseline) -> Baseline {
         let gating = report.findings.iter().filter(|finding| finding.severity != Severity::Info);
@@ -163,7 +168,7 @@ impl Linter {
         Baseline { version: VERSION, findings }
     }
 
-    /// What the targets that were not chosen would find. An entry does not say which target it is from.
+    /// What the targets that were not chosen would find. This is needed because an entry does not record its target.
     fn findings_of_other_targets(&self, catalogs: &[Catalog]) -> Vec<Finding> {
         let mut config = self.config.clone();
         config.targets = profiles::ids().map(String::from).filter(|id| !self.config.targets.contains(id)).collect();
@@ -180,9 +185,9 @@ pub(super) struct UnmatchedEntries(BTreeMap<Entry, usize>);
 /// The entries that no finding claimed.
 #[derive(Default)]
 struct Leftovers {
-    /// The run looked, and they are mended.
+    /// Entries whose finding is fixed: the run checked for it and did not find it.
     stale: Vec<Entry>,
-    /// Their catalog, rule or target did not run, or another finding spoke for theirs.
+    /// Entries that may still hold: their catalog, rule or target did not run, or another finding superseded theirs.
     out_of_sight: Vec<Entry>,
 }
 
@@ -202,7 +207,7 @@ impl UnmatchedEntries {
         Self(counts)
     }
 
-    /// Whether an entry was left that accepts this one's finding.
+    /// Uses up a stored entry that accepts the finding of `entry`. Returns whether there was one.
     fn claim(&mut self, entry: &Entry) -> bool {
         entry
             .acceptable()
@@ -249,7 +254,7 @@ impl UnmatchedEntries {
         leftovers
     }
 
-    /// What a check says of the entries that it had no use for.
+    /// The notes to report about baseline entries that matched no finding.
     pub(super) fn notes(self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Vec<Note> {
         let checked: BTreeSet<String> = catalogs.iter().map(|catalog| portable(&catalog.name)).collect();
         if let Some(other) = self.0.keys().next()

@@ -78,7 +78,7 @@ struct Check<'a> {
     report: Report,
 }
 
-/// What each rule finds through one of its methods that is about no single tool.
+/// Calls `ask` on every rule and gathers the findings. It is for the rule methods that are not about a single tool.
 fn ask_each(linter: &Linter, wants_fixes: bool, ask: impl Fn(&dyn Rule, &mut Findings<'_>)) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in &linter.for_run {

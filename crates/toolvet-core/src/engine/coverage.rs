@@ -1,4 +1,4 @@
-//! What a check looked at, which tells a finding that is mended from one that was out of sight.
+//! Records what a check looked at, to tell a finding that was fixed from one that was not checked for.
 
 use crate::analysis::rule::CatalogResults;
 use crate::engine::linter::Linter;
@@ -9,14 +9,14 @@ use crate::rules;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Coverage {
-    /// For each catalog, what the front end supplied for it.
+    /// For each catalog, the optional inputs that the front end supplied, such as token counts or a judge's opinion.
     supplied: Vec<Vec<Needs>>,
-    /// Findings that are still true, and that another speaks for.
+    /// Findings that still hold, but that were dropped because another finding covers them.
     pub(super) superseded: Vec<Finding>,
 }
 
 impl Coverage {
-    /// Call it for each catalog in turn.
+    /// Records the inputs of one catalog. Call it once for each catalog, in order.
     pub(super) fn note(&mut self, results: &CatalogResults<'_>) {
         let from_judges = results.opinions.iter().filter_map(|opinion| opinion.provides());
         self.supplied.push(from_judges.chain(results.tokens.map(|_| Needs::Tokens)).collect());

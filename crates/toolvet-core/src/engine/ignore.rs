@@ -25,7 +25,7 @@ impl Ignore {
         self.pointer.as_ref().is_none_or(|outer| pointer::contains(outer, at))
     }
 
-    /// Whether this check had the chance to match it. If not, it may serve another run, or `fix`.
+    /// Whether this check could have matched the entry. If not, the entry may be meant for another run, or for `fix`.
     pub(super) fn is_tried_by(&self, linter: &Linter, catalogs: &[Catalog]) -> bool {
         let mut tools = catalogs.iter().flat_map(|catalog| &catalog.tools);
         let holds_tool = self.tool.as_ref().is_none_or(|pattern| tools.any(|tool| wildcard(pattern, &tool.label())));

@@ -30,7 +30,7 @@ pub struct Linter {
     pub(super) rubric: Rubric,
     /// The rules whose findings `check` reports.
     pub(super) for_check: Vec<Arc<ActiveRule>>,
-    /// Those, and the ones that only the score needs.
+    /// The rules of `for_check`, and those that only the score needs.
     pub(super) for_run: Vec<Arc<ActiveRule>>,
     /// The rules that `fix` runs: the chosen ones, and those that show whether a fix does harm.
     pub(super) for_fix: Vec<Arc<ActiveRule>>,
@@ -146,7 +146,7 @@ fn build(registered: &Registered, mut options: Map<String, Value>, setup: &Setup
     {
         builder = twin.build;
     }
-    // One at a time, to know which is at fault.
+    // The options are tried one at a time first, so that an error can name the one at fault.
     for (option, value) in &options {
         builder(json!({ option: value }), setup).map_err(|error| blame(option, error))?;
     }

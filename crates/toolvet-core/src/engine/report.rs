@@ -29,7 +29,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The pairs most at risk in each catalog, highest first.
     pub pairs: Vec<Pair>,
-    /// Families of near-twins.
+    /// Groups of three or more nearly identical tools.
     pub groups: Vec<Group>,
     /// Remarks on the run itself, such as an ignore that matched nothing.
     pub notes: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Report {
     pub mask: Mask,
     #[serde(skip)]
     pub(super) coverage: Coverage,
-    /// By catalog, then tool.
+    /// The score of each tool, ordered by catalog and then by tool.
     #[serde(skip)]
     pub(crate) tool_scores: Vec<u32>,
 }
@@ -66,13 +66,13 @@ pub struct Summary {
     pub baselined: usize,
     /// The mean of the tools' scores.
     pub score: u32,
-    /// A to F, by tens from 90.
+    /// The score as a letter from A to F. A starts at 90, and each later letter starts ten points lower.
     pub grade: char,
     /// How many findings each rule has.
     pub rules: BTreeMap<String, usize>,
 }
 
-/// How a check ended. Every output words this, so that they cannot disagree.
+/// How a check ended. Every output format bases its closing message on this, so that the formats cannot disagree.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -98,19 +98,19 @@ pub struct CatalogSummary {
     pub tools: usize,
     /// Provider built-ins, which are not checked.
     pub builtins: Vec<String>,
-    /// The mean of their scores.
+    /// The mean of its tools' scores.
     pub score: u32,
-    /// A to F, by tens from 90.
+    /// The score as a letter from A to F. A starts at 90, and each later letter starts ten points lower.
     pub grade: char,
     /// One for each target, chosen or not.
     pub verdicts: Vec<Verdict>,
-    /// Where a tokenizer was given.
+    /// The token counts, if tokens were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Tokens>,
-    /// Whose set-up it is, if it is one.
+    /// The MCP client whose set-up this catalog is, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client: Option<&'static str>,
-    /// A limit of that client's on all tools together, which they are past.
+    /// A message about the client's limit on all tools together, if the catalog exceeds that limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_limit: Option<String>,
     /// The servers of a set-up.
@@ -119,7 +119,7 @@ pub struct CatalogSummary {
 }
 
 impl Summary {
-    /// Fails the gate for a cause that is no finding.
+    /// Fails the gate for a reason other than a finding.
     #[doc(hidden)]
     pub fn fail(&mut self) {
         self.ok = false;
@@ -162,7 +162,7 @@ impl Report {
         }
     }
 
-    /// Takes the catalogs' credentials out of all that quotes their text.
+    /// Masks the catalogs' credentials in every part of the report that quotes catalog text.
     pub(super) fn hide_credentials(&mut self) {
         if self.mask.is_empty() {
             return;

@@ -1,4 +1,4 @@
-//! Runs each rule's cases and documented example, and holds its fixes to what it declares.
+//! Tests each rule's cases and documented example, and checks that its fixes are of the kinds that it declares.
 
 use serde_json::{Value, json};
 

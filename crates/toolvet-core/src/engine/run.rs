@@ -1,4 +1,4 @@
-//! The one way from catalogs and a config to a report. The command, the editor and the page all take it.
+//! Turns catalogs and a config into a report. The command, the editor and the web page all go through this module.
 
 use crate::analysis::confusion::embedder::{Builtin, Embedder};
 use crate::analysis::opinion::Opinion;

@@ -44,14 +44,15 @@ impl Linter {
         losses.iter().zip(self.charges(catalog, &findings)).enumerate().map(score).collect()
     }
 
-    /// Each tool's score. The findings are labelled, and not yet sifted.
+    /// Each tool's score. The findings must be labelled, but not yet filtered by the suppressor.
     pub(super) fn totals(&self, catalog: &Catalog, losses: &[Vec<Loss>], findings: &[Finding]) -> Vec<u32> {
         let each = catalog.tools.iter().zip(losses).zip(self.charges(catalog, findings));
         each.map(|((tool, losses), charges)| self.rubric.tally(tool, losses, &charges, Reading::Total).left.sum())
             .collect()
     }
 
-    /// What each tool pays for. Only `[[ignores]]` excuses a finding: a choice of rules does not make a tool better.
+    /// For each tool, the findings that cost it points. Only `[[ignores]]` excuses a finding, because turning a rule
+    /// off does not make a tool better.
     fn charges<'f>(&self, catalog: &Catalog, findings: &'f [Finding]) -> impl Iterator<Item = Vec<Charge<'f>>> {
         let is_excused = |finding: &Finding| {
             let mut ignores = self.config.ignores.iter().filter(|ignore| !ignore.is_blanket());
@@ -67,7 +68,7 @@ impl Linter {
             superseded.extend(meta.supersedes.iter().map(|&id| (id, finding.tool_index, finding.pointer.as_str())));
             match finding.tool_index {
                 Some(index) => by_tool[index].push((meta, finding)),
-                // That part of a catalog is unread is no fault of the tools that were read.
+                // If part of a catalog could not be read, the tools that were read lose no points for it.
                 None if meta.concern == Concern::Reading => {}
                 None => of_catalog.push((meta, finding)),
             }

@@ -19,15 +19,15 @@ pub struct ServerSummary {
     pub name: String,
     /// How many of its tools the config lets through.
     pub tools: usize,
-    /// Of those tools and its `instructions`, where a tokenizer was given.
+    /// The tokens of its tools and its `instructions`, if a tokenizer was given.
     pub tokens: Option<usize>,
     /// The mean of its tools' scores, if it has any.
     pub score: Option<u32>,
-    /// In its tools and its `instructions`.
+    /// The number of errors in its tools and its `instructions`.
     pub errors: usize,
-    /// Likewise.
+    /// The number of warnings in its tools and its `instructions`.
     pub warnings: usize,
-    /// How many of its tools the client refuses. One tool can cost a server all of them.
+    /// How many of its tools the client refuses. One bad tool can make the client drop all of a server's tools.
     pub dropped_tools: usize,
     /// The earlier server that has the same tools.
     pub copy_of: Option<String>,
@@ -41,7 +41,7 @@ pub(super) struct Learned<'a> {
     pub(super) tokenizer: Option<&'a dyn Tokenizer>,
 }
 
-/// By name.
+/// A summary of each server, in order of name.
 pub(super) fn summaries(catalog: &Catalog, client: Client, learned: &Learned<'_>) -> Vec<ServerSummary> {
     let mut servers: BTreeMap<&str, (ServerSummary, Vec<u32>)> = BTreeMap::new();
     let add_tokens = |server: &mut ServerSummary, text: &str| {

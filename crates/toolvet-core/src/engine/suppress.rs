@@ -1,5 +1,6 @@
-//! The one place where findings are hidden. First `label` drops what a tool's source rules out. Then `filter` hides by level, by
-//! `[[ignores]]`, by supersession and by the baseline.
+//! The only place where findings are hidden. First, `label` drops findings about parts of a tool that are unknown, or
+//! that a source comment ignores. Then `filter` hides findings by rule level, by `[[ignores]]`, because another finding
+//! supersedes them, and by the baseline.
 
 use foldhash::HashMap;
 
@@ -20,7 +21,7 @@ pub(crate) struct Suppressor<'a> {
     pub(super) used_ignores: Vec<bool>,
     /// The baseline's entries that no finding has claimed.
     pub(super) unmatched: Option<UnmatchedEntries>,
-    /// Findings that are still true, and that another speaks for.
+    /// Findings that still hold, but that were dropped because another finding covers them.
     pub(super) superseded: Vec<Finding>,
     pub(super) baselined: usize,
 }
@@ -37,7 +38,8 @@ impl<'a> Suppressor<'a> {
         }
     }
 
-    /// Keeps the findings that are to be shown. Each must know its catalog and its tool by name.
+    /// Keeps the findings that are to be shown. `label` must already have given them the names of their catalog and
+    /// tool.
     pub(super) fn filter(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| match meta_of(finding).map_or(Tier::OnRequest, |meta| meta.tier) {
             Tier::Always => true,
@@ -51,7 +53,7 @@ impl<'a> Suppressor<'a> {
         }
     }
 
-    /// False if the rule is off.
+    /// Gives the finding the severity that the config sets. Returns false if its rule is off.
     fn apply_level(&self, finding: &mut Finding, tier: Tier) -> bool {
         let selection = &self.linter.selection;
         finding.severity = selection.severity(&finding.rule).unwrap_or(finding.severity);
@@ -70,7 +72,8 @@ impl<'a> Suppressor<'a> {
         })
     }
 
-    /// A finding gives way only to one at the same place that is still there, and at least as severe.
+    /// Drops each finding that a superseding rule covers. The covering finding must be at the same place, not hidden,
+    /// and at least as severe.
     fn supersede(&mut self, findings: &mut Vec<Finding>) {
         let mut covered: HashMap<(&str, Option<usize>, &str), Severity> = HashMap::default();
         for finding in findings.iter() {
@@ -116,7 +119,8 @@ pub(super) fn meta_of(finding: &Finding) -> Option<&'static Meta> {
     rules::find(&finding.rule).map(|rule| rule.meta)
 }
 
-/// False if it blames what only running the tool's program would tell, or if a comment in the source turns it off.
+/// Whether a finding still holds, given the tool's source. It does not if it is about a part that is known only at run
+/// time, or if a comment in the source turns its rule off.
 fn stands_in_source<'t>(finding: &mut Finding, tool_at: &impl Fn(usize) -> &'t Tool) -> bool {
     let Some(own) = finding.tool_index else { return true };
     let tool = tool_at(own);
@@ -128,8 +132,8 @@ fn stands_in_source<'t>(finding: &mut Finding, tool_at: &impl Fn(usize) -> &'t T
     finding.keep_places(|at| !tool.is_unknown(at) && !tool.has_comment_against(&rule, at))
 }
 
-/// Gives each finding the names of its catalog and its tools, which ignores and baselines go by. Those that a tool's
-/// source rules out are dropped.
+/// Gives each finding the names of its catalog and its tools, which ignores and baselines match on. Findings that fail
+/// `stands_in_source` are dropped.
 pub(super) fn label<'t>(findings: &mut Vec<Finding>, catalog: &str, tool_at: impl Fn(usize) -> &'t Tool) {
     findings.retain_mut(|finding| stands_in_source(finding, &tool_at));
     for finding in findings {

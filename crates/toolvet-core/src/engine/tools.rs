@@ -10,21 +10,21 @@ use crate::finding::Finding;
 use crate::profiles::verdict::ToolVerdicts;
 use crate::score::scorecard::{Loss, Reading};
 
-/// All that is learned of tools while their analysis is at hand, in their order.
+/// Everything that is gathered about the tools while each one's analysis is in memory. It is in the tools' order.
 #[derive(Default)]
 pub(super) struct Checked<'a> {
     pub(super) findings: Vec<Finding>,
     pub(super) losses: Vec<Vec<Loss>>,
     pub(super) tool_verdicts: Vec<ToolVerdicts>,
     pub(super) credentials: Vec<&'a str>,
-    /// Empty where no pairs are sought.
+    /// The input of the pair search. It is empty if that search is off.
     pub(super) features: Vec<ToolFeatures<'a>>,
 }
 
 pub(super) fn check<'a>(linter: &Linter, catalog: &'a Catalog, wants_fixes: bool) -> Checked<'a> {
     let check_one = |index: usize| {
         let subject = Subject::new(&catalog.tools[index], catalog);
-        // In source, a finding's help shows the code of its fix.
+        // For a tool in source code, fixes are always computed, because a finding's help shows the code of its fix.
         let wants_fixes = wants_fixes || subject.tool.is_in_program();
         CheckedTool {
             findings: check_tool(&linter.for_run, &subject, index, wants_fixes),

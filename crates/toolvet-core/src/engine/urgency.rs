@@ -13,7 +13,7 @@ use crate::finding::{Finding, Severity};
 pub struct Batch<'a> {
     /// The rule's id.
     pub rule: &'a str,
-    /// That of every finding.
+    /// The severity that all its findings share.
     pub severity: Severity,
     /// In the report's order.
     pub findings: Vec<&'a Finding>,
@@ -21,7 +21,8 @@ pub struct Batch<'a> {
     pub is_unasked_advice: bool,
 }
 
-/// The most severe first, then by what is at stake. A rare fault goes before a habit of the whole catalog.
+/// Groups the findings by rule, and sorts the groups by severity and then by the rule's concern. Among equals, a rare
+/// fault comes before one that occurs throughout the catalog.
 pub fn by_urgency<'a>(report: &'a Report, linter: &Linter) -> Vec<Batch<'a>> {
     let mut by_rule: BTreeMap<(Severity, &str), Vec<&Finding>> = BTreeMap::new();
     for finding in &report.findings {

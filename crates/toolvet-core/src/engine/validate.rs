@@ -62,7 +62,8 @@ fn listed<'c>(key: &str, ids: &'c [String]) -> impl Iterator<Item = (String, &'c
     ids.iter().enumerate().map(move |(index, id)| (format!("{key}/{index}"), id))
 }
 
-/// Ids such as `house/period` come from judges and from Rust, so no config can know them.
+/// Whether an id has a scope that no built-in rule has, as `house/period` does. Such rules come from judges or from
+/// Rust code, so their ids cannot be validated.
 fn is_foreign(id: &str) -> bool {
     let Some((scope, _)) = id.split_once('/') else { return false };
     !rules::all().any(|rule| rule.meta.id.split_once('/').is_some_and(|(own, _)| own == scope))

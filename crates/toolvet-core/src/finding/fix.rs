@@ -40,7 +40,7 @@ pub(crate) enum Step {
     Exclude(String, Json),
     /// Adds a sentence to the description of the schema at the pointer.
     Describe(String, String),
-    /// Sets the tool's name. The mentions in other tools follow, so the engine takes it before all else.
+    /// Sets the tool's name. Other tools' mentions of the name change too, so the engine applies this step first.
     RenameTool(String, String),
 }
 

@@ -20,7 +20,8 @@ pub struct Meta {
     pub(crate) concern: Concern,
     /// What a run has left unchecked if this rule reports anything.
     pub(crate) unchecked: Option<Unchecked>,
-    /// Whether it is one of the safety rules, whose findings a baseline accepts only word for word.
+    /// Whether it is a safety rule. A baseline accepts such a rule's finding only while the offending text stays the
+    /// same.
     pub finds_attacks: bool,
     pub(crate) cost: Cost,
     /// Rules whose finding adds nothing where this one has a finding at the same place.
@@ -28,7 +29,7 @@ pub struct Meta {
 }
 
 impl Meta {
-    /// What a rule has unless it says otherwise.
+    /// The default values, which a rule overrides as needed.
     pub(crate) const USUAL: Self = Self {
         id: "",
         severity: Severity::Warn,
@@ -56,13 +57,14 @@ impl Meta {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Cost {
     BySeverity,
-    /// Nothing more, where the tool has failed one of these checks of the score for the same lack.
+    /// The finding costs nothing extra if the tool has already failed one of these score checks, which cover the same
+    /// fault.
     Within(&'static [&'static str]),
-    /// All that is left in its category, since that part of the tool is of no use.
+    /// The finding costs all the remaining points of its category, because that part of the tool is unusable.
     Category,
 }
 
-/// What keeps a pass from being a whole one.
+/// What a run failed to check, which makes its pass only partial.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Unchecked {
     /// There may be tools that were not read.
@@ -79,7 +81,7 @@ pub enum Tier {
     OptIn,
     /// It exists to offer a fix: `fix` runs it by default, and `check` only if it is selected.
     FixOnly,
-    /// It speaks only when a flag asks for its check, so `select` does not turn it off.
+    /// It reports only when a flag asks for its check, so `select` does not turn it off.
     OnRequest,
     /// It says that the run itself is incomplete, so nothing turns it off, lowers it or hides it.
     Always,
@@ -97,7 +99,7 @@ impl Tier {
     }
 }
 
-/// What a rule needs to run. Where a run lacks it, the rule's silence proves nothing.
+/// What a rule needs in order to run. If a run lacks it, having no findings does not mean that the rule passed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Needs {
     /// Any entry, even one that has no name.

@@ -42,7 +42,7 @@ impl Severity {
 pub struct Finding {
     /// The rule's id.
     pub rule: Cow<'static, str>,
-    /// After the config has had its say.
+    /// The severity, after any override in the config.
     pub severity: Severity,
     /// The name of its catalog.
     pub catalog: String,
@@ -79,7 +79,7 @@ pub struct Finding {
     /// The words of the text at `pointer` that it is about.
     #[serde(skip)]
     pub(crate) words: Option<String>,
-    /// The texts that a safety rule's finding rests on. With another text, it is another finding.
+    /// The texts that caused a safety rule's finding. If they change, the finding counts as a new one.
     #[serde(skip)]
     pub(crate) grounds: Vec<String>,
     #[serde(skip)]
@@ -109,7 +109,8 @@ pub struct Related {
     pub location: Option<Location>,
     #[serde(skip)]
     pub(crate) fix: Option<Box<Fix>>,
-    /// It only shows the other side, so no ignore or baseline goes by it.
+    /// Whether the place only shows what the finding conflicts with. Ignores and baselines do not match on such a
+    /// place.
     #[serde(skip)]
     pub(crate) is_evidence: bool,
     #[serde(skip)]
@@ -122,7 +123,7 @@ impl Related {
         Self { tool: None, pointer, message, location: None, fix: None, is_evidence: false, tool_index: None }
     }
 
-    /// Whether it has the same fault, in the finding's own tool.
+    /// Whether this place is another occurrence of the same fault in the finding's own tool.
     fn is_another_fault(&self) -> bool {
         self.tool_index.is_none() && !self.is_evidence
     }
@@ -183,7 +184,7 @@ impl Finding {
         self
     }
 
-    /// Points at what the finding's place disagrees with.
+    /// Adds, as evidence, the place that the finding's own place disagrees with.
     pub(crate) fn against(&mut self, pointer: impl Into<String>, message: &'static str) -> &mut Self {
         self.related.push(Related { is_evidence: true, ..Related::new(pointer.into(), message.into()) });
         self

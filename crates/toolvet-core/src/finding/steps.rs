@@ -6,7 +6,7 @@ use crate::finding::fix::Step;
 use crate::syntax::json::{Json, Kind, NARROW};
 use crate::syntax::pointer;
 
-/// In order. Many steps on one wide object or one long list take no more than a pass over it.
+/// Applies the steps in order. Many steps on one large object or one long list need only a single pass over it.
 pub(crate) fn apply<'s>(steps: impl IntoIterator<Item = &'s Step>, entry: &mut Json) {
     let steps: Vec<&Step> = steps.into_iter().collect();
     let remove_siblings = |a: &&Step, b: &&Step| match (a, b) {
@@ -35,7 +35,8 @@ struct LongList<'s> {
     strings: HashSet<String>,
 }
 
-/// `None` if it is no long list, or the item no string.
+/// Adds a string to a long list, using a set to skip duplicates. Returns `None` if the list is not long or the item is
+/// not a string.
 fn include_in_long_list<'s>(entry: &mut Json, at: &'s str, item: &Json, last: &mut Option<LongList<'s>>) -> Option<()> {
     let text = item.as_str()?;
     let Kind::Array(items) = &mut entry.at_mut(at).filter(|list| list.items().len() > NARROW)?.kind else {

@@ -1,4 +1,4 @@
-//! The same questions for a chat model, one to a prompt, so that each answer can be cached.
+//! Asks a chat model the judge's questions. Each question has its own prompt, so that each answer can be cached.
 
 use serde_json::{Value, json};
 
@@ -41,7 +41,7 @@ pub fn answer(key: &str, reply: &Reply) -> Option<f64> {
     (0.0..=most).contains(&answer).then_some(answer / unit)
 }
 
-/// What release 0.1 cached an answer under: its request, which had a temperature.
+/// The cache key that release 0.1 used for an answer. It is that release's request body, which included a temperature.
 pub fn first_cache_key(model: &str, prompt: &Prompt) -> String {
     let body = Api::OpenAi.body(model, prompt);
     json!({ "model": model, "temperature": 0, "messages": body["messages"], "response_format": body["response_format"] })

@@ -63,7 +63,7 @@ pub struct Inquiry<'a> {
 /// Answers by question key: an expected level from 0 to 4, or a probability.
 pub type Answers = BTreeMap<String, f64>;
 
-/// The form that a tool fills, submits or steps through, with its steps left out.
+/// The name of the form that a tool fills, submits or steps through, without any `.step` suffix.
 fn form_of(tool: &Tool) -> Option<&str> {
     [".fill", ".submit", ".options", ".goTo", ".next", ".previous"]
         .iter()
@@ -92,7 +92,7 @@ impl<'a> Inquiry<'a> {
         let mut ranked =
             confusion::rank(catalog, &Builtin, &search).map(|ranking| ranking.candidates).unwrap_or_default();
         ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
-        // Pairs that the search passed over follow, for a limit that is larger than its list.
+        // All other pairs follow the ranked ones, in case the limit on pairs is larger than the ranked list.
         let every_pair = (0..tools.len()).flat_map(|a| (a + 1..tools.len()).map(move |b| (a, b)));
         let mut asked = foldhash::HashSet::default();
         let pairs = ranked.iter().map(|pair| (pair.a, pair.b)).chain(every_pair);

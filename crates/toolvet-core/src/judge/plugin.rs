@@ -36,7 +36,8 @@ fn manifest(tool: &Tool) -> Json {
     entry
 }
 
-/// Each finding keeps the `page` that the judge gave it, in `catalog`. Nonsense is a failure.
+/// Reads a judge's result. Each finding's `catalog` holds the `page` that the judge gave it. A malformed result counts
+/// as a failure of the judge.
 pub fn opinion(judge: &str, catalog: &Catalog, result: &Value) -> Opinion {
     let finding = |item: &Value| {
         let severity = if item["severity"] == "error" { Severity::Error } else { Severity::Warn };

@@ -12,7 +12,8 @@ use crate::syntax::sanitize::excerpt;
 /// What is said, once, where there is no key.
 pub const NO_KEY: &str = "toolmark lint: TYPESAFE_API_KEY not set; judge-typesafe disabled";
 
-/// A page that fits is sent whole with each batch. A larger one is split, and each request holds the tools it asks about.
+/// Builds the requests. A small page is sent whole in every request. For a larger one, each request holds only the
+/// tools that it asks about.
 pub fn requests(inquiry: &Inquiry<'_>, model: &str) -> Vec<Value> {
     let states: Vec<Value> = inquiry.catalog.tools.iter().map(tool_state).collect();
     let sizes: Vec<usize> = states.iter().map(|state| state.to_string().len()).collect();
@@ -47,7 +48,8 @@ pub fn requests(inquiry: &Inquiry<'_>, model: &str) -> Vec<Value> {
     batches.into_iter().map(request).collect()
 }
 
-/// `None` for a reply that is not the API's, which must not read as "nothing found".
+/// The answers in a reply. A reply that is not in the API's format gives `None`, so that it is not mistaken for
+/// "nothing found".
 pub fn answers(reply: &Value) -> Option<Answers> {
     let answer =
         |(key, answer): (&String, &Value)| Some((key.clone(), answer.get("score").or(answer.get("noul"))?.as_f64()?));

@@ -1,4 +1,4 @@
-//! The runtime twin of the pair search: how decisive each real tool choice was.
+//! Measures how decisive each recorded tool choice was. It is the run-time counterpart of the pair search.
 
 pub mod logs;
 
@@ -17,7 +17,7 @@ use crate::syntax::write::OUTPUT_VERSION;
 
 /// The version of a line of the recorder's log.
 const LOG_VERSION: u32 = 1;
-/// A choice that won by less is narrow.
+/// By default, a choice is narrow if its margin is less than this.
 pub const DEFAULT_THRESHOLD: f64 = 0.05;
 const QUERY_UNITS: usize = 2000;
 
@@ -113,7 +113,8 @@ pub struct ClosePair {
 }
 
 impl Margin {
-    /// `scores` is in the order offered, which ties keep.
+    /// Computes the margin of a choice. `scores` is in the order that the tools were offered, and equal scores keep
+    /// that order.
     #[doc(hidden)]
     pub fn of(mut scores: Vec<(String, f64)>, chosen: &[String], threshold: f64) -> Self {
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -193,7 +194,7 @@ impl Recorder {
                     |(offer, text): (&Offer, usize)| (offer.name.clone(), vectors[query].cosine(&vectors[text]));
                 let margin =
                     Margin::of(choice.offered.iter().zip(offers).map(score).collect(), &choice.chosen, threshold);
-                // A tie is narrow, and goes against nothing.
+                // A tie counts as narrow, but not as a disagreement.
                 Margin {
                     margin: margin.margin.map(rounded),
                     disagrees: margin.margin.is_some_and(|margin| margin < 0.0),

@@ -15,7 +15,8 @@ use crate::syntax::pointer;
 
 pub(crate) enum Check {
     Name(NameRule),
-    /// With the client's prefix, and the server's name or else one letter for it.
+    /// A limit on a name's length once the client has added its prefix. If the server's name is not known, it counts as
+    /// one letter.
     PrefixedName(Client, usize),
     McpFieldShapes,
     HintsMissing(&'static [&'static str]),
@@ -69,7 +70,8 @@ pub(crate) struct Hit {
     pub(crate) node: Option<usize>,
 }
 
-/// Runs checks on one tool. Verdicts run on every check and need only a yes or no, so nothing is worded for them.
+/// Runs checks on one tool. Verdicts are computed on every run and need only a yes or no, so no messages are built for
+/// them.
 pub(crate) struct Probe<'s, 'a> {
     pub(crate) subject: &'s Subject<'a>,
     hits: Option<Vec<Hit>>,

@@ -1,4 +1,4 @@
-//! What the targets of a run would make of a piece of advice.
+//! Tests whether the chosen targets would accept a change that a rule is about to suggest.
 
 use crate::analysis::subject::Subject;
 use crate::catalog::tool::{Tool, spelled};
@@ -16,7 +16,7 @@ impl Chosen {
         strict_flag(tool) == Some(true) || self.0.iter().any(|target| target.is_strict_for(tool))
     }
 
-    /// Whether none objects to this keyword on a parameter of this tool.
+    /// Whether all the chosen targets accept this keyword on a parameter of this tool.
     pub(crate) fn take(&self, subject: &Subject<'_>, types: Types, keyword: &str, value: Json) -> bool {
         if self.0.is_empty() {
             return true;
@@ -33,7 +33,7 @@ impl Chosen {
         self.take_with(subject, Step::Set(tool.schema_pointer(), schema), &at)
     }
 
-    /// Whether none objects to the place `at`, once the tool has had this change.
+    /// Whether all the chosen targets accept the place `at` once `change` is applied to the tool.
     pub(crate) fn take_with(&self, subject: &Subject<'_>, change: Step, at: &str) -> bool {
         let mut entry = subject.tool.entry.clone();
         Fix::new("", Safety::Unsafe, [change]).apply(&mut entry);

@@ -85,7 +85,7 @@ pub fn convert(catalogs: &[Catalog], form: Form) -> Converted {
     Converted { document, losses }
 }
 
-/// Each namespace stands where its first tool did.
+/// Groups the tools by namespace. Each namespace takes the position of its first tool.
 fn in_namespaces(written: Vec<(&Tool, Json)>) -> Json {
     let mut groups: Vec<(Option<&Namespace>, Vec<Json>)> = Vec::new();
     let mut places: HashMap<&str, usize> = HashMap::default();

@@ -12,7 +12,7 @@ enum Shape {
     Flag,
     OneOf(&'static [&'static str]),
     List(&'static Shape),
-    /// Its required keys, and the shape of each known one.
+    /// An object, with its required keys and the shape of each known key.
     Object(&'static [&'static str], &'static [(&'static str, Shape)]),
 }
 
@@ -74,7 +74,8 @@ impl Shape {
                 for key in required.iter().filter(|key| value.get(key).is_none()) {
                     probe.hit(|| (at(), format!("`{key}` is missing")));
                 }
-                // `null` for an optional field of the tool itself has an entry of its own.
+                // A `null` in an optional field of the tool itself is skipped, because a separate table entry reports
+                // it.
                 let is_own_entry = |key: &str, part: &Json| part.is_null() && key != "name" && at().is_empty();
                 for (key, part) in value.entries().filter(|(key, part)| !is_own_entry(key, part)) {
                     if let Some((_, shape)) = known.iter().find(|(known, _)| *known == key) {

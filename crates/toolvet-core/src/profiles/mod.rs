@@ -23,7 +23,7 @@ use crate::syntax::json::Json;
 
 pub(crate) struct Target {
     id: &'static str,
-    /// Tables in force. Targets share some, as each strict one shares its base's.
+    /// The tables that apply. Targets share some of them: a strict target, for example, has those of its base target.
     tables: &'static [&'static [Entry]],
     /// More tables for a tool that sets `strict: true`.
     if_strict: &'static [&'static [Entry]],
@@ -31,7 +31,7 @@ pub(crate) struct Target {
     gemini: Option<GeminiForms>,
     /// Whether its SDKs rewrite a strict object's `required`, unless that follows the order of the properties.
     orders_required: bool,
-    /// Where all that it refuses is refused only in one use.
+    /// A remark for a target whose refusals apply only to one way of using it.
     remark: Option<&'static str>,
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct Entry {
     pub(crate) source: &'static str,
     /// When the source was read.
     pub(crate) read: &'static str,
-    /// It finds nothing in a schema with none of these.
+    /// The check can only match a schema that has one of these keywords.
     needs: Option<KeywordSet>,
 }
 

@@ -8,7 +8,7 @@ use crate::profiles::checks::{Hit, Probe};
 use crate::profiles::request::{Load, Request};
 use crate::profiles::{Entry, Outcome, Target};
 
-/// One hit, with every target that shares it.
+/// One fault, with every target that objects to it.
 pub(crate) struct Objection {
     pub(crate) hit: Hit,
     /// The first target's entry.
@@ -23,7 +23,7 @@ pub(crate) fn to_tool(targets: &[&'static Target], subject: &Subject<'_>, outcom
     for target in targets {
         let mut hits = hits(target, subject, outcome);
         if outcome != Outcome::Rejected && !hits.is_empty() {
-            // A target has one answer for one place: what it refuses, it does not also ignore.
+            // A place that a target refuses is not also reported as ignored or disputed by that target.
             let refused = refused_places(target, subject);
             hits.retain(|(_, hit)| !refused.contains(&hit.pointer));
         }

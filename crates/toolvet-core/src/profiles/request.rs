@@ -32,7 +32,7 @@ pub(super) struct Request<'a> {
     load: &'a dyn Fn(usize) -> Load,
     /// The tools whose name an earlier tool of the same server has.
     repeated: Vec<usize>,
-    /// Of each tool.
+    /// Each tool's `strict` flag.
     strict_flags: Vec<Option<bool>>,
 }
 
@@ -47,7 +47,8 @@ impl<'a> Request<'a> {
         Self { catalog, load, repeated, strict_flags: catalog.tools.iter().map(strict_flag).collect() }
     }
 
-    /// Each limit of the target that is passed, with the index of the tool that passes it, if one does.
+    /// Each limit of the target that the request exceeds, with the index of the tool at which it does so, if there is
+    /// one.
     pub(super) fn hits(
         &self,
         target: &Target,
@@ -94,7 +95,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// A count is reported at the first tool past it.
+    /// Checks a running total against `most`. An excess is reported at the first tool that takes the total over the
+    /// limit.
     fn over(
         &self,
         most: usize,

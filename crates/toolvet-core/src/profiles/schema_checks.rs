@@ -37,7 +37,8 @@ pub(crate) enum NodeCheck {
     EnumRepeats,
     SlashInEnum,
     EmptyList(&'static [&'static str]),
-    /// A number of at least this, at least so deep. A top-level parameter has the depth 1.
+    /// One of `keywords` has a value of at least `least`, at a depth of at least `depth`. A top-level parameter has
+    /// depth 1.
     NumberFrom {
         keywords: &'static [&'static str],
         least: f64,
@@ -109,7 +110,7 @@ impl NodeCheck {
         fixed.into()
     }
 
-    /// It finds nothing in a schema with none of these. `None` if it may find something in any.
+    /// The keywords of which a schema must have one for this check to match. `None` if it may match any schema.
     pub(super) const fn needs(&self) -> Option<KeywordSet> {
         Some(KeywordSet::of(match self {
             Self::Keywords(keywords) | Self::EmptyList(keywords) | Self::NumberFrom { keywords, .. } => keywords,
@@ -183,7 +184,7 @@ impl NodeCheck {
         }
     }
 
-    /// Empty where the whole node is at fault.
+    /// The keyword that fails this check, if the node does. It is empty if the node as a whole is at fault.
     fn keyword_at_fault<'a>(&self, outline: &Outline<'a>, node: &Node<'a>) -> Option<&'static str> {
         let schema = node.schema;
         let types = node.types;
@@ -305,7 +306,7 @@ impl Measure {
         }
     }
 
-    /// It is reported at the first place past the limit.
+    /// Checks the measure against `most`. An excess is reported at the first place that goes over the limit.
     pub(crate) fn check(&self, probe: &mut Probe<'_, '_>, most: usize) {
         let outline = &probe.subject.outline;
         if matches!(self, Self::Properties | Self::Levels) && outline.nodes.len() <= most {
@@ -367,7 +368,8 @@ pub(crate) fn headers(probe: &mut Probe<'_, '_>) {
     }
 }
 
-/// Each `$ref` that closes a cycle. With `only_required`, cycles that no finite value can leave.
+/// Reports each `$ref` that closes a cycle. With `only_required`, a cycle counts only if no finite value can satisfy
+/// it.
 pub(crate) fn cycles<'a>(probe: &mut Probe<'_, 'a>, only_required: bool) {
     let outline = &probe.subject.outline;
     if !outline.keywords.may_meet(KeywordSet::of(&["$ref"])) {

@@ -18,12 +18,12 @@ pub struct Verdict {
     pub target: &'static str,
     /// Whether it refuses nothing.
     pub accepted: bool,
-    /// Tools that it refuses for something of their own.
+    /// How many tools it refuses for faults in the tools themselves.
     pub rejected_tools: usize,
     /// A limit on the whole request that the catalog is past.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<String>,
-    /// What the refusal of those tools comes to, where that is not just their loss.
+    /// A remark on what refusing those tools means, if it is not simply that they are dropped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<&'static str>,
 }
@@ -32,7 +32,7 @@ pub struct Verdict {
 pub(crate) struct ToolVerdicts {
     /// For each target, in the order of `ALL`.
     rejected: [bool; ALL.len()],
-    /// Whether the official SDK's client would throw on the list that has it.
+    /// Whether this tool would make the official SDK's client throw on the whole list of tools.
     spoils_list: bool,
     load: Load,
 }
@@ -74,19 +74,19 @@ impl ToolVerdicts {
     }
 }
 
-/// The index of its target. A client with none of its own is held to `mcp`.
+/// The index of the client's target in `ALL`. A client that has no target of its own is checked against `mcp`.
 fn place_of(client: Client) -> usize {
     ALL.iter().position(|target| target.id == client.id()).unwrap_or(0)
 }
 
 impl Client {
-    /// The id of the target that it is held to.
+    /// The id of the target that this client's tools are checked against.
     pub fn target(self) -> &'static str {
         ALL[place_of(self)].id
     }
 }
 
-/// A limit of the client's on all tools together that they are past, or may be.
+/// A message about a limit of the client on all tools together, if the catalog exceeds it or may do so.
 pub(crate) fn client_limit(catalog: &Catalog, client: Client, tool_verdicts: &[ToolVerdicts]) -> Option<String> {
     let load = |index: usize| tool_verdicts[index].load;
     let request = Request::new(catalog, &load);
@@ -96,7 +96,7 @@ pub(crate) fn client_limit(catalog: &Catalog, client: Client, tool_verdicts: &[T
     hits.next().map(|(_, _, hit)| hit.message)
 }
 
-/// `tool_verdicts` has one for each tool.
+/// Each target's verdict on the catalog. `tool_verdicts` has an entry for each tool.
 pub(crate) fn verdicts(catalog: &Catalog, tool_verdicts: &[ToolVerdicts]) -> Vec<Verdict> {
     let load = |index: usize| tool_verdicts[index].load;
     let request = Request::new(catalog, &load);

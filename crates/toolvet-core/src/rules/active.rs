@@ -9,7 +9,7 @@ use crate::finding::{Finding, Findings, Severity};
 
 pub(crate) struct ActiveRule {
     pub(crate) id: Cow<'static, str>,
-    /// A custom rule has the usual one.
+    /// For a custom rule, this is `Meta::USUAL`.
     pub(crate) meta: &'static Meta,
     severity: Severity,
     pub(crate) rule: Box<dyn Rule>,

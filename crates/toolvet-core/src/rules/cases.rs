@@ -12,7 +12,7 @@ pub(crate) struct Case {
     /// What the case's pointers start from.
     pub(crate) base: &'static str,
     pub(crate) outside: Option<Outside>,
-    /// Each finding, as "severity pointer". With none, the case must pass.
+    /// The expected findings, each as "severity pointer". If there are none, the rule must report nothing.
     pub(crate) findings: Vec<String>,
     /// Values in the last tool once it is fixed. `null` is an absent one.
     pub(crate) fixed: Vec<(&'static str, Value)>,
@@ -40,7 +40,7 @@ pub(crate) fn catalog(catalog: Value) -> Case {
     }
 }
 
-/// A catalog that no JSON value can stand for.
+/// A catalog given as text, for cases that a JSON value cannot express.
 pub(crate) fn text(text: &str) -> Case {
     Case { text: text.into(), ..catalog(Value::Null) }
 }

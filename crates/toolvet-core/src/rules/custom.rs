@@ -86,7 +86,7 @@ impl CustomRule {
 }
 
 impl Compiled {
-    /// An absent field fails only `present`.
+    /// Why a value fails the rule, if it does. An absent field can only fail the `present` condition.
     fn failure(&self, value: Option<&Json>) -> Option<String> {
         let rule = &self.rule;
         let Some(value) = value.filter(|value| !value.is_null()) else {

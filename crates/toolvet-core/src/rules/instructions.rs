@@ -5,7 +5,8 @@ use crate::analysis::subject::Subject;
 use crate::catalog::{Catalog, INSTRUCTIONS_POINTER};
 use crate::finding::Findings;
 
-/// Runs the rule on each as if it were the description of a nameless tool. `help` replaces one that speaks of a tool.
+/// Runs the rule on each server's instructions, as if they were the description of a nameless tool. `help` replaces the
+/// rule's own help, which speaks of a tool.
 pub(super) fn check(rule: &dyn Rule, catalog: &Catalog, help: Option<&'static str>, findings: &mut Findings<'_>) {
     for (index, instructions) in catalog.instructions.iter().enumerate().filter(|(_, own)| !own.text.is_empty()) {
         let first = findings.list.len();

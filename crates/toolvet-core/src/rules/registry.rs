@@ -23,7 +23,7 @@ pub struct Registered {
 /// Makes a rule from the options that the config gives it.
 pub(crate) type Builder = fn(Value, &Setup) -> serde_json::Result<Option<Box<dyn Rule>>>;
 
-/// The settings that are no one rule's options.
+/// Settings that rules are built with, apart from each rule's own options.
 #[derive(Default)]
 pub(crate) struct Setup {
     pub(crate) targets: Vec<&'static Target>,

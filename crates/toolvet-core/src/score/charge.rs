@@ -11,7 +11,7 @@ use crate::syntax::pointer;
 /// The findings of one rule on one tool.
 pub(crate) struct Charge<'f> {
     pub(super) meta: &'static Meta,
-    /// The first of the most severe.
+    /// The first finding with the highest severity.
     pub(super) finding: &'f Finding,
     pub(super) count: u32,
 }
@@ -45,13 +45,14 @@ impl<'f> Charge<'f> {
         charges
     }
 
-    /// Each repeat costs one more, up to as much again. What is about the whole catalog costs each tool one.
+    /// The points to deduct. Each repeat of the finding costs one more point, up to double the base cost. A finding
+    /// about the whole catalog has a base cost of one for each tool.
     pub(super) fn points(&self) -> u32 {
         let base = if self.finding.tool_index.is_some() { base_points(self.finding.severity) } else { 1 };
         base + (self.count - 1).min(base)
     }
 
-    /// That of the part which is to be mended.
+    /// The category to deduct from, which is that of the part of the tool that needs fixing.
     pub(super) fn category(&self, tool: &Tool) -> Category {
         let finding = self.finding;
         let places = || std::iter::once(&finding.pointer).chain(finding.related.iter().map(|related| &related.pointer));

@@ -60,15 +60,16 @@ impl Categories {
 
 pub(super) struct Check {
     pub(super) id: &'static str,
-    /// Checks that one change satisfies have one cause.
+    /// Checks that one change would satisfy together share the same cause.
     pub(super) cause: &'static str,
     pub(super) category: Category,
-    /// The most, out of the category's default weight. Other weights scale it.
+    /// The most points that it can cost at the category's default weight. A configured weight scales this.
     pub(super) points: u32,
-    /// For the manual.
+    /// When the check fails, as the manual describes it.
     pub(super) when: &'static str,
     pub(super) fix: &'static str,
-    /// How the fix is written. Empty where the tool gives a better one, or where there is nothing to write.
+    /// An example of the fix. It is empty if a better one is made from the tool itself, or if there is nothing to
+    /// write.
     pub(super) sample: &'static str,
 }
 
@@ -77,7 +78,7 @@ const fn check(id: &'static str, category: Category, points: u32, [when, fix, sa
 }
 
 impl Check {
-    /// The same lack, as another category counts it.
+    /// A copy of this check that counts the same fault in another category.
     const fn also(&self, id: &'static str, category: Category, points: u32) -> Self {
         Self { id, category, points, ..*self }
     }
@@ -90,7 +91,8 @@ macro_rules! checks {
     };
 }
 
-/// The points for the occasion, the result and the limits, beside those for words.
+/// The points for saying when to use a tool, what it returns and what limits it, as a ratio to the points for having
+/// enough words.
 pub(super) static QUESTIONS_SHARE: f64 =
     (NO_OCCASION.points + NO_RESULT.points + NO_FAILURE.points) as f64 / FEW_WORDS.points as f64;
 

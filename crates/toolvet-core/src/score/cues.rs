@@ -9,7 +9,8 @@ use crate::language::words::{Key, words};
 
 static RESULT: WordSet =
     WordSet::new("return returns returned returning response responds output outputs result results yields gives");
-/// They speak of the result only later in a sentence. As its first word, they are what the tool does.
+/// These words describe the result only if they come later in a sentence. As its first word, they describe what the
+/// tool does.
 static CONTENTS: WordSet = WordSet::new("provides shows showing includes including");
 static FAILURE: WordSet = WordSet::new(
     "error errors fail fails failed failing failure failures raise raises throw throws exception rejects rejected refuses \
@@ -44,11 +45,11 @@ pub(super) static FILLER: StemSet = StemSet::new(
      enterprise grade scalable performance deliver",
 );
 
-/// Beside nothing but the tool's own words, these make a stock phrase: "Returns relevant order data."
+/// A sentence that has only these words and the tool's own is a stock phrase: "Returns relevant order data."
 pub(super) static PADDING: WordSet =
     WordSet::new("relevant appropriate information data result results occurs needed necessary");
 
-/// They may say something, and never show that a sentence is about this tool.
+/// Words that may carry meaning, but are too general to show that a sentence is about this tool.
 pub(super) static VAGUE: StemSet = StemSet::new(
     "user system agent assistant model service server api mcp task job feature capability functionality workflow contain \
      include structure format json status complete problem issue situation scenario purpose context help allow support make \
@@ -61,7 +62,7 @@ pub(super) static STOCK: StemSet = StemSet::new(
     "value parameter param argument field input string number integer boolean type use todo tbd description",
 );
 
-/// Which of a model's questions a text speaks to.
+/// Which of a model's questions about a tool a text answers.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Cues {
     /// What comes back?
@@ -84,7 +85,7 @@ impl Cues {
             opens_with_failure |= is_failure && index < 5;
             cues.result |= RESULT.has(key) || (index > 0 && CONTENTS.has(key));
             cues.limit |= is_failure || LIMIT.has(key);
-            // "Fails when…" gives no occasion for a call.
+            // "Fails when…" does not say when to call the tool.
             cues.occasion |= key == use_word || (OCCASION.has(key) && !opens_with_failure);
         }
         // "Returns an error if…" says what can fail, not what comes back.
@@ -105,7 +106,8 @@ pub(super) fn is_heading(line: &str) -> bool {
     words(line).all(|word| HEADINGS.contains(word))
 }
 
-/// Another verb for the same act adds nothing to the name.
+/// Whether the sentence opens with a verb that is not among the known stems. Such a verb only restates the action, and
+/// adds nothing to the name.
 pub(super) fn opens_with_another_verb(sentence: &str, known: &HashSet<u64>) -> bool {
     let first = words(sentence).keyed().next();
     first.is_some_and(|(_, key)| Verb::of(key).is_some() && !FILLER.has(key.stem()) && !known.contains(&key.stem()))

@@ -38,7 +38,7 @@ impl Scorecard<'_, '_> {
             .params()
             .iter()
             .filter(|param| param.types.is_empty() && !param.listed && !subject.tool.is_unknown(&param.pointer));
-        // One wrong type spoils a call, however many are right.
+        // A single untyped parameter costs at least half the points, because one wrong type spoils a call.
         self.lose_for(&checks::UNTYPED, "no type", untyped.collect(), |share| 0.5 + share / 2.0);
         let undescribed = subject.described().filter(|about| self.is_undescribed(about)).map(|about| about.param);
         self.lose_for(&checks::UNDESCRIBED, "no real description", undescribed.collect(), |share| share);

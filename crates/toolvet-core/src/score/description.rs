@@ -15,7 +15,7 @@ use crate::syntax::json::Json;
 pub(super) const ENOUGH_WORDS: usize = 30;
 
 impl Scorecard<'_, '_> {
-    /// Whether the tool has a real description.
+    /// Scores the description, and returns whether the tool has a real one.
     pub(super) fn description(&mut self) -> bool {
         let tool = self.subject.tool;
         let text = trim(tool.description());
@@ -51,7 +51,7 @@ impl Scorecard<'_, '_> {
             self.in_description(&checks::ERRORS_UNDOCUMENTED, NO_LIMIT);
         }
         if let Some((whole, parts)) = self.losses.split_first_mut().filter(|_| !is_real) {
-            // Writing a description answers these too.
+            // Writing a description earns these points back too, so they share its advice.
             for part in parts {
                 part.advice = whole.check;
             }
@@ -64,12 +64,13 @@ impl Scorecard<'_, '_> {
         self.lose(check, || Detail::new(tool.pointer("description"), message));
     }
 
-    /// The first words earn most.
+    /// Deducts points for having too few distinct words. The first words earn the most.
     fn substance(&mut self, substance: usize) {
         let tool = self.subject.tool;
         if substance < ENOUGH_WORDS {
             let filled = substance as f64 / ENOUGH_WORDS as f64;
-            // Our lists cannot tell which questions another language answers, so its words stand in for that too.
+            // The word lists cannot tell which questions a text in another language answers, so its word count decides
+            // those points too.
             let for_questions = if self.subject.is_english() { 0.0 } else { checks::QUESTIONS_SHARE * (1.0 - filled) };
             let share = 1.0 - filled.sqrt() + for_questions;
             self.lose_share(&checks::FEW_WORDS, share, || {
@@ -135,7 +136,8 @@ impl Scorecard<'_, '_> {
 const NO_RESULT: &str = "nothing says what comes back";
 const NO_LIMIT: &str = "nothing says what limits it, or what can fail";
 
-/// A framework's `{"result": string}` or `{"type": "object"}` says nothing.
+/// Whether an output schema really describes the result. A framework's `{"result": string}` or `{"type": "object"}`
+/// does not.
 fn documents_result(schema: &Json) -> bool {
     let is_wrapper = |name: &str| ["result", "results", "content", "output", "data", "value"].contains(&name);
     let mut parts = schema

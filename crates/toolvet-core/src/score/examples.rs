@@ -61,7 +61,8 @@ impl<'a> Scorecard<'_, 'a> {
         !good.is_empty()
     }
 
-    /// A required parameter weighs twice an optional one, and a description stands in for half of an example.
+    /// Deducts points for parameters with no example. A required parameter weighs twice as much as an optional one, and
+    /// a description halves the loss.
     fn parameter_examples(&mut self) {
         let subject = self.subject;
         let weight = |about: &Described<'_, '_>| if about.param.required { 2.0 } else { 1.0 };
@@ -104,7 +105,7 @@ fn gives_example(split: &Split<'_, '_>) -> bool {
         || value_list::find(text).is_some()
 }
 
-/// "(SH-1042)".
+/// Whether the text has a sample value in brackets, such as "(SH-1042)".
 fn has_bracketed_sample(text: &str) -> bool {
     let mut bracketed = text.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
     bracketed.any(|inner| !inner.contains(' ') && inner.contains(|c: char| c.is_ascii_digit()))

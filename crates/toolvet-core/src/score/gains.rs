@@ -21,7 +21,8 @@ pub struct Gain {
 }
 
 impl ToolScore {
-    /// The first deduction of each cause with the points of all, the costliest first.
+    /// One line of advice for each cause: its first deduction, and the points of all its deductions. The costliest
+    /// comes first.
     #[doc(hidden)]
     pub fn advice(&self) -> Vec<(&Deduction, u32)> {
         let mut lines: Vec<(&Deduction, u32)> = Vec::new();
@@ -39,7 +40,7 @@ impl ToolScore {
 /// The advice for a finding whose own help is about its one tool.
 pub(super) const SEE_THE_FINDING: &str = "mend what `toolvet check` reports";
 
-/// The largest first.
+/// Sums the advice over all the tools, with the largest gain first.
 pub(super) fn across(tools: &[ToolScore]) -> Vec<Gain> {
     let mut gains: Vec<Gain> = Vec::new();
     for (deduction, points) in tools.iter().flat_map(ToolScore::advice) {

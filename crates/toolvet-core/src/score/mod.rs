@@ -25,7 +25,7 @@ use crate::score::rubric::Tally;
 use crate::syntax::source::Location;
 use crate::syntax::write::{OUTPUT_VERSION, to_json};
 
-/// It rises whenever the same tool would get other points.
+/// The version of the scoring formula. Raise it whenever the same tool would get a different score.
 const FORMULA: u32 = 2;
 
 /// The scores of all the tools of a run.
@@ -38,7 +38,7 @@ pub struct Scores {
     pub formula: u32,
     /// The mean of the tools' scores.
     pub score: u32,
-    /// A to F, by tens from 90.
+    /// The score as a letter from A to F. A starts at 90, and each later letter starts ten points lower.
     pub grade: char,
     /// What `score` would be with every scaffold rewritten.
     pub reachable: u32,
@@ -62,7 +62,7 @@ pub struct ToolScore {
     pub index: usize,
     /// From 0 to 100.
     pub score: u32,
-    /// A to F, by tens from 90.
+    /// The score as a letter from A to F. A starts at 90, and each later letter starts ten points lower.
     pub grade: char,
     /// What `score` would be with every scaffold rewritten.
     pub reachable: u32,
@@ -76,11 +76,11 @@ pub struct ToolScore {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Deduction {
-    /// Unique in a run, and the same in the next.
+    /// An id that is unique within a run, and stays the same in the next run.
     pub id: String,
     /// The id of what it failed.
     pub check: &'static str,
-    /// The same in the deductions that one change earns back.
+    /// Deductions that one change would earn back together share the same cause.
     pub cause: &'static str,
     /// Where the points are taken from.
     pub category: Category,
@@ -99,7 +99,7 @@ pub struct Deduction {
     pub location: Location,
 }
 
-/// A to F, by tens from 90.
+/// A score as a letter: A from 90, B from 80, C from 70, D from 60, and otherwise F.
 pub fn grade(score: u32) -> char {
     [(90, 'A'), (80, 'B'), (70, 'C'), (60, 'D')]
         .into_iter()
@@ -134,7 +134,7 @@ impl Scores {
     pub(crate) fn of(mut tools: Vec<ToolScore>, weights: Categories) -> Self {
         let mut seen: HashMap<String, usize> = HashMap::default();
         for tool in &mut tools {
-            // `#` is escaped so that no name can pass for another's repeat.
+            // `#` is doubled, so that a name with `#2` in it cannot be confused with the second tool of another name.
             let owner = format!("{}:{}", tool.catalog, tool.name).replace('#', "##");
             let repeat = seen.entry(owner.clone()).and_modify(|count| *count += 1).or_insert(1);
             let owner = if *repeat > 1 { format!("{owner}#{repeat}") } else { owner };
@@ -157,7 +157,7 @@ impl Scores {
         }
     }
 
-    /// Takes the catalogs' credentials out of all that quotes their text.
+    /// Masks the catalogs' credentials in every message and sample, since those quote catalog text.
     pub(crate) fn hide(&mut self, mask: &Mask) {
         for deduction in self.tools.iter_mut().flat_map(|tool| &mut tool.deductions) {
             for text in std::iter::once(&mut deduction.message).chain(&mut deduction.sample) {

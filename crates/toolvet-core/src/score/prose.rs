@@ -11,12 +11,12 @@ use crate::language::word_set::FUNCTION_WORDS;
 use crate::language::words::name_words;
 use crate::score::cues::{self, Cues};
 
-/// Each word that ties a sentence to the tool vouches for this many others.
+/// For each word that links a sentence to the tool, up to this many of the sentence's words count.
 const WORDS_FOR_A_TIE: usize = 8;
-/// No model needs more, so no more is read.
+/// Only this much of a description is read, because no model needs more.
 const MOST_BYTES: usize = 6000;
 const MOST_PARAMETERS: usize = 100;
-/// Of a name, or of a parameter's description.
+/// The most words that are read from a name, or from a parameter's description.
 const MOST_WORDS: usize = 100;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Prose {
     /// Whether any of them is not in its name.
     pub(super) adds_to_name: bool,
     pub(super) says: Cues,
-    /// What the sentences speak to that share no word with the tool.
+    /// The questions that are answered by sentences which share no word with the tool.
     pub(super) says_untied: Cues,
 }
 
@@ -49,7 +49,8 @@ impl Statement {
             fields += usize::from(cues::FIELDS.has(word.key));
             statement.has_padding |= cues::PADDING.has(word.key);
             if word.is_dense() {
-                // With the function words between them, about three characters make a word that says something.
+                // In a script without spaces, about three characters count as one meaningful word, allowing for
+                // function words.
                 let characters: Vec<char> = word.text.chars().collect();
                 statement.stems.extend(
                     characters.chunks_exact(3).map(|run| run.iter().fold(1, |stem, &c| stem << 21 | u64::from(c))),
@@ -98,7 +99,8 @@ impl Prose {
 
         let split = subject.split(description);
         let all: Vec<_> = statements(description).map(|text| (text, Statement::read(&split.of(text)))).collect();
-        // In another language, no word would match an English name.
+        // A description in another language shares no words with an English name, so it is trusted to be about the
+        // tool.
         let is_trusted = !subject.is_english() && !description.contains("orem ipsum");
         let has_only_vague_name = known.iter().all(|&stem| cues::VAGUE.has(stem));
         let opening_counts = has_only_vague_name
@@ -140,7 +142,8 @@ impl Prose {
     }
 }
 
-/// "chessboard" has a part of `get_board`, and "repository" of `repo_path`.
+/// Whether a word of one of the names occurs inside the description's words, as `board` does in "chessboard" and `repo`
+/// in "repository".
 fn has_part_of<'a>(names: impl Iterator<Item = &'a str>, description: &str) -> bool {
     let lowercase = description.to_lowercase();
     let is_telling = |word: &Word<'_>| word.text.len() > 3 && meaning(word).is_some();
@@ -150,7 +153,7 @@ fn has_part_of<'a>(names: impl Iterator<Item = &'a str>, description: &str) -> b
         .any(|word| lowercase.contains(&word.text.to_lowercase()))
 }
 
-/// The lines under a heading such as `Returns:` are about what the heading is.
+/// Tracks the current heading, so that the lines under `Returns:`, for example, count as describing the result.
 #[derive(Default)]
 struct List {
     heading: Option<Cues>,
@@ -162,7 +165,7 @@ impl List {
         *self = Self { heading: Some(heading), has_items: false };
     }
 
-    /// Call it for each statement in turn.
+    /// The cues of the heading that a statement is under. Call it for each statement in order.
     fn heading_of(&mut self, statement: &str, description: &str) -> Option<Cues> {
         let before = &description[..statement.as_ptr().addr() - description.as_ptr().addr()];
         let breaks = before[before.trim_end().len()..].matches('\n').count();

@@ -49,7 +49,8 @@ impl Rubric {
         scorecard.losses
     }
 
-    /// Points of the default weights, in the configured ones. It is at least one, unless the category has no weight.
+    /// Converts points from the default weights to the configured ones. The result is at least one, unless the category
+    /// has no weight.
     fn scaled(&self, points: f64, category: Category) -> u32 {
         let weight = self.weights.get(category);
         let scaled = points * f64::from(weight) / f64::from(Categories::default().get(category));
@@ -95,7 +96,8 @@ impl Rubric {
         if matches!(charge.meta.cost, Cost::Category) {
             wanted = wanted.max(tally.left.get(own));
         }
-        // A finding is never free because its category is used up.
+        // If the finding's own category has too few points left, the fullest category pays, so that the finding still
+        // costs something.
         let fullest = Category::ALL.into_iter().max_by_key(|&category| tally.left.get(category));
         let category = fullest.filter(|_| tally.left.get(own) < wanted).unwrap_or(own);
         let points = tally.take(category, wanted);
@@ -106,7 +108,7 @@ impl Rubric {
 }
 
 impl Tally {
-    /// Returns as many of the points as were there.
+    /// Deducts points from a category, but no more than it has left. Returns how many were deducted.
     fn take(&mut self, category: Category, points: u32) -> u32 {
         let left = self.left.get_mut(category);
         let taken = points.min(*left);

@@ -7,7 +7,7 @@ use crate::score::rubric::Rubric;
 /// A check that a tool fails.
 pub(crate) struct Loss {
     pub(super) check: &'static Check,
-    /// The check whose advice earns it back. It is mostly the same.
+    /// The check whose advice earns the points back. It is usually `check` itself.
     pub(super) advice: &'static Check,
     /// How much of the check's points it loses, from 0 to 1.
     pub(super) share: f64,
@@ -54,7 +54,8 @@ impl Scorecard<'_, '_> {
         self.reading == Reading::Reachable
     }
 
-    /// What only running a program would tell costs nothing. Such a tool is in MCP's form.
+    /// Whether a part of the tool is known only at run time, in which case it costs no points. `at` can assume MCP's
+    /// keys, because such tools always use them.
     pub(super) fn is_unknown(&self, at: &str) -> bool {
         self.subject.tool.is_unknown(at)
     }

@@ -11,11 +11,12 @@ use crate::trial::requests::Requests;
 
 const MOST_STRAY_NAMES: usize = 5;
 
-/// One distinct request. A text that the file has again is a repeat, and no further evidence.
+/// One distinct request. If the file has the same text again, that counts as a repeat and not as independent evidence.
 pub(super) struct Case {
     pub(super) id: usize,
     pub(super) text: String,
-    /// The labels of the tools that are right, with one of the current version first. Empty where none is.
+    /// The labels of the acceptable tools, starting with one from the current version. Empty if no tool should be
+    /// called.
     pub(super) expect: Vec<String>,
     pub(super) is_generated: bool,
     /// How often it is asked.
@@ -65,7 +66,8 @@ impl Names {
         unknown("tool", name, known)
     }
 
-    /// A list may name a tool that only another version has, as after a rename, but one of its names must be here.
+    /// Resolves the expected names to labels. A name may exist only in another version, as after a rename, but at least
+    /// one must be in this version.
     fn labels(&self, names: &[String], old: Option<&Self>) -> std::result::Result<Vec<String>, String> {
         let mut current = Vec::new();
         let mut former = Vec::new();
@@ -112,7 +114,7 @@ fn is_same_set(a: &[String], b: &[String]) -> bool {
     a.iter().collect::<HashSet<_>>() == b.iter().collect::<HashSet<_>>()
 }
 
-/// What makes a trial less telling than it looks.
+/// Warnings about anything that makes a trial's result weaker than it looks.
 pub(super) fn notes(requests: &Requests, catalog: &Catalog, old: Option<&Catalog>) -> Vec<String> {
     let lacks_text =
         |tool: &&Tool| tool.has_unknown_in(&tool.pointer("description")) || tool.has_unknown_in(&tool.schema_pointer());

@@ -48,7 +48,8 @@ impl<'a> Causes<'a> {
         causes
     }
 
-    /// The pair need not be among those that `check` ranks first.
+    /// Why the two tools look alike. They are checked on their own, because `check` may not rank this pair among its
+    /// first.
     fn likeness(&self, labels: &[&str]) -> Option<Cause> {
         let two = self.catalog.narrowed(|tool| labels.contains(&tool.label().as_str()));
         let pair = self.linter.check(&[two]).pairs.pop().filter(|pair| !pair.reasons.is_empty())?;
@@ -61,7 +62,7 @@ impl<'a> Causes<'a> {
         })
     }
 
-    /// A model chooses by the name and the description.
+    /// The findings on these tools' names and descriptions, which are what a model chooses by.
     fn findings(&self, labels: &[&str]) -> impl Iterator<Item = Cause> {
         let is_read_to_choose =
             |tool: &Tool, at: &str| ["name", "description"].iter().any(|field| tool.pointer(field) == at);

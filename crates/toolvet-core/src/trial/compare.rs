@@ -7,7 +7,7 @@ use crate::trial::cases::Case;
 use crate::trial::round::{Asked, Pick, Round};
 use crate::trial::statistics::{chance_of_gain, change_interval};
 
-/// "The same" is only said outright where a change of this size is ruled out.
+/// Two versions are only called the same without reservation if a change in accuracy of this size is ruled out.
 const CHANGE_THAT_MATTERS: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -21,19 +21,19 @@ pub enum TrialVerdict {
 #[derive(Debug, Clone, Serialize)]
 pub struct Comparison {
     pub verdict: TrialVerdict,
-    /// The verdict is `same` only for want of evidence.
+    /// Whether the verdict is `same` only because there is too little evidence.
     pub too_few: bool,
-    /// Those that both versions got an answer to.
+    /// The number of requests that were answered for both versions.
     pub requests: usize,
-    /// Those that expect a tool which the old version lacks.
+    /// The number of requests that were left out, because they expect a tool that the old version lacks.
     pub left_out: usize,
     pub accuracy_before: f64,
     pub accuracy_after: f64,
-    /// For the change in accuracy, at 95%.
+    /// The 95% confidence interval for the change in accuracy.
     pub interval: [f64; 2],
     /// One-sided, in the direction of the change.
     pub p_value: f64,
-    /// The most that `p_value` may be for a verdict.
+    /// The significance level: a change counts only if `p_value` is at most this.
     pub level: f64,
     pub gained: Vec<Flip>,
     pub lost: Vec<Flip>,
@@ -58,7 +58,7 @@ pub(super) struct Paired<'a> {
 }
 
 impl Paired<'_> {
-    /// How many picks of the old version, and of the new, are such.
+    /// How many picks of the old version, and of the new one, satisfy `is_such`.
     pub(super) fn count(&self, is_such: impl Fn(&Pick) -> bool) -> [usize; 2] {
         [0, 1].map(|side| self.picks.iter().filter(|picks| is_such(picks[side])).count())
     }

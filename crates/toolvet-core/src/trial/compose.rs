@@ -26,9 +26,9 @@ const COPIED_RUN: usize = 5;
 
 pub struct Composed {
     pub requests: Vec<Request>,
-    /// How many were left out: those that name a tool, copy its description, or were written twice.
+    /// How many requests were dropped because they name a tool, copy its description, or were written twice.
     pub dropped: usize,
-    /// The tools that have none.
+    /// The tools that got no request.
     pub uncovered: Vec<String>,
 }
 
@@ -126,7 +126,8 @@ fn is_usable(text: &str, tool: Option<&Tool>) -> bool {
     is_plain && tool.is_none_or(|tool| !names(text, tool) && !copies(text, tool.description()))
 }
 
-/// A name that is one plain word, such as `search`, is a user's word too.
+/// Whether the text names the tool. A name that is one plain word, such as `search`, does not count, since a user might
+/// say it anyway.
 fn names(text: &str, tool: &Tool) -> bool {
     let name = tool.name();
     let is_plain_word = name.chars().skip(1).all(char::is_lowercase);

@@ -27,7 +27,7 @@ use crate::trial::requests::Requests;
 pub struct Trial<'a> {
     pub chat: &'a dyn Chat,
     pub linter: &'a Linter,
-    /// Empty for none.
+    /// The user's system prompt, which is empty if there is none.
     pub system: &'a str,
     pub repeats: usize,
     pub seed: u64,
@@ -51,7 +51,8 @@ impl Trial<'_> {
             return Ok(TrialReport { notes, ..TrialReport::new(self, &round, None, min_accuracy) });
         };
         let old_offer = Offer::new(old, self);
-        // Where the old version has no right answer, its miss would say nothing of the wording.
+        // A request whose expected tools the old version lacks is not compared, because that miss would say nothing
+        // about the wording.
         let shared: Vec<&Case> = cases.iter().copied().filter(|case| case.can_be_met_by(old)).collect();
         if shared.len() < cases.len() && shared.iter().all(|case| case.expect.is_empty()) {
             return Err(Error::new(

@@ -1,4 +1,4 @@
-//! A catalog as one API is sent it, and the way back from a call's name to a tool.
+//! A catalog in the form that is sent to one API, with a map from the name in a call back to its tool.
 
 use std::sync::Arc;
 
@@ -14,7 +14,8 @@ use crate::profiles::convert::Form;
 use crate::trial::Trial;
 
 const MOST_NAME_BYTES: usize = 64;
-/// The rest of a tool's fields steer caching, loading or results, and not the choice.
+/// The fields of a tool that are sent. The others affect caching, loading or results, but not which tool the model
+/// chooses.
 const SENT_KEYS: [&str; 7] =
     ["name", "description", "parameters", "parametersJsonSchema", "input_schema", "input_examples", "format"];
 
@@ -33,7 +34,7 @@ impl<'a> Offer<'a> {
         let tools: Arc<[Offered]> = named
             .map(|(tool, name)| Offered { entry: entry(&Subject::new(tool, catalog), &name, api), name })
             .collect();
-        // A model may copy a name as a description spells it, and has then still picked that tool.
+        // A model may call a tool by its label, as a description spells it. That still counts as picking the tool.
         let labels = catalog.tools.iter().map(Tool::label).zip(0..);
         let indexes = labels.chain(tools.iter().map(|tool| tool.name.clone()).zip(0..)).collect();
         let instructions = joined_instructions(catalog.instructions.iter());
@@ -47,7 +48,7 @@ impl<'a> Offer<'a> {
     }
 }
 
-/// A distinct name for each tool. One that the API takes as it is stays so.
+/// A distinct name to send for each tool. A name that the API already accepts is left unchanged.
 fn sent_names(catalog: &Catalog, api: Api) -> Vec<String> {
     let own_name = |tool: &Tool| match &tool.server {
         Some(server) => format!("{}__{}", server.name, tool.name()),
@@ -85,7 +86,8 @@ fn entry(subject: &Subject<'_>, name: &str, api: Api) -> Value {
     let mut entry: Value = serde_json::from_str(&form.tool(subject, &mut |_| {}).to_string()).unwrap_or_default();
     let wrapper = entry["type"].as_str().filter(|_| api == Api::OpenAi).map(|kind| format!("/{kind}"));
     if let Some(body) = entry.pointer_mut(&wrapper.unwrap_or_default()).and_then(Value::as_object_mut) {
-        // Each provider's strict mode takes other schemas.
+        // `strict` is sent only to the provider that the tool was written for, because each provider's strict mode
+        // accepts different schemas.
         let is_own_form = subject.tool.dialect == dialect;
         body.retain(|key, _| SENT_KEYS.contains(&key.as_str()) || (key == "strict" && is_own_form));
         body.insert("name".into(), name.into());

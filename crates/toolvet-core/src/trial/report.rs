@@ -16,7 +16,7 @@ pub use crate::trial::round::MissKind;
 use crate::trial::round::{Asked, Round};
 use crate::trial::statistics;
 
-/// Each takes a check of its own.
+/// The most confusions that get an explanation, since each one needs a check of its own.
 const MOST_EXPLAINED: usize = 50;
 
 #[derive(Debug, Clone, Serialize)]
@@ -30,7 +30,7 @@ pub struct TrialReport {
     pub tools: Vec<ToolTally>,
     /// The most frequent first.
     pub confusions: Vec<Confusion>,
-    /// Of calls to the right tool.
+    /// The invalid arguments in calls to the right tool.
     pub arguments: Vec<BadArgument>,
     pub requests: Vec<RequestTally>,
     /// How often each cause kept the API from answering.
@@ -38,7 +38,7 @@ pub struct TrialReport {
     /// The failure that best explains the others.
     #[serde(skip)]
     pub root_failure: Option<NoReply>,
-    /// What makes it less telling than it looks.
+    /// Warnings about anything that makes the result weaker than it looks.
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
@@ -58,7 +58,7 @@ pub struct TrialSummary {
     /// Calls that the API gave no answer to, for either version.
     pub failed: usize,
     pub accuracy: Option<f64>,
-    /// At 95%, by the number of requests.
+    /// The 95% confidence interval of the accuracy, based on the number of distinct requests.
     pub interval: Option<[f64; 2]>,
     pub min_accuracy: Option<f64>,
     pub misses: BTreeMap<MissKind, usize>,
@@ -87,7 +87,7 @@ pub struct BadArgument {
     pub tool: String,
     pub parameter: Option<String>,
     pub count: usize,
-    /// Of the first such call.
+    /// What was wrong in the first such call.
     pub cause: String,
     pub request: String,
 }

@@ -18,7 +18,7 @@ const KEYS: [&str; 4] = ["request", "expect", "generated", "note"];
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Request {
     pub text: String,
-    /// Any of these is right. Empty where no tool is.
+    /// The acceptable tools. Empty if no tool should be called.
     pub expect: Vec<String>,
     /// The model that wrote it, or `log`.
     pub generated: Option<String>,

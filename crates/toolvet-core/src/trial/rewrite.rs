@@ -37,7 +37,7 @@ impl Brief<'_> {
         self.tools.iter().map(|&index| &self.catalog.tools[index])
     }
 
-    /// `shown` are the only requests that the writer sees.
+    /// The prompt that asks for new descriptions. `shown` holds the only requests that the writer may see.
     pub(super) fn prompt(&self, shown: &[&Asked<'_>], draw: u64) -> Prompt {
         let mut shown = shown.to_vec();
         shown.sort_by_key(|asked| asked.right() == asked.answers.len());
@@ -81,7 +81,7 @@ impl Brief<'_> {
         self.tools.iter().filter_map(described).collect()
     }
 
-    /// Why these cannot be kept, whatever a model would pick with them.
+    /// Why these descriptions must be rejected without a trial, if they must.
     pub(super) fn objection(&self, linter: &Linter, descriptions: &Descriptions) -> Option<String> {
         for (index, description) in descriptions {
             let tool = &self.catalog.tools[*index];

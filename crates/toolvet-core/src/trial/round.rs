@@ -60,7 +60,8 @@ impl Round<'_> {
 }
 
 impl Trial<'_> {
-    /// All in one batch, so that its cost is known at the start. Another `stage` gets answers of its own.
+    /// Asks the model about every side's cases. They go in one batch, so that the cost is known at the start. A
+    /// different `stage` gets fresh answers.
     pub(super) fn rounds<'a, const N: usize>(
         &self,
         sides: [(&'a Offer<'a>, &[&'a Case]); N],
@@ -110,7 +111,7 @@ fn pick(offer: &Offer<'_>, case: &Case, reply: &Reply) -> Pick {
         Some(_) => Some(MissKind::WrongTool),
         None => Some(MissKind::UnwantedCall),
     };
-    // Arguments for the wrong tool say nothing of its schema.
+    // Arguments are checked only for a right pick. Those sent to the wrong tool say nothing about its schema.
     let faults = if miss.is_none() { arguments::faults(tool, &call.arguments) } else { Vec::new() };
     Pick { picked: Some(label), miss, faults, said }
 }

@@ -1,6 +1,6 @@
 //! Intervals and the paired test. The unit is always the request: its repeats are not independent evidence.
 
-/// How often a change that does nothing may be called better.
+/// The significance level: the accepted chance that a change with no effect is called better.
 pub(super) const LEVEL: f64 = 0.05;
 const Z_95: f64 = 1.96;
 const NEGLIGIBLE: f64 = 1e-30;
@@ -26,7 +26,7 @@ pub(super) fn change_interval(changes: &[f64]) -> [f64; 2] {
 
 /// The exact chance of a total at least this high, if each request's change were as likely to go the other way.
 pub(super) fn chance_of_gain(changes: impl IntoIterator<Item = i64>) -> f64 {
-    // The chance of each sum of the changes that come out upward, from the sum `least` on.
+    // `chances[i]` is the probability that the changes which come out as gains add up to `least + i`.
     let mut chances = vec![1.0];
     let mut least = 0;
     let mut gained = 0;
@@ -38,7 +38,7 @@ pub(super) fn chance_of_gain(changes: impl IntoIterator<Item = i64>) -> f64 {
             next[sum] += chance / 2.0;
             next[sum + size] += chance / 2.0;
         }
-        // Without its far tails, the work grows only a little faster than the requests.
+        // Negligible tails are dropped, so that the work grows only a little faster than the number of requests.
         let tail = next.iter().take_while(|&&chance| chance < NEGLIGIBLE).count();
         least += tail;
         chances = next[tail..next.len() - tail].to_vec();

@@ -51,7 +51,7 @@ struct ToolPlan {
     catalog: String,
     name: String,
     changes: Vec<Offer>,
-    /// Of the tool as indented JSON, however its file is laid out.
+    /// A diff of the tool as indented JSON, however its file is laid out.
     diff: String,
 }
 
@@ -137,7 +137,7 @@ fn by_tool(fixed: &Fixed, mask: &Mask) -> Vec<ToolPlan> {
             if changes.is_empty() && old.entry == new.entry {
                 continue;
             }
-            // In an order that does not depend on which are taken.
+            // Sorting by id keeps the order the same, whichever changes are taken.
             changes.sort_by(|a, b| a.id.cmp(&b.id));
             changes.dedup_by(|a, b| a.id == b.id && !a.taken && !b.taken);
             let text = FixedText::new(String::new(), old.entry.pretty() + "\n", new.entry.pretty() + "\n");

@@ -18,16 +18,16 @@ const MOST_CHARACTERS: usize = 3000;
 
 #[derive(Serialize)]
 pub(super) struct PairList {
-    /// The tool whose pairs these are, if they are not all.
+    /// The tool whose pairs these are, or `None` for the pairs of the whole catalog.
     tool: Option<String>,
     /// The riskiest first.
     pairs: Vec<Pair>,
     /// How many were ranked.
     total: usize,
     groups: Vec<Group>,
-    /// Of the tools in `pairs` and `groups`.
+    /// Details of the tools in `pairs` and `groups`.
     profiles: Vec<Profile>,
-    /// Of all the tools.
+    /// The names of all the catalog's tools.
     names: Vec<String>,
 }
 

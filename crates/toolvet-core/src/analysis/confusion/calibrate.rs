@@ -22,7 +22,7 @@ pub struct Known {
 pub struct Calibration {
     pub version: u32,
     pub embedder: String,
-    /// Midway between the two kinds. `None` where they overlap.
+    /// Midway between `lowest_confusable` and `highest_fine`. `None` if the two kinds of pair overlap.
     pub threshold: Option<f64>,
     pub lowest_confusable: f64,
     pub highest_fine: f64,

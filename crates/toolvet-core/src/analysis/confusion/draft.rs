@@ -17,12 +17,13 @@ use crate::language::words::{Key, name_words, words};
 use crate::schema::required;
 
 const LONGEST_JOB: usize = 110;
-/// Too common to make tools alike, and still all that some differ by.
+/// Words such as "all" and "single". They are too common to make tools alike, yet some tools differ only by them.
 static OF_NUMBER: WordSet = WordSet::new("list lists all one single multiple specific new details");
 
 static LEADS_ON: WordSet = WordSet::new("include includes including following containing");
 
-/// Empty where each already points to the other, or where nothing that they say differs.
+/// Drafts a sentence to add to each description. The result is empty if each tool already points to the other, or if
+/// their descriptions do not differ in anything that matters.
 pub(crate) fn hint(catalog: &Catalog, pair: &Candidate) -> String {
     let mut tools = [&catalog.tools[pair.a], &catalog.tools[pair.b]];
     tools.sort_by_cached_key(|tool| tool.label());
@@ -57,7 +58,7 @@ fn pointer(from: &Side<'_>, to: &Side<'_>) -> Option<String> {
     Some(format!("{condition}, use {} instead.", code(other.name())))
 }
 
-/// "Lists the open orders." as "list the open orders".
+/// The task that a description's first sentence states: "Lists the open orders." gives "list the open orders".
 fn job(description: &str) -> Option<String> {
     let first = statements(description).next().filter(|first| is_english(&Split::new(first)))?;
     let past_label = first.split_once(" | ").map_or(first, |(_, rest)| rest);
@@ -78,7 +79,8 @@ fn job(description: &str) -> Option<String> {
     is_whole.then(|| format!("{} {}", base_form(verb), with_verbs_in_base_form(object, verb)))
 }
 
-/// After "Cancels", the next verb is "and refunds". After "To cancel", it is "and refund".
+/// Puts the later verbs of a phrase in their base form, so that "Cancels and refunds" can become "To cancel and
+/// refund".
 fn with_verbs_in_base_form(object: &str, first_verb: &str) -> String {
     let is_third_person = |word: &str| Verb::of(Key::of(word)).is_some_and(|verb| verb.third_person);
     let all: Vec<&str> = object.split(' ').collect();
@@ -96,7 +98,7 @@ fn with_verbs_in_base_form(object: &str, first_verb: &str) -> String {
     all.iter().enumerate().map(in_base_form).collect::<Vec<_>>().join(" ")
 }
 
-/// Whether the job of the tool with this name has a word that matters, and that `other` lacks.
+/// Whether `job`, the task of the tool called `name`, has a meaningful word that the text `other` lacks.
 fn says_more(job: &str, name: &str, other: &str) -> bool {
     let in_name: Vec<u64> = name_words(name).keyed().take(32).filter_map(|(_, key)| terms::stem(key)).collect();
     let telling = |text| {

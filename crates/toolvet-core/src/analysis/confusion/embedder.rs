@@ -14,12 +14,13 @@ pub trait Embedder: Sync {
     /// One vector for each text, in order.
     fn embed(&self, texts: &[String]) -> Result<Vec<Vector>>;
 
-    /// Whether it knows what words mean. The risk of a pair leans on its similarity only then.
+    /// Whether the embedder knows what words mean. Only then does a pair's similarity count toward its risk.
     fn is_semantic(&self) -> bool {
         true
     }
 
-    /// Whether it is `Builtin`, whose vectors a check makes from words that it has at hand.
+    /// Whether this is the `Builtin` embedder. A check makes its vectors directly from the words that it has already
+    /// split.
     #[doc(hidden)]
     fn is_builtin(&self) -> bool {
         false
@@ -40,7 +41,7 @@ impl Vector {
     /// Scales the values to length one.
     pub fn new(mut values: Vec<f32>) -> Self {
         let length = values.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
-        // Values that come back from a cache keep every bit.
+        // A vector that already has length one is not scaled again, so that values from a cache keep every bit.
         if length > 0.0 && (length - 1.0).abs() > 1e-6 {
             for value in values.iter_mut() {
                 *value = (f64::from(*value) / length) as f32;
@@ -63,7 +64,7 @@ impl Vector {
     }
 }
 
-/// An embedder's mistake must never read as "no pair is alike".
+/// Embeds the texts, and fails on malformed vectors, which would otherwise be reported as "no pair is alike".
 pub fn embed_checked(embedder: &dyn Embedder, texts: &[String]) -> Result<Vec<Vector>> {
     let vectors = embedder.embed(texts)?;
     let sound = |vector: &Vector| match &vector.0 {

@@ -1,4 +1,4 @@
-//! What the pair search needs of one tool. It is taken while the tool's words are at hand.
+//! The data that the pair search needs about one tool. It is gathered while the tool's words are already split.
 
 use std::ops::Range;
 
@@ -22,13 +22,13 @@ pub(crate) struct ToolFeatures<'a> {
     pub(super) tool: &'a Tool,
     pub(super) parted: Parted<'a>,
     pub(super) act: Option<Act>,
-    /// The stems of its own sentences, and then those of its name and its parameters.
+    /// The word stems of the tool's own sentences, followed by those of its name and its parameters.
     uses: Uses,
     sentences: Vec<Sentence>,
 }
 
 struct Sentence {
-    /// In `parted.own`.
+    /// The byte range of the sentence in `parted.own`.
     place: Range<usize>,
     uses: Range<usize>,
 }
@@ -69,7 +69,7 @@ impl<'a> ToolFeatures<'a> {
         embedder::text_of(self.tool.name(), &self.parted.own)
     }
 
-    /// What `Builtin` makes of `text`.
+    /// The vector that the `Builtin` embedder would compute for `self.text()`.
     pub(super) fn builtin_vector(&self) -> Vector {
         let name = embedder::opened_name(self.tool.name());
         let is_whole = self.sentences.len() < wording::MOST_SENTENCES
@@ -84,7 +84,8 @@ impl<'a> ToolFeatures<'a> {
         Vector(Shape::Sparse(terms::of_uses(uses.0)))
     }
 
-    /// All that a request can match.
+    /// The weighted stems of all that a user's request can match: the name, the parameters and the description without
+    /// its boilerplate.
     pub(super) fn profile(&self, boilerplate: &Boilerplate) -> Terms {
         let mut uses = Vec::with_capacity(self.uses.0.len());
         for (index, (text, sentence)) in self.sentences().zip(&self.sentences).enumerate() {
@@ -108,7 +109,7 @@ fn parameters(tool: &Tool) -> impl Iterator<Item = (&str, &Json)> {
     .take(200)
 }
 
-/// A name as what its verb does, and its other words.
+/// A tool's name, split into the effect of its verb and the object that its other words name.
 #[derive(PartialEq)]
 pub(super) struct Act {
     effect: Effect,

@@ -30,7 +30,7 @@ use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::syntax::error::Result;
 
-/// The risk from which a pair is worth its author's time.
+/// A pair with at least this risk is worth pointing out to the catalog's author.
 pub(crate) const NOTABLE_RISK: f64 = 0.2;
 /// Up to this many tools, every pair gets a risk.
 const ALL_PAIRS_UP_TO: usize = 64;
@@ -162,7 +162,7 @@ fn features(catalog: &Catalog) -> Vec<ToolFeatures<'_>> {
     parallel::map(catalog.tools.len(), |index| ToolFeatures::of(&Subject::new(&catalog.tools[index], catalog)))
 }
 
-/// `features` has one for each tool, if the options ask for a search.
+/// Ranks the pairs of a catalog. `features` must have an entry for each tool if the options ask for a search.
 pub(crate) fn rank_features(
     catalog: &Catalog,
     features: &[ToolFeatures<'_>],
@@ -172,7 +172,8 @@ pub(crate) fn rank_features(
     rank_with(catalog, features, embedder, options, None)
 }
 
-/// Every pair that one tool is in, however far apart the two are. Those that `rank` has keep its figures.
+/// Ranks every pair that includes `tool`, however unlike the two tools are. A pair that `rank` also finds has the same
+/// figures here as there.
 pub(crate) fn rank_around(
     catalog: &Catalog,
     embedder: &dyn Embedder,
@@ -192,7 +193,7 @@ pub(crate) fn rank_around(
     Ok(ranking)
 }
 
-/// The tool at `centre` has all others as its neighbours.
+/// Ranks the pairs. If `centre` is given, that tool is paired with every other tool, not only with its nearest ones.
 fn rank_with(
     catalog: &Catalog,
     features: &[ToolFeatures<'_>],
@@ -299,7 +300,8 @@ impl Ranking {
     }
 }
 
-/// Five decimals: all that single-precision vectors can tell, and the same on every platform.
+/// Rounds to five decimals. Single-precision vectors are no more exact than that, and every platform agrees on the
+/// result.
 pub(crate) fn rounded(value: f64) -> f64 {
     (value * 1e5).round() / 1e5 + 0.0
 }

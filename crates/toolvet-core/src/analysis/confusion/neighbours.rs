@@ -1,4 +1,4 @@
-//! Each vector's nearest others, exactly, in memory linear in their number.
+//! Finds the nearest neighbours of each vector. The search is exact, and its memory is linear in the number of vectors.
 
 use std::sync::Mutex;
 
@@ -11,7 +11,7 @@ use crate::analysis::parallel;
 
 const LANES: usize = 32;
 
-/// Indexes with their similarity, the nearest first. Of equals, the lower index wins.
+/// One vector's neighbours, nearest first. If two are equally similar, the one with the lower index wins.
 #[derive(Clone)]
 pub struct Nearest {
     /// Each neighbour's index and similarity.
@@ -38,13 +38,13 @@ impl Nearest {
         }
     }
 
-    /// Offers a run of similarities that starts at `first`. Most are under the floor, and a chunk of those is one comparison.
-    /// `reached` is a similarity that enough of them are known to have.
+    /// Considers the vectors from index `first` on as neighbours. Most similarities are too low to enter the list, so
+    /// each chunk is tested as a whole first. `reached` is a similarity that enough of them are known to have.
     fn offer_all(&mut self, first: usize, similarities: &[f32], own: usize, reached: f32) {
         let mut floor = self.floor();
         for (chunk, scores) in similarities.chunks(LANES).enumerate() {
             let start = first + chunk * LANES;
-            // An equal score wins only from a lower index.
+            // A score that ties with the last neighbour replaces it only if its index is lower.
             let ties_can_win = self.list.last().is_none_or(|&(last, _)| start < last as usize);
             let least = reached.max(if ties_can_win { floor } else { floor.next_up() });
             if scores.iter().fold(false, |any, &score| any | (score >= least)) {
@@ -59,7 +59,8 @@ impl Nearest {
     }
 }
 
-/// A similarity that `count` of these reach. Starting from it saves taking in many that would be dropped again.
+/// A value that at least `count` of the similarities reach. Using it as the first cut-off avoids inserting many
+/// neighbours that would be dropped again.
 fn reached_by(count: usize, similarities: &[f32]) -> f32 {
     const MOST_CHUNKS: usize = 64;
     let mut highest = [f32::MIN; LANES];

@@ -8,11 +8,12 @@ use crate::analysis::confusion::terms;
 use crate::analysis::confusion::wording::Boilerplate;
 use crate::analysis::parallel;
 
-/// In a smaller catalog, a word that most tools share is still their topic.
+/// Words count as common only in a catalog with this many tools. In a smaller one, a word that most tools share is
+/// still their topic.
 const COMMON_FROM_TOOLS: usize = 6;
 
 pub(super) struct Profiles {
-    /// For each tool, its stems by their numbers, with weights of length one.
+    /// For each tool, the number and the weight of each of its stems. Each row is scaled to length one.
     rows: Vec<Vec<(u32, f32)>>,
     stem_count: usize,
     pub(super) boilerplate: Boilerplate,

@@ -11,18 +11,18 @@ use crate::language::phrase::{code_list, count};
 use crate::language::word_set::WordSet;
 use crate::language::words::{Key, name_words, words};
 
-/// They belong to the form of a description, and not to its subject.
+/// Words that come from the layout of a description, such as "Args", and say nothing about its subject.
 static SCAFFOLDING: WordSet = WordSet::new(
     "args arguments params fails fail error errors raises response responses note important always examples str int dict bool",
 );
-/// A shorter sentence may be the same by chance.
+/// Two tools may share a sentence that is shorter than this by chance.
 const LONG_SENTENCE: usize = 40;
 const MOST_WORDS: usize = 400;
 
 impl Ranking {
-    /// For two tools or more, by their indexes.
+    /// The reasons why two or more tools may be mixed up. `members` holds their indexes in the catalog.
     pub(super) fn reasons(&self, catalog: &Catalog, members: &[usize]) -> Vec<String> {
-        // In order of name, so that they do not depend on the catalog's order.
+        // The tools are sorted by name, so that the reasons do not depend on the catalog's order.
         let mut tools: Vec<&Tool> = members.iter().map(|&index| &catalog.tools[index]).collect();
         tools.sort_by_cached_key(|tool| tool.label());
         let parted: Vec<Parted<'_>> = tools.iter().map(|tool| wording::parted(tool, catalog)).collect();

@@ -18,9 +18,10 @@ struct Weights {
 
 const OFFLINE: Weights = Weights { bias: -3.56, overlap: 3.11, rivals: -0.63, similarity: 0.0 };
 const SEMANTIC: Weights = Weights { bias: -3.84, overlap: 2.13, rivals: -0.56, similarity: 1.5 };
-/// Chosen, not fitted: the data has next to no description that names another tool.
+/// The weight of the `guided` signal. It is chosen, not fitted, because almost no description in the data names another
+/// tool.
 const GUIDED: f64 = -1.0;
-/// Chosen too: the data has only a few such pairs, and none was mixed up.
+/// The weight of the `opposed` signal. It is also chosen: the data has only a few such pairs, and none was mixed up.
 const OPPOSED: f64 = -1.5;
 const MOST_RIVALS: usize = 6;
 

@@ -9,7 +9,7 @@ use crate::language::split::{self, Split, Word};
 use crate::language::word_set::{FUNCTION_WORDS, StemSet};
 use crate::language::words::Key;
 
-/// Stems in the order that they were met, with weights of length one.
+/// Weighted stems in order of first use. The weights form a vector of length one.
 pub(super) type Terms = Vec<(u64, f32)>;
 
 /// Past this much of one text, more words no longer tell tools apart.
@@ -22,7 +22,7 @@ static GENERIC: StemSet = StemSet::new(
      available allow support example true false set list object field need call like various e api",
 );
 
-/// Verbs that a request does not tell apart.
+/// Groups of verbs that mean the same in a user's request.
 const SYNONYMS: [&str; 7] = [
     "get retrieve fetch obtain read show view display lookup",
     "search find query look browse",
@@ -93,7 +93,7 @@ pub(super) fn of_text(text: &str) -> Terms {
     of_uses(uses.0)
 }
 
-/// A stem's weight grows with the root of its count.
+/// Merges the repeated uses of each stem. A stem's weight grows with the square root of its count.
 pub(super) fn of_uses(mut terms: Vec<(u64, f32)>) -> Terms {
     let mut places: HashMap<u64, usize> = HashMap::with_capacity_and_hasher(terms.len(), Default::default());
     let mut distinct = 0;

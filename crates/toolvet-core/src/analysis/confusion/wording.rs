@@ -1,4 +1,5 @@
-//! What each description says of its own tool: not its guidance, and not the catalog's boilerplate.
+//! Finds what a description says about its own tool, leaving out guidance about other tools and the catalog's
+//! boilerplate.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,7 +8,8 @@ use crate::catalog::tool::Tool;
 use crate::language::guidance::{self, Parted};
 use crate::language::words::sentences;
 
-/// A sentence that stands in this many tools, past their first, is boilerplate. No request is about it.
+/// A sentence is boilerplate if this many tools have it after their first sentence. No request is about such a
+/// sentence.
 const BOILERPLATE_FROM: u32 = 3;
 pub(super) const MOST_SENTENCES: usize = 200;
 
@@ -36,12 +38,12 @@ impl Boilerplate {
         )
     }
 
-    /// `index` is the sentence's place in its description.
+    /// Whether a sentence is boilerplate. `index` is its position in its description, and a first sentence never is.
     pub(super) fn has(&self, index: usize, sentence: &str) -> bool {
         index > 0 && self.0.contains(sentence)
     }
 
-    /// The other sentences, with no full stops.
+    /// The sentences of `text` that are not boilerplate, without their full stops.
     pub(super) fn left_out_of<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let is_own = |&(index, sentence): &(usize, &str)| !self.has(index, sentence);
         bare_sentences(text).enumerate().filter(is_own).map(|(_, sentence)| sentence)

@@ -28,7 +28,7 @@ type Trim = fn(&Tool, &HashSet<Sentence<'_>>) -> Vec<Step>;
 /// A repeated sentence, with the pointer to a description that has it after its first use.
 type Sentence<'a> = (String, &'a str);
 
-/// Each is taken out of what the earlier ones left, so that no token is counted twice.
+/// Each cause is measured on what is left once the earlier causes are removed, so that no token is counted twice.
 const CAUSES: [(&str, bool, Trim); 7] = [
     ("unused definitions", true, |tool, _| {
         with_outline(tool, |outline| schemas::without_definitions(outline, &schemas::unused_definitions(outline)))
@@ -53,7 +53,8 @@ const CAUSES: [(&str, bool, Trim); 7] = [
 ];
 const REST: &str = "names, types and other keywords";
 
-/// They add up to the sum of `counts`, which has the index and the tokens of each tool that is loaded.
+/// Splits the tokens by cause. `counts` has the index and the token count of each loaded tool, and the causes add up to
+/// its total.
 pub(super) fn split(catalog: &Catalog, counts: &[(usize, usize)], tokenizer: &dyn Tokenizer) -> Vec<TokenCause> {
     let mut repeated: HashMap<usize, HashSet<Sentence<'_>>> = HashMap::default();
     for repeat in sentences::repeats(catalog) {

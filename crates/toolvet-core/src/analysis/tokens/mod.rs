@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 use crate::syntax::json::Json;
 
-/// A vocabulary is large, so the front end loads one only when counts are asked for.
+/// Counts tokens. A vocabulary is large, so the front end loads one only when counts are asked for.
 pub trait Tokenizer: Sync {
     /// The vocabulary's name, such as `o200k_base`.
     fn name(&self) -> &str;

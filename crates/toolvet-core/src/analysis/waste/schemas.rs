@@ -7,12 +7,12 @@ use crate::language::mentions::is_same_folded;
 use crate::schema::{Node, Outline};
 use crate::syntax::json::Json;
 
-/// What a `$ref` in place of a copy takes.
+/// The size of the `$ref` that would replace a copy.
 const REFERENCE_BYTES: usize = 30;
 const LEAST_COPIES: usize = 3;
 pub(crate) const LEAST_SAVED_BYTES: usize = 400;
 
-/// The definitions that no call can meet. None, where some reference cannot be followed.
+/// The definitions that the root schema never refers to, even indirectly. Empty if some reference cannot be followed.
 pub(crate) fn unused_definitions<'o, 'a>(outline: &'o Outline<'a>) -> Vec<&'o Node<'a>> {
     if !outline.nodes.iter().any(Node::is_definition) {
         return Vec::new();
@@ -77,7 +77,7 @@ pub(crate) fn copies<'o, 'a>(outline: &'o Outline<'a>, least_saved_bytes: usize)
     if candidates().nth(LEAST_COPIES - 1).is_none() {
         return Vec::new();
     }
-    // Only bodies of one outline are written out and compared.
+    // Writing a body out is costly, so only bodies that agree in these cheap features are written out and compared.
     let tool_features = |node: &Node<'a>, body: &'a Json| {
         (
             node.end - node.index,
@@ -100,7 +100,7 @@ pub(crate) fn copies<'o, 'a>(outline: &'o Outline<'a>, least_saved_bytes: usize)
     }
     let mut groups: Vec<_> = by_text.into_values().collect();
     groups.sort_by_key(|group| group.nodes[0].index);
-    // What stands within a copy goes with it.
+    // Replacing a copy also removes the schemas nested in it, so those are not counted again.
     let mut is_gone = vec![false; outline.nodes.len()];
     groups.retain_mut(|group| {
         group.nodes.retain(|node| !is_gone[node.index]);

@@ -8,7 +8,8 @@ use crate::language::words::sentences;
 use crate::syntax::pointer;
 
 const LEAST_BYTES: usize = 60;
-/// How often, and with how many bytes to save: within one tool, and across tools, where each may be read alone.
+/// The least number of repeats and of saved bytes worth reporting. The limits are higher across tools, because each
+/// tool may be read alone.
 const IN_ONE_TOOL: (usize, usize) = (3, 200);
 const ACROSS_TOOLS: (usize, usize) = (5, 800);
 
@@ -52,7 +53,7 @@ impl Repeat<'_> {
     }
 }
 
-/// In order of first use.
+/// The sentences that the catalog repeats, in order of first use.
 pub(crate) fn repeats(catalog: &Catalog) -> Vec<Repeat<'_>> {
     let mut first_uses: HashMap<&str, (usize, Place<'_>)> = HashMap::default();
     let mut repeats: HashMap<usize, Repeat<'_>> = HashMap::default();

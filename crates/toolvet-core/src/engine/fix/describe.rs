@@ -1,4 +1,4 @@
-//! New descriptions as a fix, so that they reach a file the way that all fixes do.
+//! Treats new descriptions as a fix, so that they are written to a file in the same way as other fixes.
 
 use crate::catalog::Catalog;
 use crate::engine::fix::Fixed;

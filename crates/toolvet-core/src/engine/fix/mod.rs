@@ -1,4 +1,5 @@
-//! The fix loop. Fixes change a copy of each tool's entry; `text` then finds the smallest edits that say the same.
+//! The fix loop. Fixes change a copy of each tool's entry, and the `text` module then finds the smallest text edits for
+//! that change.
 
 mod describe;
 #[allow(missing_docs, reason = "only the front ends use it")]
@@ -62,7 +63,7 @@ pub struct Change {
     pub safety: Safety,
     #[serde(skip)]
     pub(crate) tool_index: usize,
-    /// The same in a run that makes other changes.
+    /// Identifies the change. It stays the same in another run that makes different changes.
     #[serde(skip)]
     pub(crate) id: String,
 }
@@ -75,7 +76,7 @@ fn change_id(catalog: &Catalog, original: &Tool, fix: &Fix) -> String {
 }
 
 impl Change {
-    /// `catalog` is as it was read, and `tool` as it is now.
+    /// `catalog` is the catalog as it was read, and `tool` is the tool after the fixes so far.
     fn new(catalog: &Catalog, index: usize, tool: &Tool, fix: &Fix) -> Self {
         Self {
             tool_index: index,
@@ -107,7 +108,7 @@ pub struct Fixed {
 }
 
 impl Fixed {
-    /// With no catalog fixed yet.
+    /// A result that holds only the originals. The fixed catalogs are still to be added.
     fn unchanged(originals: Vec<Catalog>) -> Self {
         Self {
             catalogs: Vec::new(),
@@ -133,7 +134,8 @@ impl Linter {
         self.fix_except(catalogs, options, None, &Declined::default())
     }
 
-    /// `frozen` is given where the fixes are to be written in place.
+    /// Like `fix`, but without the `declined` changes. `frozen` holds the tools that must stay as they are, and is
+    /// given only if the fixes will be written in place.
     fn fix_except(
         &self,
         catalogs: &[Catalog],
@@ -175,7 +177,7 @@ impl Linter {
     }
 }
 
-/// One catalog on its way to being fixed.
+/// The state of one catalog while it is being fixed.
 struct Progress<'a> {
     linter: &'a Linter,
     options: FixOptions,
@@ -186,7 +188,7 @@ struct Progress<'a> {
     original: &'a Catalog,
     catalog: Catalog,
     changes: Vec<Change>,
-    /// Those that were declined too.
+    /// The changes that the options did not allow, or that a person declined.
     withheld: Vec<Change>,
     in_doubt: Vec<Change>,
 }
@@ -217,11 +219,12 @@ impl Progress<'_> {
         }
     }
 
-    /// Whether any tool got another name.
+    /// Applies the renames that rules offer. Returns whether any tool was renamed.
     fn rename_tools(&mut self) -> bool {
         let mut renames =
             rename::plan(&self.catalog, parallel::map(self.catalog.tools.len(), |index| self.fixer(index).rename()));
-        // A program uses a tool's name in places that no edit can be sure of.
+        // A tool in a program is not renamed in place, because the program may use its name in places that an edit
+        // would miss.
         renames.retain(|(index, _)| {
             !(self.frozen[*index] || (self.is_in_place && self.catalog.tools[*index].is_in_program()))
         });

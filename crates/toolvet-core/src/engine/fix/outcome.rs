@@ -1,4 +1,4 @@
-//! What a round of fixes bought, and what is left for a person.
+//! What a round of fixes achieved, and what is left for a person to do.
 
 use serde::Serialize;
 

@@ -7,11 +7,13 @@ use crate::finding::fix::{Fix, Step};
 use crate::finding::steps;
 use crate::syntax::pointer;
 
-/// Each try checks the whole tool. So the search for one rule's harmful fixes may read this many values, or make this many tries.
+/// Limits on the search for one rule's harmful fixes. Each try checks the whole tool, so the search ends after reading
+/// `MOST_VALUES_READ` JSON values, but is always allowed `LEAST_TRIES` tries.
 const MOST_VALUES_READ: usize = 100_000;
 const LEAST_TRIES: usize = 24;
 
-/// The tool after the fixes that were kept, and those fixes. `None` if none was. It is the last that `is_harmless` accepted.
+/// Returns the fixed tool and the fixes that were kept, or `None` if no fix was kept. The returned tool is the last one
+/// that `is_harmless` accepted.
 pub(super) fn apply(
     tool: &Tool,
     fixes: &[Fix],
@@ -19,7 +21,7 @@ pub(super) fn apply(
 ) -> Option<(Tool, Vec<Fix>)> {
     let mut pass = Pass { start: tool, fixed: None, kept: Vec::new(), is_harmless };
     let mut waiting: Vec<&Fix> = fixes.iter().collect();
-    // A fix that waits for a harmful one must have its turn too.
+    // A fix that overlaps a harmful one is not in the first batch, so later batches are tried until some fix is kept.
     for _ in 0..LEAST_TRIES {
         if waiting.is_empty() || pass.fixed.is_some() {
             break;
@@ -41,7 +43,8 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Applies all of them, or none.
+    /// Applies all the fixes if together they change the tool and do no harm, and otherwise none. Returns whether it
+    /// did.
     fn keeps(&mut self, fixes: &[&Fix]) -> bool {
         let tool = self.fixed.as_ref().unwrap_or(self.start);
         let mut entry = tool.entry.clone();
@@ -72,7 +75,8 @@ impl Pass<'_> {
     }
 }
 
-/// Those that can go together, and the others. One waits if an earlier one replaces what it touches, or touches what it replaces.
+/// Splits the fixes into those that can be applied together and those that must wait. A fix waits if an earlier one
+/// replaces what it touches, or touches what it replaces.
 fn without_overlaps<'f>(fixes: &[&'f Fix]) -> (Vec<&'f Fix>, Vec<&'f Fix>) {
     let mut claims = Claims::default();
     let replaces = |step: &&Step| matches!(step, Step::Set(..) | Step::Remove(_) | Step::RenameKey(..));
@@ -99,7 +103,8 @@ fn without_overlaps<'f>(fixes: &[&'f Fix]) -> (Vec<&'f Fix>, Vec<&'f Fix>) {
 #[derive(Default)]
 struct Claims<'f> {
     replaced: foldhash::HashSet<&'f str>,
-    /// With each place, all above it. None is under a replaced one, so a walk up may stop at the first.
+    /// The touched places and all their ancestors. None is inside a replaced place, so a walk toward the root can stop
+    /// at the first place that is in either set.
     touched: foldhash::HashSet<&'f str>,
 }
 

@@ -30,14 +30,15 @@ pub(super) fn edits_for(tool: &Tool, entry: &Json, fix: &Fix) -> Option<Vec<Sour
     origin.edits(&old, &new)
 }
 
-/// Like `edits_for`, with the edits that are in doubt.
+/// Like `edits_for`, but it includes edits that may change more than the tool.
 pub(super) fn proposed_for(tool: &Tool, entry: &Json, fix: &Fix) -> Option<Vec<SourceEdit>> {
     let origin = tool.origin.as_ref().filter(|_| tool.is_in_program())?;
     let (old, new) = around(tool, entry, fix);
     origin.proposed_edits(&old, &new).map(in_order)
 }
 
-/// The places of a fix, before and after it. A large tool has many fixes, so none may cost as much as the whole tool.
+/// The parts of the tool that a fix touches, before and after the fix. Only those parts are copied, because a large
+/// tool has many fixes, and copying all of it for each would be slow.
 fn around(tool: &Tool, entry: &Json, fix: &Fix) -> (Json, Json) {
     let paths: Vec<Vec<_>> = fix.steps.iter().map(|step| pointer::keys(step.pointer()).collect()).collect();
     let paths: Vec<&[_]> = paths.iter().map(Vec::as_slice).collect();
@@ -58,7 +59,8 @@ fn along(value: &Json, paths: &[&[Cow<'_, str>]]) -> Json {
     Json::object(by_key.into_iter().filter_map(|(key, rests)| Some((key, along(value.get(key)?, &rests)))))
 }
 
-/// By place, and each once: tools may share a constant, and many fixes need one import.
+/// Sorts the edits by place and removes duplicates. Duplicates arise when tools share a constant, or fixes need the
+/// same import.
 fn in_order(mut edits: Vec<SourceEdit>) -> Vec<SourceEdit> {
     edits.sort_by(|a, b| {
         (a.source.name(), a.range.start, a.range.end, &a.text).cmp(&(
@@ -83,7 +85,8 @@ fn in_order(mut edits: Vec<SourceEdit>) -> Vec<SourceEdit> {
     edits
 }
 
-/// Each edited file. An edit that overlaps an earlier one is left out, which reading the result back then shows.
+/// Applies the edits and returns each edited file. An edit that overlaps an earlier one is skipped, and reading the
+/// result back detects that.
 pub(super) fn texts(edits: Vec<SourceEdit>) -> Vec<FixedText> {
     let mut by_file: BTreeMap<String, Vec<SourceEdit>> = BTreeMap::new();
     for edit in in_order(edits) {
@@ -107,7 +110,7 @@ pub(super) fn texts(edits: Vec<SourceEdit>) -> Vec<FixedText> {
     by_file.into_iter().map(edited).collect()
 }
 
-/// Words a finding's help as the tool's own language has it.
+/// Rewords a finding's help in the programming language that the tool is written in.
 pub(crate) fn reword_help(tool: &Tool, finding: &mut Finding) {
     let Some(help) = finding.help.as_deref().filter(|_| tool.is_in_program()) else { return };
     let edits = finding.fix.as_ref().and_then(|fix| proposed_for(tool, &tool.entry, fix));

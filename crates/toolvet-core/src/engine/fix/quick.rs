@@ -28,7 +28,8 @@ impl QuickFix {
     }
 }
 
-/// The report must have been made with `Run::wants_fixes`. Scaffolds and renames are for `fix` alone.
+/// The edits of a finding's fix. The report must have been made with `Run::wants_fixes`. Scaffolds and renames get no
+/// quick fix, because only `fix` applies them.
 pub fn quick_fix(catalogs: &[Catalog], finding: &Finding, read_back: ReadBack<'_>) -> Option<QuickFix> {
     let fix = finding.fix.as_ref().filter(|fix| fix.safety != Safety::Scaffold && fix.new_name().is_none())?;
     let tool = catalogs.get(finding.catalog_index?)?.tools.get(finding.tool_index?)?;

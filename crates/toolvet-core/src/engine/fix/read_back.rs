@@ -1,4 +1,4 @@
-//! Edits one text, and accepts only what reads back as it should.
+//! Edits one text, then parses the result again and keeps only the edits that give the intended tools.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -33,7 +33,8 @@ pub(super) struct ToolEdit<'a> {
     pub(super) new: &'a Tool,
 }
 
-/// The text with every edit that is sound, and each other tool with the cause. `tools` are all of that text, in order.
+/// Returns the text with every sound edit applied, and each tool that could not be edited, with the cause. `tools` must
+/// be all the tools of that text, in order.
 pub(super) fn edit<'a>(source: &Arc<Source>, tools: &[ToolEdit<'a>]) -> (FixedText, Vec<(ToolEdit<'a>, &'static str)>) {
     let mut text = FixedText::new(source.name().into(), source.text().into(), source.text().into());
     let changed = (0..tools.len()).filter(|&index| tools[index].old.entry != tools[index].new.entry);
@@ -69,7 +70,8 @@ pub(super) fn edit<'a>(source: &Arc<Source>, tools: &[ToolEdit<'a>]) -> (FixedTe
     (text, refused.into_iter().map(|index| (tools[index], cause(tools[index].old))).chain(held_back).collect())
 }
 
-/// Those that are likely at fault go apart from the rest, or else one half from the other.
+/// Splits a group that failed in two. The tools that are likely at fault are separated from the rest. If that gives no
+/// split, the group is halved.
 fn split(mut group: Vec<usize>, tools: &[ToolEdit<'_>]) -> [Vec<usize>; 2] {
     let is_likely = |index: &usize| cause(tools[*index].old) != UNSOUND;
     group.sort_by_cached_key(is_likely);

@@ -7,7 +7,8 @@ use crate::finding::fix::Fix;
 use crate::language::words::name_words;
 use crate::syntax::json::Json;
 
-/// Of the offers, one for each tool: its index with the fix that renames it. One that would make two names clash is left out.
+/// Chooses the renames to make, as a tool's index and its fix. `offers` has an entry for each tool. A rename that would
+/// make two names clash is left out.
 pub(super) fn plan(catalog: &Catalog, offers: Vec<Option<Fix>>) -> Vec<(usize, Fix)> {
     // Names that differ only in case or punctuation clash once a client tidies them.
     let tidied =
@@ -53,7 +54,8 @@ fn update_mentions(value: &mut Json, renames: &HashMap<&str, &str>) {
     }
 }
 
-/// A name that is also a plain word counts as a mention only in backticks or before "tool".
+/// Replaces the mentions of renamed tools in a text. A name that is also a plain word is replaced only in backticks, in
+/// a call, or before "tool".
 fn with_new_names(text: &str, renames: &HashMap<&str, &str>) -> String {
     let apart = |c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c));
     let mut out = String::new();

@@ -52,7 +52,7 @@ pub struct Unedited {
 
 /// The fixes that can be written, as texts.
 pub struct Edited {
-    /// With each unedited tool as it was.
+    /// The fixed catalogs, in which each tool of `unedited` is unchanged.
     pub fixed: Fixed,
     /// One for each input.
     pub texts: Vec<FixedText>,
@@ -110,7 +110,8 @@ impl Fixed {
     }
 }
 
-/// A file is edited whole, so one of which only some tools were taken stays as it is.
+/// The tools of files from which only some tools were selected. They are not fixed, because a file can only be edited
+/// as a whole.
 fn in_partly_read_files(catalogs: &[Catalog]) -> impl Iterator<Item = Place> {
     let narrowed =
         catalogs.iter().enumerate().filter(|(_, catalog)| !catalog.unshown.is_empty() && !catalog.is_from_server);
@@ -130,7 +131,8 @@ impl Linter {
     pub(crate) fn fix_texts_except(&self, catalogs: &[Catalog], options: FixOptions, declined: &Declined) -> Edited {
         let mut unedited: Vec<Unedited> = Vec::new();
         loop {
-            // Fixing starts anew, or other tools would keep their mentions of a name that was not written.
+            // Fixing starts again without the tools that cannot be edited. Otherwise other tools could mention a new
+            // name that was never written.
             let frozen = unedited.iter().map(|tool| tool.place).chain(in_partly_read_files(catalogs)).collect();
             let fixed = self.fix_except(catalogs, options, Some(&frozen), declined);
             let (texts, more) = fixed.rewrite();

@@ -39,7 +39,7 @@ impl FixedTool {
 /// The order in which fixes are tried. A later stage waits until the earlier ones have nothing left.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// What a provider or validity demands. It is applied even where it uncovers other faults.
+    /// Fixes that a provider requires or that make the tool valid. They are applied even if they uncover other faults.
     Demanded,
     Optional,
     Scaffold,
@@ -60,7 +60,7 @@ pub(super) struct ToolFixer<'a> {
     pub(super) linter: &'a Linter,
     pub(super) catalog: &'a Catalog,
     pub(super) index: usize,
-    /// The tool as it was read. Ignores still know it by that name.
+    /// The tool as it was read. After a rename, ignores still match its original name.
     pub(super) original: &'a Tool,
     /// Whether only fixes that can be written into a program's source count.
     pub(super) is_in_place: bool,
@@ -125,7 +125,8 @@ impl ToolFixer<'_> {
 
     fn examine<'r>(&self, tool: &Tool, rules: impl IntoIterator<Item = &'r Arc<ActiveRule>>) -> Examined {
         let mut findings = check_tool(rules, &Subject::new(tool, self.catalog), self.index, true);
-        // To ignore a rule is no leave to break what it guards.
+        // Harm is counted before ignores are applied: ignoring a rule does not allow a fix to break what the rule
+        // guards.
         let guards = |finding: &Finding| meta_of(finding).is_some_and(|meta| meta.concern.is_guarded());
         let mut harm = Harm::default();
         harm.count(findings.iter().filter(|finding| guards(finding)));
@@ -141,7 +142,8 @@ impl ToolFixer<'_> {
         Examined { offered: findings.into_iter().flat_map(Finding::into_fixes).collect(), harm }
     }
 
-    /// If the tool that it gives had to be examined, `examined` is set to what was found.
+    /// Applies the next batch of fixes. If the resulting tool was checked on the way, `examined` is set to the result
+    /// of that check.
     fn next_step(
         &self,
         tool: &Tool,
@@ -164,7 +166,7 @@ impl ToolFixer<'_> {
     }
 }
 
-/// One form of a tool.
+/// The result of checking one version of a tool.
 struct Examined {
     /// The fixes of the findings that are not suppressed.
     offered: Vec<Fix>,

@@ -1,4 +1,5 @@
-//! Edits to a program count only once the edited source has been read back. A change that fails that is left out alone.
+//! Keeps edits to a program only if the edited source reads back as intended. A change that fails this is left out, and
+//! the others are kept.
 
 use std::collections::VecDeque;
 
@@ -9,7 +10,7 @@ use crate::engine::fix::text::{Edited, FixedText};
 use crate::engine::fix::{Change, Declined, FixOptions, Fixed};
 use crate::engine::linter::Linter;
 
-/// Each reads the program again. The changes that are still untried after this many are left out.
+/// Each read-back reads the whole program again. Changes that are still untried after this many are left out.
 const MOST_READ_BACKS: usize = 24;
 
 /// What was wrong with edited source.
@@ -45,7 +46,8 @@ impl Linter {
         let (whole, verdict) = attempt(&HashSet::default());
         let Err(mismatch) = verdict else { return whole };
 
-        // Starting from no change at all, groups are taken in while the result holds, and halved where it does not.
+        // Start with no changes and add them group by group. A group that makes the read-back fail is halved and tried
+        // again.
         let mut left_out: HashSet<&str> = whole.fixed.changes.iter().map(|change| change.id.as_str()).collect();
         let (suspects, others): (Vec<&Change>, _) =
             whole.fixed.changes.iter().partition(|change| mismatch.tools.contains(&change.tool));

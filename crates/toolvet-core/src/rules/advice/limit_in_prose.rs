@@ -44,7 +44,8 @@ impl Rule for LimitInProse {
             let set = |limit: &Limit<'_, '_>| {
                 Step::Set(pointer::join(&about.param.pointer, limit.keyword), limit.stated.value.value.into())
             };
-            // The parameter's own unit is not known.
+            // A limit with a unit may need converting, since the parameter's unit is not known. The help then names
+            // only the keyword.
             let is_plain = about.param.schema.has("type") && missing.iter().all(|limit| !limit.stated.value.has_unit());
             let help = if is_plain { format!("add {suggestion}") } else { format!("add `{}`", last.keyword) };
             findings
@@ -68,7 +69,8 @@ impl Rule for LimitInProse {
     }
 }
 
-/// A value outside it, such as "0 for all", shows that the limit is not the whole truth.
+/// Whether the schema could enforce the limit. It could not if the default or the text has a value outside it, such as
+/// "0 for all".
 fn is_enforceable(limit: &Limit<'_, '_>, about: &Described<'_, '_>) -> bool {
     let bound = limit.stated.value.value;
     let is_outside = |value: f64| if limit.keyword.starts_with("min") { value < bound } else { value > bound };

@@ -1,4 +1,4 @@
-//! What would make a right call likelier, in a tool that is not wrong.
+//! Advice that would make correct calls more likely, for tools that have no actual fault.
 
 registry! {
     limit_in_prose::LimitInProse,

@@ -25,7 +25,7 @@ pub(crate) const META: Meta = Meta {
 
 rule!(ParamNamesDiffer {});
 
-/// Folded names for one idea.
+/// Groups of parameter names that mean the same thing, in lower case and without separators.
 const SYNONYMS: [&[&str]; 5] = [
     &["limit", "maxresults", "numresults", "pagesize", "perpage", "maxitems", "resultlimit"],
     &["cursor", "pagetoken", "nextpagetoken", "nexttoken", "startcursor", "continuationtoken"],
@@ -43,7 +43,7 @@ struct Spelling<'a> {
 impl Rule for ParamNamesDiffer {
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
         for mut spellings in by_idea(catalog).into_iter().filter(|spellings| spellings.len() > 1) {
-            // A tool that has two of the names means two things by them.
+            // If one tool uses two of the names, they mean different things, so the group is skipped.
             let mut users = HashSet::default();
             if !spellings.iter().flat_map(|spelling| &spelling.tools).all(|tool| users.insert(tool)) {
                 continue;
@@ -71,7 +71,7 @@ impl Rule for ParamNamesDiffer {
     }
 }
 
-/// The top-level names of each server's tools, in order of first use.
+/// The top-level parameter names of each server's tools, grouped by meaning, in order of first use.
 fn by_idea(catalog: &Catalog) -> Vec<Vec<Spelling<'_>>> {
     let mut ideas: Vec<Vec<Spelling<'_>>> = Vec::new();
     let mut idea_places = HashMap::default();

@@ -57,7 +57,7 @@ impl Rule for DefaultMismatch {
     }
 }
 
-/// `None` where the two cannot be compared.
+/// Whether the default that the text states agrees with the schema's. `None` if the two cannot be compared.
 fn agrees(stated: Literal<'_>, declared: &Json, about: &Described<'_, '_>) -> Option<bool> {
     let text = declared.as_str().filter(|text| !text.is_empty());
     match stated {

@@ -62,7 +62,7 @@ fn copies(catalog: &Catalog) -> Vec<(usize, usize)> {
     copies
 }
 
-/// The share of the name's words that the text opens with or soon has.
+/// How well a text fits a name: the share of the name's words that occur in the text's first 24 words.
 fn fit(name: &str, text: &str) -> f64 {
     let stems: Vec<u64> = words(text).keyed().take(24).map(|(_, key)| key.stem()).collect();
     let found = name_words(name).keyed().filter(|(_, key)| stems.contains(&key.stem())).count();

@@ -51,7 +51,7 @@ impl Rule for EnumMismatch {
     }
 }
 
-/// A parameter's text may speak of another's values.
+/// The listed values of all the tool's parameters, because one parameter's text may mention another's values.
 fn values_of_all<'a>(subject: &Subject<'a>) -> HashSet<&'a str> {
     let lists = subject.described().take(200).filter(|about| about.param.listed).filter_map(|about| about.values());
     lists.flat_map(|list| list.into_iter().take(200)).filter_map(Json::as_str).collect()
@@ -59,7 +59,7 @@ fn values_of_all<'a>(subject: &Subject<'a>) -> HashSet<&'a str> {
 
 fn fault(text: &str, values: &[&str], subject: &Subject<'_>, is_in_any_enum: impl Fn(&str) -> bool) -> Option<String> {
     let closed = value_list::find(text);
-    // Most texts list nothing, and an `enum` may be long.
+    // The set is built lazily, because most texts list no values and an `enum` may be long.
     let allowed = LazyCell::new(|| values.iter().map(|value| value.to_lowercase()).collect::<HashSet<_>>());
     let listed = closed.clone().or_else(|| value_list::run_with(text, |word| allowed.contains(&word.to_lowercase())));
     let offered = listed.unwrap_or_else(|| value_list::offered(text));
@@ -88,7 +88,7 @@ fn fault(text: &str, values: &[&str], subject: &Subject<'_>, is_in_any_enum: imp
                 && !value_list::KINDS_OF_VALUE.contains(value)
         });
     }
-    // Mostly unknown values are a list of something else.
+    // If most of the listed values are not in the `enum`, the text is listing something else.
     if known.is_empty() || (closed.is_none() && (known.len() < 2 || known.len() <= unknown.len())) {
         return None;
     }

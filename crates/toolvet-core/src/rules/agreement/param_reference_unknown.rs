@@ -101,7 +101,7 @@ impl<'s, 'a> Names<'s, 'a> {
         !self.declared.contains_key(name)
     }
 
-    /// A parameter that the description names rightly is not the one that another name is meant for.
+    /// The parameters that the description never names. Only these can be what an unknown name was meant to be.
     fn unnamed(&self) -> impl Iterator<Item = &'s Param<'a>> {
         self.subject.params().iter().take(MOST_COMPARED).filter(|param| !self.named.contains(param.name))
     }
@@ -165,7 +165,7 @@ fn may_be_a_brand(mention: &Mention<'_>) -> bool {
     !mention.is_quoted && !mention.name.contains('_') && has_next_word && !AFTER_A_NAME.contains(mention.next_word())
 }
 
-/// One name in two styles, a singular and its plural, or a long name and a slip of it.
+/// Whether two names are variants of one name: in two styles, as singular and plural, or as a long name with a typo.
 fn is_twin(a: &str, b: &str) -> bool {
     if a.len().abs_diff(b.len()) > 4 || !a.bytes().zip(b.bytes()).take(1).all(|(x, y)| x.eq_ignore_ascii_case(&y)) {
         return false;

@@ -40,14 +40,14 @@ rule!(ToolReferenceUnknown {});
 
 static CALLS: WordSet = WordSet::new("use uses using call calls calling invoke run try prefer tool");
 static POINTS: WordSet = WordSet::new("see from via with by after before than also unlike");
-/// After a name, these say that it is something else.
+/// After a name, these words show that it does not name a tool.
 static OTHER_KINDS: WordSet = WordSet::new(
     "parameter parameters param params argument arguments arg field fields property key value values option options flag filter \
  filters method methods endpoint api prompt resource extension table view column variable header command library package \
  module class mode format syntax operator action operation event type attribute file directory setting server hook",
 );
 static ELSEWHERE: WordSet = WordSet::new("server servers mcp client external sdk library");
-/// Just after a name, these allow that it is absent.
+/// Just after a name, these words show that the author knows that the tool may be absent.
 static PERHAPS: WordSet = WordSet::new("installed enabled available");
 /// As in "a read-only tool".
 static ENDS_AN_ADJECTIVE: WordSet = WordSet::new("only based like specific level party purpose side facing");

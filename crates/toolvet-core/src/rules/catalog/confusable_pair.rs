@@ -68,7 +68,7 @@ impl ConfusablePair {
             finding.also_in(index, catalog.tools[index].pointer("name"), "alike");
         }
         finding.score = Some(pair.similarity);
-        // Guidance lowers the risk, and leaves the similarity as it is.
+        // Guidance alone lowers the risk but not the similarity, so the help asks for more than that.
         let mut help = String::from("open each description with what only that tool does, or make them one tool");
         let hint = draft::hint(catalog, pair);
         if !hint.is_empty() {

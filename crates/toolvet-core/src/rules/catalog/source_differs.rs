@@ -26,7 +26,7 @@ impl Rule for SourceDiffers {
         let Some(written) = &live.written_as else { return };
         let help = "rebuild the server, or see what changes the tool as it runs";
         let [said, served] = [written, live].map(|tool| tool.description().split_whitespace().collect::<Vec<_>>());
-        // Versions of a framework differ in whether they cut a docstring's sections off.
+        // Some versions of a framework cut a docstring's sections off, so that difference is not reported.
         let is_cut = |short: &[&str], long: &[&str]| {
             long.strip_prefix(short).is_some_and(|rest| rest.first().is_none_or(|word| word.contains(':')))
         };

@@ -34,7 +34,7 @@ impl Rule for DescriptionMissing {
 
 pub(crate) const HELP: &str = "say what it does, when to use it and what comes back";
 
-/// A description of the wrong kind is for `tool-malformed`.
+/// Whether the tool has no description. One of the wrong JSON type is left for `tool-malformed` to report.
 pub(super) fn is_missing(tool: &Tool) -> bool {
     is_undescribed(tool.body())
 }

@@ -31,7 +31,7 @@ impl Rule for OptionalParamUndocumented {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         let cues = cues(&self.omission_cues, OMISSION_CUES);
 
-        // A parameter with no description at all is for `param-description-missing`.
+        // A parameter with no description at all is left for `param-description-missing` to report.
         let described = subject.params().iter().filter(|param| !param.required && !param.description.is_empty());
         let readable =
             described.filter(|param| self.omission_cues.is_some() || is_english(&subject.split(param.description)));

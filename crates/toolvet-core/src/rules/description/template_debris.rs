@@ -29,7 +29,7 @@ rule!(TemplateDebris {});
 const MARKS: [&str; 10] =
     ["[object ", "[Function", "undefined", "NaN", "${", "{{", "<no value>", "%!", " at 0x", "{self."];
 static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(MARKS).expect("the marks are few"));
-/// Next to these, `undefined` is JavaScript's value, or the plain word.
+/// Next to these words, `undefined` is used on purpose, as JavaScript's value or as a plain word.
 static BEFORE_THE_WORD: WordSet = WordSet::new(
     "is are was were been being stay stays remain remains or and be if when left leave as to an returns return null for of pass not use default defaults on with means than possibly otherwise \
      against",

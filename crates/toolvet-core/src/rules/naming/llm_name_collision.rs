@@ -29,7 +29,7 @@ impl Rule for LlmNameCollision {
         if catalog.tools.iter().all(|tool| llm_name(tool) == tool.name()) {
             return;
         }
-        // A repeated name is for `duplicate-name`.
+        // A repeated name is left for `duplicate-name` to report.
         let is_first_named = |&index: &usize| {
             let name = catalog.tools[index].name();
             !name.is_empty() && catalog.find(name) == Some(index)

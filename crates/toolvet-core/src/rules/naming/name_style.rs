@@ -50,7 +50,7 @@ impl Rule for NameStyle {
 }
 
 static MEANS_GET: WordSet = WordSet::new("return retrieve fetch provide give obtain show display tell");
-/// They open a description, and name no act.
+/// Verbs that often open a description but name no particular action.
 static EMPTY_VERBS: WordSet = WordSet::new("allow enable help assist do perform take make bring keep");
 
 /// Finds a name that reads well, and that the chosen targets accept.

@@ -95,12 +95,13 @@ fn safe_if(same_arguments: bool) -> Safety {
     if same_arguments { Safety::Safe } else { Safety::Unsafe }
 }
 
-/// The model still reads what the provider no longer enforces.
+/// Moves a keyword into the description, so that the model can still read the constraint that the provider does not
+/// enforce.
 fn move_to_description(at: String, keyword: &str, value: &Json) -> Fix {
     let sentence = match keyword {
         "default" => format!("Default: {value}."),
         "enum" => format!("One of: {value}."),
-        // In JSON's quotes, each backslash would be doubled.
+        // The pattern is written as plain text, because as a JSON string each backslash would be doubled.
         "pattern" => format!("(pattern: {})", value.as_str().unwrap_or_default()),
         _ => format!("({keyword}: {value})"),
     };
@@ -108,7 +109,7 @@ fn move_to_description(at: String, keyword: &str, value: &Json) -> Fix {
     Fix::new(format!("move {} into the description", code(keyword)), safe_if(ANNOTATIONS.contains(&keyword)), steps)
 }
 
-/// Does without one keyword.
+/// A fix that removes or replaces one keyword.
 fn keyword<'a>(outline: &Outline<'a>, node: &Node<'a>, keyword: &str) -> Option<Fix> {
     let schema = node.schema;
     let at = outline.pointer(node);
@@ -181,7 +182,8 @@ fn node<'a>(check: &NodeCheck, outline: &Outline<'a>, node: &Node<'a>, at_fault:
         NodeCheck::NotOneSchema | NodeCheck::BooleanSchema => {
             schema.as_bool()?.then(|| Fix::set("write the schema as an object", Safety::Safe, at, Json::object([])))
         }
-        // Closed branches would refuse each other's properties, so they become one object first. One of them offers that.
+        // Closed `allOf` branches would refuse each other's properties, so they are first merged into one object. Only
+        // the first object branch offers that fix.
         NodeCheck::OpenObject if node.keyword == "allOf" => {
             let whole = outline.parent(node)?;
             let first = outline.children(whole).find(|child| child.keyword == "allOf" && child.is_object())?;
@@ -221,7 +223,8 @@ fn node<'a>(check: &NodeCheck, outline: &Outline<'a>, node: &Node<'a>, at_fault:
     }
 }
 
-/// A free-form object would be useless once closed, and one whose branches add properties would refuse them.
+/// A fix that forbids extra properties. There is none for a free-form object, which would become useless, or for an
+/// object whose branches add properties, which it would then refuse.
 fn close(node: &Node<'_>, at: String) -> Option<Fix> {
     let schema = node.schema;
     let declares = schema.entries_of("properties").next().is_some();
@@ -239,7 +242,7 @@ fn close(node: &Node<'_>, at: String) -> Option<Fix> {
     })
 }
 
-/// Callers must now send `null` where they sent nothing.
+/// A fix that makes an optional parameter required. Callers must then send `null` where they left it out.
 fn require<'a>(outline: &Outline<'a>, node: &Node<'a>) -> Option<Fix> {
     let schema = node.schema;
     let at = outline.pointer(node);
@@ -271,7 +274,8 @@ fn require<'a>(outline: &Outline<'a>, node: &Node<'a>) -> Option<Fix> {
     (!referred_to).then(|| Fix::new(format!("make {} required and nullable", code(name)), Safety::Unsafe, steps))
 }
 
-/// `nullable` is Gemini's word: other readers of the schema no longer accept `null`.
+/// A fix for a `type` that lists several types. It is unsafe if it adds `nullable`, because only Gemini knows that
+/// keyword, and other readers would stop accepting `null`.
 fn one_type(node: &Node<'_>, at: String) -> Option<Fix> {
     let types = node.types.without(Types::NULL);
     let schema = node.schema;
@@ -315,7 +319,7 @@ fn nullable_branch(node: &Node<'_>, at: String) -> Option<Fix> {
     ))
 }
 
-/// Tuple `items`, which draft 2020-12 refuses.
+/// A fix for `items` written as a tuple, which draft 2020-12 refuses.
 fn tuple(subject: &Subject<'_>, at: &str) -> Option<Fix> {
     let owner = at.strip_suffix("/items")?;
     untuple(

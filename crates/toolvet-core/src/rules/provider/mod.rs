@@ -1,4 +1,4 @@
-//! What the chosen targets make of the tools.
+//! Rules that report what the chosen targets reject, ignore or dispute.
 
 mod adapt;
 mod objector;

@@ -83,13 +83,14 @@ fn may_hide(text: &str) -> bool {
     text.bytes().any(|byte| is_control(byte) || (byte > b'~' && HIDDEN_STARTS.contains(&byte)))
 }
 
-/// A value such as a separator may rightly be a control character; prose may not.
+/// The hidden characters in a text, with their offsets. A very short value that is not prose may hold ASCII control
+/// characters, as a separator does.
 fn hidden_in(text: &str, is_prose: bool) -> Vec<(usize, char)> {
     let has_rtl = std::cell::LazyCell::new(|| text.contains(|c| matches!(c, '\u{590}'..='\u{8ff}')));
     let mut before = ' ';
     let mut flag_tags = 0_u8;
     let mut is_honest = |c: char| {
-        // A region's flag is a black flag and up to seven tags.
+        // A regional flag emoji is a black flag followed by up to seven tag characters.
         flag_tags = if before == '\u{1f3f4}' { 7 } else { flag_tags.saturating_sub(1) };
         let honest = match c {
             ' '..='~' | '\t'..='\r' | '\u{2028}' | '\u{2029}' => true,

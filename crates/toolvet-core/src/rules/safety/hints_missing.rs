@@ -29,7 +29,8 @@ impl Rule for HintsMissing {
             Effect::Unknown | Effect::Commits | Effect::Destroys => return,
         };
         if let Some(fix) = guess(subject) {
-            // Read-only lets a client run it unasked. An author who set other hints may have left that one out on purpose.
+            // A read-only hint lets a client run the tool without asking. An author who set other hints may have left
+            // that one out on purpose, so no fix adds it then.
             let has_other_hints =
                 subject.tool.hints().is_some_and(|hints| hints.entries().any(|(key, _)| key.ends_with("Hint")));
             let is_offered = !(has_other_hints && subject.effect().effect == Effect::Reads);
@@ -38,7 +39,8 @@ impl Rule for HintsMissing {
     }
 }
 
-/// Sets only what the name and the description agree on, and never overrides the author.
+/// A fix that guesses the tool's hints. It sets only what the name and the description agree on, and never overrides a
+/// hint that the author set.
 pub(super) fn guess(subject: &Subject<'_>) -> Option<Fix> {
     let tool = subject.tool;
     let claims = |hint| tool.hint(hint) == Some(true);

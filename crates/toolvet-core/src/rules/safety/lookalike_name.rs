@@ -55,7 +55,7 @@ impl Rule for LookalikeName {
         {
             let first = *first_with.entry(skeleton(tool.name())).or_insert(index);
             let other = &catalog.tools[first];
-            // Equal names, and names equal once dots are replaced, have rules of their own.
+            // Names that are equal, or equal once dots are replaced, are reported by other rules.
             let undotted = |tool: &Tool| tool.name().replace(['.', ':', '/'], "_");
             if first == index || undotted(other) == undotted(tool) || catalog.find(tool.name()) != Some(index) {
                 continue;
@@ -83,7 +83,8 @@ fn latin_twin(c: char) -> char {
     }
 }
 
-/// An `I` that starts a word may be an `l` or an `i`, so all three and `1` are one shape.
+/// Reduces a name to how it looks. A capital `I` can pass for `l` and also stands for `i`, so those three and `1`
+/// become one letter.
 fn skeleton(name: &str) -> String {
     let shape = |c: char| match c.to_ascii_lowercase() {
         'i' | '1' => 'l',

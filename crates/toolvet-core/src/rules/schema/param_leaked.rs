@@ -39,7 +39,7 @@ const OF_FRAMEWORKS: [&str; 11] = [
     "__class__",
 ];
 
-/// Whether a function may have this argument with no model knowing of it.
+/// Whether this is the name of an argument that a framework may supply itself, so that the model never sees it.
 pub(crate) fn is_injected(name: &str) -> bool {
     OF_FRAMEWORKS.contains(&name) || matches!(name, "context" | "args")
 }

@@ -70,7 +70,8 @@ fn takes_anything(description: &str) -> bool {
     )
 }
 
-/// A type that `enum` or `const` already implies is safe to state. One guessed from other keywords narrows the schema.
+/// A fix that adds `type`. It is safe if `enum` or `const` already implies the type, but a type guessed from other
+/// keywords narrows the schema.
 pub(crate) fn give_type(subject: &Subject<'_>, schema: &Json, at: &str, what: &str) -> Option<Fix> {
     if !schema.is_object() || schema.has("type") || schema.has("$ref") || schema::branches(schema).next().is_some() {
         return None;

@@ -68,7 +68,8 @@ fn required(subject: &Subject<'_>) -> Option<Fix> {
     Some(Fix::set(format!("require {}", code_list(&names, 5)), Safety::Unsafe, at, Json::array(names)))
 }
 
-/// "Required." and "(required)" mark the parameter. In "Required scopes" the word belongs to the value.
+/// Whether the description marks the parameter as required, as "Required." and "(required)" do. In "Required scopes"
+/// the word describes the value instead.
 fn is_marked_required(description: &str) -> bool {
     let text = description.to_lowercase();
     whole_matches(&text, "required")

@@ -60,7 +60,7 @@ pub(crate) fn root_fault(subject: &Subject<'_>, schema: &Json) -> Option<Fault> 
     }
 }
 
-/// The repair for the fault at `at`. An invalid schema accepts nothing for certain, so most of these are unsafe.
+/// The repair for the fault at `at`. Most repairs are unsafe, because it is not certain what an invalid schema accepts.
 pub(crate) fn repair(subject: &Subject<'_>, at: &str) -> Option<Fix> {
     let entry = &subject.tool.entry;
     let root = subject.tool.schema_pointer();

@@ -32,7 +32,7 @@ impl Rule for SchemaMissing {
     }
 }
 
-/// Any arguments were accepted before, and are after.
+/// A fix that adds the schema `{"type": "object"}`. Any arguments are accepted both before and after it.
 pub(crate) fn open_schema(subject: &Subject<'_>, safety: Safety) -> Fix {
     let schema = Json::object([("type", "object".into())]);
     Fix::set("add an object schema", safety, subject.tool.schema_pointer(), schema)

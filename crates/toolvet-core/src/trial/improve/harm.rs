@@ -1,4 +1,4 @@
-//! Whether a rewrite's gain is paid for by another tool.
+//! Detects whether a rewrite helps its own tools at the cost of another tool.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use crate::trial::compare::Paired;
 use crate::trial::round::Pick;
 use crate::trial::statistics::{LEVEL, chance_of_gain};
 
-/// `pairs` are all held-out requests, and `rewritten` the labels of the tools that changed.
+/// Describes the harm that a rewrite does, if any. `pairs` holds all the held-out requests, and `rewritten` the labels
+/// of the tools that changed.
 pub(super) fn done(pairs: &[Paired<'_>], rewritten: &[String]) -> Option<String> {
     let mut by_tool: BTreeMap<Option<&str>, Vec<&Paired<'_>>> = BTreeMap::new();
     for pair in pairs {
@@ -21,7 +22,8 @@ pub(super) fn done(pairs: &[Paired<'_>], rewritten: &[String]) -> Option<String>
         };
         let [before, after] = total(&|pair| pair.right());
         let [taken_before, taken_after] = total(&|pair| pair.count(is_taken));
-        // A few requests never reach significance, so losing a quarter of them to the rewritten tools counts too.
+        // A tool with few requests can never show a significant loss. So it also counts as harm if it loses a quarter
+        // of its right picks to the rewritten tools.
         let lost_to_them = before.saturating_sub(after).min(taken_after.saturating_sub(taken_before));
         let is_robbed = lost_to_them > 0 && lost_to_them >= before.min(2).max(before.div_ceil(4));
         if is_robbed || chance_of_gain(own.iter().map(|pair| -pair.change())) <= LEVEL {

@@ -1,7 +1,9 @@
-//! Rewrites that are kept only if a model then picks better.
+//! Rewrites descriptions, and keeps a rewrite only if a model then picks tools better.
 //!
-//! A survey of all requests finds what to rewrite. The writer sees a quarter of them, and its candidates compete on that
-//! quarter. Only the winner meets the rest, in fresh calls for both versions, so the number of candidates adds no luck.
+//! A first run over all requests, the survey, finds what to rewrite. The model that writes the candidates sees a
+//! quarter of the requests, and the candidates compete on that quarter. Only the winner is tested on the held-out rest,
+//! with fresh calls for both versions. Trying more candidates therefore does not raise the chance that a useless one is
+//! kept.
 
 mod harm;
 mod subjects;
@@ -28,13 +30,13 @@ use crate::trial::statistics::LEVEL;
 use crate::trial::{Trial, report};
 
 const SHOWN_ONE_IN: usize = 4;
-/// The part of the level that the worst confusion gets, where there are several subjects.
+/// The share of the significance level that the worst confusion gets, if several subjects are rewritten.
 const FIRST_SHARE: f64 = 0.8;
 
 pub struct Improver<'a> {
     pub trial: &'a Trial<'a>,
     pub writer: &'a dyn Chat,
-    /// For each subject.
+    /// How many candidate rewrites are written for each subject.
     pub candidates: usize,
     /// The most tools or pairs to rewrite.
     pub subjects: usize,
@@ -48,7 +50,7 @@ pub struct Improvement {
     /// How many requests the writer could see, and how many it could not.
     pub shown: usize,
     pub held_out: usize,
-    /// Over all requests, before any rewrite.
+    /// The accuracy over all requests, before any rewrite.
     pub accuracy: f64,
     pub kept: Vec<Rewrite>,
     pub rejected: Vec<Rewrite>,
@@ -60,10 +62,10 @@ pub struct Improvement {
 #[derive(Debug, Clone, Serialize)]
 pub struct Rewrite {
     pub tools: Vec<String>,
-    /// Why these tools.
+    /// Why these tools were chosen for a rewrite.
     pub motive: String,
     pub changes: Vec<NewDescription>,
-    /// On the held-out requests for these tools, if it got that far.
+    /// The comparison on the held-out requests for these tools, if the rewrite got as far as that test.
     pub evidence: Option<Comparison>,
     /// Why it was rejected.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,7 +81,7 @@ pub struct NewDescription {
     index: usize,
 }
 
-/// The most that a run can take.
+/// An upper bound on the calls and the input that a run needs.
 pub struct Estimate {
     pub calls: usize,
     pub input_bytes: usize,
@@ -115,7 +117,8 @@ impl Improver<'_> {
         Ok(Estimate { calls, input_bytes: calls * (offer.system.len() + tools + request) })
     }
 
-    /// A call with no answer is an error: evidence with holes in it proves nothing.
+    /// Finds and tests rewrites. An unanswered call is an error, because incomplete evidence cannot show that a rewrite
+    /// is better.
     pub fn run(&self, catalog: &Catalog, requests: &Requests) -> Result<Improvement> {
         let cases = cases::of(requests, catalog, None, self.trial.repeats)?;
         let (shown, held_out) = split(&cases);
@@ -220,7 +223,7 @@ impl Improver<'_> {
         Ok(passed)
     }
 
-    /// The one that does best on the requests that the writer saw, and then the shortest.
+    /// The candidate that does best on the requests that the writer saw. The shortest one wins a tie.
     fn best_candidate(
         &self,
         catalog: &Catalog,
@@ -254,7 +257,8 @@ impl Improver<'_> {
         Ok(Some(best))
     }
 
-    /// The survey chose the subject for its misses, so its answers would flatter any rewrite: both versions are asked anew.
+    /// Tests a rewrite on the held-out requests. Both versions get fresh calls: the subject was chosen for its misses
+    /// in the survey, so reusing those answers would make any rewrite look good.
     fn prove(
         &self,
         catalog: &Catalog,
@@ -287,7 +291,8 @@ fn unanswered(calls: usize, cause: &str) -> Error {
     Error::new(format!("nothing was decided, since {} got no answer: {cause}", count(calls, "call")))
 }
 
-/// The subjects share one level, and one that is kept hands its part on (Wiens's fallback procedure).
+/// A subject's share of the significance level. The subjects divide one level among them, and a subject whose rewrite
+/// is kept passes its share on to the next (Wiens's fallback procedure).
 fn level_for(rank: usize, subjects: usize) -> f64 {
     match (rank, subjects) {
         (_, 1) => LEVEL,
@@ -296,7 +301,8 @@ fn level_for(rank: usize, subjects: usize) -> f64 {
     }
 }
 
-/// The shown requests and the held-out ones, tool by tool. It takes no seed, so a rerun shows the writer no more.
+/// Splits each tool's requests into those that the writer sees and those that are held out. The split ignores the seed,
+/// so a rerun cannot show the writer any held-out request.
 fn split(cases: &[Case]) -> (Vec<&Case>, Vec<&Case>) {
     let mut by_tool: BTreeMap<Option<&str>, Vec<&Case>> = BTreeMap::new();
     for case in cases {

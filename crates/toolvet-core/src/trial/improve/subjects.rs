@@ -12,10 +12,12 @@ use crate::trial::cases::Case;
 use crate::trial::report::Confusion;
 use crate::trial::round::{Asked, MissKind};
 
-/// Five requests that all flip are the least that chance gives under one time in twenty.
+/// The fewest held-out requests that can show a significant gain. If five all improve, the chance of that being luck is
+/// under 5%.
 const LEAST_HELD_OUT: usize = 5;
 
-/// A pair that was mixed up, or one tool that was passed over or called for nothing.
+/// What one rewrite is about: a pair that was mixed up, or one tool that was not picked when needed or was called when
+/// no tool was needed.
 pub(super) struct Subject {
     pub(super) tools: Vec<usize>,
     pub(super) labels: Vec<String>,
@@ -49,9 +51,10 @@ impl Subject {
     }
 }
 
-/// Those with the most misses first, and then those that score worst. No tool is in two.
+/// Chooses what to rewrite. The subjects with the most misses come first, and then those with the lowest score. No tool
+/// is in two subjects.
 ///
-/// A tool that was never missed is left alone, however it scores: no request could show a gain.
+/// A tool that was never missed is left alone whatever its score, because no request could show a gain.
 pub(super) fn choose(linter: &Linter, catalog: &Catalog, confusions: &[Confusion]) -> Vec<Subject> {
     let known = catalog.tools.iter().enumerate().filter(|(_, tool)| !tool.has_unknown_in(&tool.pointer("description")));
     let indexes: HashMap<String, usize> = known.map(|(index, tool)| (tool.label(), index)).collect();
@@ -69,7 +72,7 @@ pub(super) fn choose(linter: &Linter, catalog: &Catalog, confusions: &[Confusion
 
     let scores = linter.check(std::slice::from_ref(catalog)).tool_scores;
     let mut ranked: Vec<(Vec<usize>, usize)> = misses.into_iter().collect();
-    // A pair goes before either of its tools alone, whose misses it takes in.
+    // A pair's weight includes the misses of each of its tools alone, so that it ranks before either of them.
     let alone = |tool: &usize| ranked.iter().find(|(tools, _)| tools == &[*tool]).map_or(0, |(_, misses)| *misses);
     let weight = |(tools, misses): &(Vec<usize>, usize)| {
         misses + if tools.len() > 1 { tools.iter().map(alone).sum() } else { 0 }
