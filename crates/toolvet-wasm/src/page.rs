@@ -9,7 +9,7 @@ use crate::{Options, Result};
 
 #[wasm_bindgen]
 extern "C" {
-    /// The page's worker sets it once it has fetched the vocabulary.
+    /// The page's worker defines this function once it has fetched the vocabulary.
     #[wasm_bindgen(js_name = countTokens)]
     fn count_tokens(text: &str) -> usize;
 }

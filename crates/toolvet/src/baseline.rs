@@ -15,7 +15,8 @@ pub(crate) fn read(path: &Path) -> Result<Baseline> {
     Ok(Baseline::parse(&path.to_string_lossy(), &text)?)
 }
 
-/// Replaces the file with what `update` makes of it. One that is not there yet is empty, and so is a pipe or a device.
+/// Replaces the file with the result of `update`. A file that does not exist yet, a pipe or a device is treated as an
+/// empty baseline.
 pub(crate) fn update(path: &Path, update: impl FnOnce(&Baseline) -> Baseline) -> Result<()> {
     // Runs for other catalogs may be writing their entries too.
     let _lock = save::lock(path).with_context(|| format!("cannot write {}", path.display()))?;

@@ -51,7 +51,7 @@ impl Cache {
         tempfile::tempfile_in(folder).map(drop)
     }
 
-    /// A cache that cannot be written costs only time.
+    /// Stores a value. Errors are ignored, because a cache that cannot be written only makes later runs slower.
     pub(crate) fn put(&self, content: &str, value: &[u8]) {
         let write = || {
             let path = self.path(content)?;

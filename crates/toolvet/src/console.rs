@@ -17,7 +17,7 @@ pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-/// A reader that has gone, such as `head`, is no failure.
+/// Writes the bytes. A broken pipe is not an error, since a reader such as `head` may stop early.
 pub(crate) fn write_bytes(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
     match stream.write_all(bytes).and_then(|()| stream.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -31,7 +31,8 @@ fn write(stream: impl Write, text: &str) -> Result<()> {
     write_bytes(stream, text.as_bytes())
 }
 
-/// A CI runner obeys a line that starts with `::`, and `##[` anywhere, and a catalog's text can stand there.
+/// Escapes anything that a CI runner would obey as a command: `::` at the start of a line, and `##[` anywhere. A
+/// catalog's text could put either there.
 fn without_runner_commands(text: &str) -> Cow<'_, str> {
     if !text.contains("::") && !text.contains("##[") && !text.contains("##vso[") {
         return text.into();
@@ -50,7 +51,7 @@ pub(crate) fn styled(text: &str) -> Result<()> {
     let redacted = redact(text);
     let text = without_runner_commands(&redacted);
     match AutoStream::choice(&std::io::stdout()) {
-        // The stream would drop them too, but with a system call for each line.
+        // `anstream` would also strip the styles, but with a system call for each line.
         ColorChoice::Never => verbatim(&anstream::adapter::strip_str(&text).to_string()),
         _ => write(anstream::stdout().lock(), &text),
     }
@@ -61,7 +62,7 @@ pub(crate) fn plain(text: &str) -> Result<()> {
     verbatim(&without_runner_commands(&redact(text)))
 }
 
-/// Commands for GitHub's runner, whose own messages must hold no others.
+/// Prints commands for GitHub's runner. Any other command inside their messages is escaped.
 pub(crate) fn annotations(text: &str) -> Result<()> {
     verbatim(&escaping_commands(&redact(text), "\\["))
 }
@@ -85,7 +86,7 @@ fn escaping_commands(text: &str, bracket: &str) -> String {
     text.replace("##[", &format!("##{bracket}")).replace("##vso[", &format!("##vso{bracket}"))
 }
 
-/// Our own text, or tools whose secrets are taken out already.
+/// Prints text without redacting it. Use it only for our own text, or for tools whose secrets are already taken out.
 pub(crate) fn verbatim(text: &str) -> Result<()> {
     write(std::io::stdout().lock(), text)
 }
@@ -103,7 +104,7 @@ pub(crate) fn styled_aside(text: &str) {
     }
 }
 
-/// For a report where stdout holds something else.
+/// Prints a JSON report to stderr, for commands that use stdout for something else.
 pub(crate) fn json_aside(text: &str) {
     _ = write(std::io::stderr().lock(), &inert_json(&redact(text)));
 }

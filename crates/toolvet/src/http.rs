@@ -26,7 +26,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const ATTEMPT: Duration = Duration::from_secs(60);
 const MOST_REDIRECTS: usize = 5;
 
-/// ring, and not the default provider, because it builds in seconds with only a C compiler.
+/// Installs ring as the TLS provider. Unlike the default provider, it builds in seconds with only a C compiler.
 #[allow(deprecated)]
 pub(crate) fn use_tls() {
     _ = rustls::crypto::ring::default_provider().install_default();
@@ -42,7 +42,8 @@ pub(crate) fn client() -> Result<Client> {
     Ok(client_builder().build()?)
 }
 
-/// reqwest would carry a key in a header such as `x-api-key` to another host.
+/// The redirect policy. A request with a key is not redirected to another origin, because reqwest would pass on a
+/// header such as `x-api-key`.
 pub(crate) fn redirects(has_key: bool) -> Policy {
     Policy::custom(move |attempt| {
         let is_at_home = attempt.previous().first().is_some_and(|first| first.origin() == attempt.url().origin());
@@ -54,12 +55,12 @@ pub(crate) fn redirects(has_key: bool) -> Policy {
     })
 }
 
-/// The innermost cause, which is the telling one and holds no URL.
+/// The innermost cause of an error. It is the most informative one, and holds no URL.
 pub(crate) fn cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }
 
-/// The variables that hold the key of whoever runs this host.
+/// The environment variables that hold the API key of the vendor at this URL.
 pub(crate) fn vendor_variables(base: &str) -> &'static [&'static str] {
     let url = url::Url::parse(base).ok().filter(|url| url.scheme() == "https");
     match url.as_ref().and_then(url::Url::host_str) {
@@ -72,7 +73,8 @@ pub(crate) fn vendor_variables(base: &str) -> &'static [&'static str] {
     }
 }
 
-/// The key in `variable`, or else a vendor's own key, which goes to that vendor alone.
+/// The key in `variable`, or else the one in the vendor's usual variable. A vendor's key is only ever sent to that
+/// vendor.
 pub(crate) fn key_for(base: &str, variable: &str) -> Option<String> {
     crate::secrets::key_from(&[&[variable], vendor_variables(base)].concat())
 }
@@ -83,7 +85,7 @@ pub(crate) struct Endpoint {
     headers: HeaderMap,
     retries: usize,
     timeout: Duration,
-    /// A `Retry-After` holds for every thread.
+    /// The earliest time for the next request. It is shared, because a `Retry-After` applies to every thread.
     not_before: Mutex<Instant>,
 }
 
@@ -107,7 +109,7 @@ impl Failure {
         matches!(self, Self::Failed { class, .. } if classes.contains(class))
     }
 
-    /// Whether any other request would fare the same.
+    /// Whether any other request to this endpoint would fail in the same way.
     pub(crate) fn is_about_the_endpoint(&self) -> bool {
         self.is_any_of(&["APIConnectionError", "AuthenticationError", "PermissionDeniedError", "NotFoundError"])
     }
@@ -169,7 +171,8 @@ impl Retry {
     }
 }
 
-/// The base may already end in the start of the path, or in all of it.
+/// Joins a base URL and a path. The base may already end in the start of the path, or in all of it, and that part is
+/// not repeated.
 fn joined(base: &str, path: &str) -> String {
     let base = base.trim_end_matches('/');
     let starts = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
@@ -196,7 +199,7 @@ impl Endpoint {
         })
     }
 
-    /// reqwest drops this header where a redirect leaves the host.
+    /// Adds the key as a bearer token. reqwest drops that header if a redirect leads to another host.
     pub(crate) fn with_bearer(mut self, key: Option<&str>) -> Result<Self> {
         if let Some(key) = key {
             self.headers.insert("authorization", header_value(&format!("Bearer {key}"))?);
@@ -212,7 +215,7 @@ impl Endpoint {
         Ok(self)
     }
 
-    /// For one attempt.
+    /// Sets the time limit for each attempt.
     pub(crate) fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }

@@ -48,7 +48,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    // The older command lines have their own grammar, which must reach them untouched.
+    // The `compat` command lines have their own grammar, so they are handled before clap sees the arguments.
     let outcome = commands::compat::run(&words).unwrap_or_else(|| {
         let matches = args::Cli::command().get_matches();
         let cli = args::Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

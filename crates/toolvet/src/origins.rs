@@ -1,5 +1,5 @@
-//! `--source-root`: finds where each tool is written. One that reading the source does not show is searched for by its
-//! text, and where that match is in doubt, nothing is pointed at.
+//! `--source-root`: finds where each tool is written. A tool that the source reader does not find is searched for by
+//! its name and description. If that match is uncertain, the tool gets no source location.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
@@ -20,10 +20,10 @@ const EXTENSIONS: [&str; 10] = ["py", "ts", "tsx", "mts", "js", "jsx", "mjs", "c
 /// near the word "tool", since any function or field may have the same name.
 const DECLARES: [&str; 6] = ["name:", "name=", "name\":", "tool(", "def", "fn"];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
-/// In bytes.
+/// The greatest distance, in bytes, that counts as near.
 const NEAR: usize = 200;
 
-/// Where each file, by its index, has something.
+/// Search results for each file, by the file's index.
 type Places<T> = BTreeMap<usize, T>;
 
 /// Where one file has a tool's name.
@@ -45,7 +45,7 @@ pub(crate) fn attach(root: &Path, settings: &Settings, catalogs: &mut [Catalog])
     for tool in
         catalogs.iter_mut().flat_map(Catalog::tools_mut).filter(|tool| !tool.name().is_empty() && !tool.is_in_program())
     {
-        // Its pointers must be those of MCP's form.
+        // Only a tool in MCP's form can be tied to its source, because the source reader's pointers assume that form.
         let namesakes =
             written.get(tool.name()).filter(|_| tool.schema_pointer() == "/inputSchema").map_or(&[][..], Vec::as_slice);
         match namesakes.iter().find(|other| namesakes.len() == 1 || other.description() == tool.description()) {
@@ -56,7 +56,7 @@ pub(crate) fn attach(root: &Path, settings: &Settings, catalogs: &mut [Catalog])
     if unplaced.is_empty() { Ok(()) } else { search(root, unplaced) }
 }
 
-/// One place that stands for all of a tool.
+/// A single source location, which is used for every part of a tool.
 #[derive(Debug)]
 struct Found(Arc<Source>, Range<usize>);
 
@@ -103,7 +103,7 @@ fn search(root: &Path, mut tools: Vec<&mut Tool>) -> Result<()> {
     Ok(())
 }
 
-/// Whether it is all of a string, or a function's name.
+/// Whether the text in this range is a whole string literal, or the name of a function that is being defined.
 fn is_a_name(text: &str, range: Range<usize>) -> bool {
     let (before, after) = (&text[..range.start], &text[range.end..]);
     QUOTES.iter().any(|&quote| before.ends_with(quote) && after.starts_with(quote))
@@ -139,7 +139,7 @@ fn decide(names: &Places<Names>, descriptions: &Places<Vec<Range<usize>>>) -> Op
         let named = names.get(file).map_or(0, |own| if own.declarations.is_empty() { 1 } else { 2 });
         named + 2 * usize::from(descriptions.contains_key(file))
     };
-    // Of the files that have only the description, two are enough for a tie.
+    // Files that have only the description are all equally strong, so two of them are enough to detect a tie.
     let unnamed = descriptions.keys().filter(|file| !names.contains_key(file)).take(2);
     let files = names.keys().chain(unnamed);
     let best = files.clone().map(strength).max().filter(|&best| best >= 2)?;

@@ -69,7 +69,7 @@ fn stage_fixed(text: &FixedText) -> Result<Staged> {
     Staged::new(path, &[&old[..mark], &body].concat())
 }
 
-/// A new file beside the one that it will replace. That one's mode, and a symlink to it, stay.
+/// A new file, written beside the one that it will replace. The old file's mode is kept, and so is a symlink to it.
 struct Staged {
     file: tempfile::TempPath,
     target: PathBuf,
@@ -87,7 +87,7 @@ impl Staged {
             #[cfg(unix)]
             {
                 use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root can give a file away, and only root's rewrite would change its owner.
+                // Only root's rewrite would change the owner, and only root can set it back, so a failure is ignored.
                 _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
             }
             file.as_file().set_permissions(old.permissions())?;

@@ -10,7 +10,7 @@ use toolvet_core::language::mask::Mask;
 use toolvet_core::language::plain::{is_plain_phrase, is_plain_word};
 use toolvet_core::language::secrets::{is_bare_key, names_a_secret};
 
-/// Hiding a shorter value would eat ordinary words.
+/// Shorter values are not masked, because that would also hide ordinary words.
 const LEAST_BYTES: usize = 6;
 /// From this length, a value that is not words is a secret whatever it is called.
 const LEAST_OPAQUE_BYTES: usize = 12;
@@ -19,7 +19,7 @@ const LEAST_OPAQUE_BYTES: usize = 12;
 struct Known {
     /// The keys, cookies and URL parts that the run was handed.
     handed: Mask,
-    /// Those, and the credentials in its catalogs.
+    /// The secrets of `handed`, and the credentials in the run's catalogs.
     all: Mask,
     /// What was handed under a name that hints at a secret, plain words included.
     suspects: Mask,
@@ -30,7 +30,7 @@ fn known() -> MutexGuard<'static, Known> {
     KNOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Keeps a suspect value, and makes it a secret unless it `is_plain`.
+/// Registers a value as a suspect, and also as a secret unless `is_plain` says that it is ordinary text.
 fn keep_unless(value: &str, is_plain: fn(&str) -> bool) {
     let value = value.trim();
     if value.len() < LEAST_BYTES {
@@ -44,7 +44,7 @@ fn keep_unless(value: &str, is_plain: fn(&str) -> bool) {
     }
 }
 
-/// It is hidden only in what another program says.
+/// Registers a value as a suspect only, so that it is hidden in another program's output but not in reports.
 fn suspect(value: &str) {
     keep_unless(value, |_| true);
 }
@@ -53,7 +53,8 @@ fn keep(secret: &str) {
     keep_unless(secret, is_plain_word);
 }
 
-/// `API_TOKEN=open-sesame` holds a secret, and `AUTH_MODE=read-only` does not.
+/// Registers a named value. Its name decides how plain it must be to pass as ordinary text: `API_TOKEN=open-sesame`
+/// holds a secret, and `AUTH_MODE=read-only` does not.
 fn keep_as(name: &str, value: &str) {
     keep_unless(value, if names_a_secret(name) { is_plain_word } else { is_plain_phrase });
 }
@@ -63,7 +64,7 @@ fn hints_at_a_secret(written: &str) -> bool {
     let marks = ["key", "token", "secret", "pass", "auth", "credential", "cookie", "session", "sig", "pwd"];
     marks.iter().any(|mark| name.contains(mark))
         && !["_file", "_path", "_sock", "_dir", "_type", "author"].iter().any(|end| name.ends_with(end))
-        // A shell keeps its folders in these.
+        // A shell keeps its working folders in these variables, so they are not passwords.
         && !(name.ends_with("pwd") && ["PWD", "OLDPWD"].contains(&written))
 }
 
@@ -107,7 +108,7 @@ pub(crate) fn keep_url(text: &str) {
     }
 }
 
-/// A server inherits the environment, and may print it.
+/// Registers the secrets in the environment, because a server inherits it and may print it.
 pub(crate) fn keep_environment() {
     let variables =
         std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
@@ -147,20 +148,23 @@ pub(crate) fn keep_arguments(command: &[String]) {
     }
 }
 
-/// A server may print its arguments as it fails. Whatever in them is neither words nor a file may be a secret.
+/// Registers as suspects the parts of an argument that are not ordinary words, unless it is a file's path. A server may
+/// print its arguments when it fails.
 fn suspect_parts(word: &str) {
     if !std::path::Path::new(word).exists() {
         word.split(['=', ';', ',', ':', '/', '@']).filter(|part| !is_plain_phrase(part)).for_each(suspect);
     }
 }
 
-/// A hosted server's URL with only those steps of its path that every server has. Any other may be a key.
+/// A hosted server's URL for display. Only common path segments such as `mcp` are shown, because any other may be a
+/// key.
 pub(crate) fn server_address(url: &str) -> String {
     let is_version = |step: &str| step.strip_prefix('v').is_some_and(|digit| digit.len() == 1);
     with_steps(url, |step| ["", "mcp", "sse", "api"].contains(&step) || is_version(step))
 }
 
-/// A page's URL with only those steps of its path that are words, which tell it from the other pages of its site.
+/// A page's URL for display. Only path segments that are words are shown, which is enough to tell the page from others
+/// on its site.
 pub(crate) fn page_address(url: &str) -> String {
     if url.starts_with("file:") { page_label(url) } else { with_steps(url, is_page_name) }
 }
@@ -174,7 +178,7 @@ fn is_page_name(step: &str) -> bool {
 }
 
 fn with_steps(url: &str, is_shown: impl Fn(&str) -> bool) -> String {
-    // The scheme, the gap between its slashes, and the host.
+    // Splitting a URL at `/` gives three parts before the path: the scheme, the empty text between `//`, and the host.
     const BEFORE_THE_PATH: usize = 3;
     let label = page_label(url);
     let shown = |(index, step)| if index < BEFORE_THE_PATH || is_shown(step) { step } else { "***" };
@@ -196,12 +200,13 @@ pub(crate) fn redact(text: &str) -> Cow<'_, str> {
     known().all.hide(text)
 }
 
-/// For lines of a file: what the file gives to names such as `password` is taken out too.
+/// The mask for showing lines of a file. It also hides the values that the file assigns to names such as `password`.
 pub(crate) fn for_lines_of(text: &str) -> Mask {
     known().all.with_assigned(text)
 }
 
-/// For a command line, and for what another program says: there, even a plain word may be the password.
+/// Redacts a command line or another program's output. It hides every suspect, because there even a plain word may be
+/// the password.
 pub(crate) fn redact_log(text: &str) -> String {
     Mask::default().star_out(&known().suspects.hide_known(text)).into_owned()
 }
@@ -222,7 +227,8 @@ pub(crate) fn as_shared(catalogs: &[Catalog]) -> Vec<Catalog> {
     catalogs.iter().map(|catalog| catalog.masked(&known().all)).collect()
 }
 
-/// Two sides as they would be written, so that a masked snapshot still equals its server.
+/// Masks both sides of a comparison as a snapshot would be masked, so that a snapshot still compares equal to its
+/// server.
 pub(crate) fn as_compared(old: &[Catalog], new: &[Catalog]) -> [Vec<Catalog>; 2] {
     let known = known();
     if known.suspects.is_empty() && known.all.is_empty() {

@@ -20,11 +20,12 @@ pub(crate) struct Settings {
     pub(crate) config: Config,
     /// `None` where there is no config.
     pub(crate) file: Option<PathBuf>,
-    /// Whether the nearest config counts. It does not with `--config` or `--no-config`.
+    /// Whether the config is found by searching for the nearest one. It is not with `--config` or `--no-config`.
     pub(crate) is_searched: bool,
     /// What the config's relative paths start from.
     pub(crate) folder: PathBuf,
-    /// Whether the user named the file. One that was only found may open no connection.
+    /// Whether the user named the file. A config that was only found by searching is not allowed to open network
+    /// connections.
     pub(crate) named: bool,
 }
 

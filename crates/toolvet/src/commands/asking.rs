@@ -59,7 +59,7 @@ impl<'a> Caller<'a> {
         Ok(model)
     }
 
-    /// For a run that ends with calls unanswered.
+    /// Rewords the error of a run that ended with unanswered calls.
     pub(super) fn cut_short(&self, error: anyhow::Error) -> anyhow::Error {
         match self.choice.max_calls {
             Some(0) => anyhow!("no call was made, as --max-calls 0 asks"),
@@ -79,7 +79,7 @@ impl Asking {
         Ok(Requests::read(files::display_name(&name), files::read_text(&self.requests)?)?)
     }
 
-    /// With `\n` line ends, so that a checkout on Windows asks the same.
+    /// The system prompt, with `\n` line ends, so that a checkout on Windows sends the same prompt.
     pub(super) fn system_prompt(&self) -> Result<String> {
         let in_file = self.system_file.as_deref().map(files::read_text).transpose()?;
         Ok(in_file.or(self.system.clone()).unwrap_or_default().replace("\r\n", "\n"))
@@ -109,7 +109,8 @@ pub(super) fn one_catalog(loaded: &Loaded, linter: &Linter) -> Result<Catalog> {
     Ok(catalog)
 }
 
-/// A project's servers as one catalog. A model cannot be offered two tools of one name, so that of the larger server is kept.
+/// Joins a project's servers into one catalog. A model cannot be offered two tools with one name, so the tool of the
+/// larger server is kept.
 fn as_one(catalogs: &[Catalog]) -> Catalog {
     let mut homes: BTreeMap<&str, &str> = BTreeMap::new();
     let mut parts = Vec::new();
@@ -129,7 +130,7 @@ fn as_one(catalogs: &[Catalog]) -> Catalog {
     Catalog::merge(".", parts)
 }
 
-/// A model is another party, so every secret is taken out.
+/// The catalog with every secret taken out, because it is sent to a third party's model.
 pub(super) fn as_sent(catalog: &Catalog) -> Catalog {
     secrets::as_shared(std::slice::from_ref(catalog)).swap_remove(0)
 }

@@ -91,7 +91,7 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
             bail!("the llm judge judged nothing, since its API refused: {cause}");
         }
         let passed = report.summary.ok;
-        // As with the catalogs, freeing it would only cost time.
+        // The process is about to end, so freeing the report would only cost time.
         std::mem::forget(report);
         Ok(passed)
     })

@@ -35,7 +35,7 @@ pub(crate) fn run(words: &[String]) -> Option<Result<Exit>> {
     })))
 }
 
-/// As Node reads a file: a byte-order mark stays, and `-` is only a name.
+/// Reads a file as Node does: a byte-order mark is kept, and `-` names a file and not stdin.
 fn read(path: &str) -> Result<String> {
     Ok(String::from_utf8_lossy(&files::read_bytes(&Path::new(".").join(path))?).into_owned())
 }
@@ -109,7 +109,7 @@ fn run_toolmark(words: &[String]) -> Result<Exit> {
         };
         pages.extend(page.load_like_toolmark()?);
     }
-    // The original has no config, so `[judge]` is all that is read from one.
+    // toolmark has no config file, so only the `[judge]` section is read from ours.
     let options = if all("--judge").next().is_some() {
         settings::Settings::nearest(&std::env::current_dir()?)?.config.judge
     } else {

@@ -54,7 +54,7 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
                 Err(error) => trouble = Some(error),
             }
         }
-        // The rewrites were paid for, so they are shown whatever became of the files.
+        // The rewrites cost model calls, so they are printed even if the files could not be edited.
         match args.format {
             Format::Json => console::json(&(to_json(&improvement) + "\n"))?,
             Format::Text => console::styled(&output::trial::improvement::text(&improvement, &texts))?,

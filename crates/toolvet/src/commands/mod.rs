@@ -85,7 +85,8 @@ fn with_sources(
     exit
 }
 
-/// What `check` learns by checking, for the other commands: it keeps the credentials to mask, and says what was not read.
+/// For commands other than `check`: registers the catalogs' credentials for masking, and returns notes on what could
+/// not be read. `check` gets both from its report.
 fn reading_notes(linter: &Linter, loaded: &Loaded) -> Vec<String> {
     secrets::keep_credentials(&credential_mask(&loaded.catalogs));
     let findings = linter.reading_findings(&loaded.catalogs);

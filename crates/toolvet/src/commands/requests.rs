@@ -56,7 +56,7 @@ pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
 
 fn write(path: &Path, mut requests: Vec<Request>, advice: &str) -> Result<()> {
     ensure!(!requests.is_empty(), "there is no usable request to write");
-    // The file is made to be committed, and users paste keys into chats.
+    // Secrets are redacted, because the file is meant to be committed and users paste keys into chats.
     for request in &mut requests {
         request.text = secrets::redact(&request.text).into_owned();
     }

@@ -13,7 +13,7 @@ use toolvet_core::{Embedder, Vector};
 use super::download::{REVISION, TOKENIZER, WEIGHTS};
 use crate::cache::sha256;
 
-/// What all-MiniLM-L6-v2 was trained to read.
+/// The input length that all-MiniLM-L6-v2 was trained for.
 const MOST_TOKENS: usize = 256;
 /// Texts of about one length run together, up to this many tokens.
 const BATCH_TOKENS: usize = 384;
@@ -84,7 +84,8 @@ fn embed(model: &Model, tokenizer: &str, texts: &[String]) -> Result<Vec<Vector>
         batches.push(batch);
         rest = after;
     }
-    // One batch on each core beats all cores on each batch: these models' steps are too small to share.
+    // Each core runs its own batch. That is faster than sharing one batch among the cores, because these models'
+    // operations are too small to split.
     let next = std::sync::Mutex::new(batches.into_iter());
     let work = |_| {
         let pool = Arc::new(ThreadPool::with_num_threads(1));
@@ -103,7 +104,8 @@ fn embed(model: &Model, tokenizer: &str, texts: &[String]) -> Result<Vec<Vector>
     Ok(vectors.into_iter().map(|(_, vector)| vector).collect())
 }
 
-/// BERT takes each Han character and ASCII symbol as a word, and drops format characters. `rten_text` does neither.
+/// Prepares a text to match BERT's tokenizer, which treats each Han character and ASCII symbol as a word and drops
+/// format characters. `rten_text` does neither.
 fn spaced_as_bert(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len() * 2);
     for c in text.chars().filter(|&c| c.is_whitespace() || !is_hidden(c)) {

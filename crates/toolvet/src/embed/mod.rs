@@ -94,7 +94,8 @@ impl Embedder for Cached {
                 found
             });
         }
-        // Stored batch by batch, so that a run that fails late has not paid for nothing.
+        // Each batch is cached as it arrives, so that a later failure does not lose the vectors that were already paid
+        // for.
         for batch in missing.chunks(self.batch_size) {
             for (text, vector) in batch.iter().zip(embed_checked(&*self.inner, batch)?) {
                 self.cache.put(text, &vector.values().iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>());

@@ -23,7 +23,7 @@ pub(crate) struct Module {
     spec: String,
     name: String,
     timeout: Duration,
-    /// `None` after a hang or a crash: the next page starts a new one.
+    /// The Node process. It is `None` after a hang or a crash, and the next page then starts a new one.
     host: Option<Host>,
 }
 
@@ -45,7 +45,8 @@ impl Host {
             Supervised::spawn(&mut command, true).context("a JavaScript judge needs `node` on the PATH")?;
         let (pages, to_write) = mpsc::channel::<String>();
         let (read, lines) = mpsc::sync_channel(16);
-        // A judge that never reads must not block the time limit.
+        // Pages are written on another thread, so that the time limit still applies to a judge that never reads its
+        // input.
         std::thread::spawn(move || to_write.iter().try_for_each(|page| writeln!(stdin, "{page}")));
         read_lines(stdout, move |line| read.send(line).is_ok());
         Ok(Self { _process: process, pages, lines, printed: String::new() })

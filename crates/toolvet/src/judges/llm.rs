@@ -17,7 +17,7 @@ const JOBS: usize = 4;
 
 pub(crate) struct Llm {
     model: Model<'static>,
-    /// Release 0.1 kept only the number of each answer, in a folder of its own.
+    /// The cache of release 0.1, which stored only each answer's numeric value, in a separate folder.
     first_cache: Cache,
     pub(super) refusal: Option<String>,
 }

@@ -83,7 +83,7 @@ pub(crate) fn run(judges: &mut [Judge], catalogs: &[Catalog], options: &JudgeOpt
     if judges.is_empty() {
         return Vec::new();
     }
-    // A judge is another party, and may quote what it is shown.
+    // The run's secrets are masked, because a judge is a third party and may quote what it is shown.
     let catalogs = secrets::as_written(catalogs);
     let mut opinions = Vec::new();
     for judge in judges {

@@ -20,13 +20,13 @@ const NO_FOLDER: &str = "there is no home folder to keep a sign-in in";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Freshness {
-    /// Renewed only if it has run out.
+    /// Use the stored token, and renew it only if it has expired.
     AsStored,
-    /// The server has turned it down.
+    /// Renew the token, because the server has refused it.
     Renewed,
 }
 
-/// A token sent in the clear could be read on the way.
+/// Whether a token sent to this URL is safe from being read on the way: the URL is HTTPS, or HTTP on loopback.
 fn is_private(url: &Url) -> bool {
     let is_loopback = match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
@@ -45,7 +45,7 @@ fn parsed(url: &str) -> Result<Url> {
 async fn manager(url: &Url) -> Result<(AuthorizationManager, InMemoryCredentialStore)> {
     http::use_tls();
     let memory = InMemoryCredentialStore::new();
-    // A company's sign-in often has a private address.
+    // Private addresses are allowed, because a company's sign-in server often has one.
     let mut manager = AuthorizationManager::new_allowing_private_addresses(page_label(url.as_str())).await?;
     manager.set_credential_store(memory.clone());
     Ok((manager, memory))
@@ -72,7 +72,7 @@ pub(crate) fn login(args: &args::Login) -> Result<Exit> {
             label
         }));
     }
-    // A sign-in often serves a whole host, so it succeeds for a mistyped path too.
+    // One sign-in often covers a whole host, so it also succeeds for a mistyped path. Listing the tools catches that.
     sources::try_listing(&args.url)
         .with_context(|| format!("signed in, but {label} lists no tools; is that the server's whole address?"))?;
     console::aside(&format!("Signed in. `toolvet check --mcp {label}` now lists its tools."));
@@ -110,7 +110,8 @@ async fn sign_in(args: &args::Login, url: &Url, slot: &Slot, timeout: Duration) 
     console::aside(&format!("Sign in at this address:\n{page}"));
     if !args.no_browser {
         let page = page.to_string();
-        // A text browser would block, and the address is there for where none opens.
+        // The browser is opened on another thread, because a text browser would block. If none opens, the user has the
+        // printed address.
         std::thread::spawn(move || _ = webbrowser::open(&page));
     }
     let arrival = redirect.wait(timeout)?;

@@ -13,7 +13,7 @@ pub(super) struct Redirect {
     pub(super) url: Url,
 }
 
-/// The browser's request, which waits to be told how it went.
+/// The browser's request to the redirect address. It stays open until it is told the result of the sign-in.
 pub(super) struct Arrival {
     request: Request,
     query: HashMap<String, String>,
@@ -46,7 +46,7 @@ impl Arrival {
         self.query.get(key).map(String::as_str)
     }
 
-    /// `state` is what the browser was sent off with.
+    /// The authorization code. `state` is the value that was sent with the sign-in request, and it must match.
     pub(super) fn code(&self, state: &str) -> Result<&str> {
         if self.get("state") != Some(state) {
             bail!("the browser came back with the wrong `state`, so its answer is not to this sign-in");

@@ -17,7 +17,8 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Login {
     version: u32,
-    /// As it was at sign-in, so that a refresh token goes nowhere else, whatever the server says later.
+    /// The metadata as it was at sign-in. Keeping it means that the server cannot later redirect a refresh token
+    /// elsewhere.
     pub(super) metadata: AuthorizationMetadata,
     pub(super) client_secret: Option<String>,
     pub(super) credentials: StoredCredentials,
@@ -46,7 +47,7 @@ impl Login {
 pub(super) struct Slot(PathBuf);
 
 impl Slot {
-    /// A server is its origin and its path.
+    /// The file for a server. A server is identified by the origin and the path of its URL.
     pub(super) fn of(url: &url::Url) -> Option<Self> {
         let name = sha256(page_label(url.as_str()).trim_end_matches('/'));
         Some(Self(dirs::data_local_dir()?.join("toolvet/logins").join(format!("{name}.json"))))
@@ -79,7 +80,7 @@ impl Slot {
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
             folders.recursive(true).create(folder)?;
-            // A temporary file is private from the start.
+            // A temporary file is readable only by its owner from the moment that it is created.
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(&serde_json::to_vec(login)?)?;
             Ok(file.into_temp_path().persist(&self.0)?)
@@ -87,7 +88,7 @@ impl Slot {
         write().with_context(|| format!("cannot keep the sign-in in {}", folder.display()))
     }
 
-    /// Whether there was one.
+    /// Deletes the stored sign-in, and returns whether there was one.
     pub(super) fn clear(&self) -> Result<bool> {
         match fs::remove_file(&self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),

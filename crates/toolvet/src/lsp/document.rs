@@ -40,7 +40,8 @@ pub(super) fn name_of(uri: &Uri) -> String {
     path.map_or(uri.as_str().into(), |path| project::absolute(&path).to_string_lossy().into())
 }
 
-/// An editor sends every file of a language, so one that has no tools gives nothing, and no error.
+/// Reads a document's tools. An editor sends every file of a language, so a file with no tools gives an empty result
+/// and not an error.
 fn read(source: &Source, settings: &Settings, buffers: &Buffers, purpose: Purpose) -> Result<Loaded> {
     let target = Target::of(source.name(), settings)?.with_buffers(buffers);
     match &target.part {
@@ -60,7 +61,7 @@ fn check(source: &Source, buffers: &Buffers, purpose: Purpose) -> Result<Checked
     if loaded.catalogs.is_empty() {
         return Ok(Checked::default());
     }
-    // A fault in the config has an offset in that file, which means nothing in this one.
+    // Only the message of a config error is kept. Its offset is in the config file, and means nothing in this document.
     let settings = settings.map_err(|error| anyhow!("{error:#}"))?;
     // A baseline that is yet to be written accepts nothing.
     let baseline =

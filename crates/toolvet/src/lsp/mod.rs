@@ -59,7 +59,7 @@ struct Server {
 }
 
 impl Server {
-    /// Gives the document that the notification changed, if any.
+    /// Applies a notification, and returns the document that it changed, if any.
     fn take_in(&mut self, notification: Notification) -> Option<Uri> {
         let (uri, text) = match notification.method.as_str() {
             DidOpenTextDocument::METHOD => {

@@ -1,4 +1,5 @@
-//! Messages over stdin and stdout. The library's own reader would allocate whatever size a header claims.
+//! Carries messages over stdin and stdout. The library's own reader is not used, because it allocates whatever size a
+//! header claims.
 
 use std::io::{BufRead, Read};
 

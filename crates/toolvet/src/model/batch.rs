@@ -1,4 +1,5 @@
-//! Prompts put to a model side by side. Each answer is cached as it arrives, so nothing that ends a run can lose it.
+//! Sends prompts to a model in parallel. Each answer is cached as it arrives, so that none is lost if the run ends
+//! early.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -12,7 +13,8 @@ use super::Model;
 use crate::http::Failure;
 use crate::process;
 
-/// Failures in a row after which the rest are not asked: of a wrong address or key, of a run with no answer yet, and of any kind.
+/// How many failures in a row stop the batch. The first limit is for a wrong address or key, and the second for other
+/// failures before any answer. The third applies once there has been an answer.
 const MOST_OF_THE_ENDPOINT: usize = 3;
 const MOST_AT_THE_START: usize = 12;
 const MOST_IN_A_ROW: usize = 32;
@@ -23,7 +25,7 @@ pub(super) struct Batch<'a> {
     pub(super) model: &'a Model<'a>,
     pub(super) prompts: &'a [Prompt],
     pub(super) deadline: Instant,
-    /// It is given the prompt's index.
+    /// Whether a reply is usable. Its first argument is the prompt's index.
     pub(super) is_usable: &'a (dyn Fn(usize, &Reply) -> bool + Sync),
     pub(super) stops_at_first_failure: bool,
 }

@@ -5,19 +5,19 @@ use toolvet_core::chat::Api;
 
 use crate::http::{self, Endpoint};
 
-/// That of the SDK that the tests hold this client to.
+/// The API version that is sent by the SDK which the tests compare this client with.
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 
 pub(crate) struct Host<'a> {
     pub(crate) api: Api,
     pub(crate) model: &'a str,
-    /// `None` for the provider's own.
+    /// The base URL, or `None` for the provider's own.
     pub(crate) url: Option<&'a str>,
     /// The variable with the key for this host, whoever runs it.
     pub(crate) key_variable: &'static str,
 }
 
-/// With no URL, a model's name tells whose it is.
+/// The API to use by default. If no URL is given, it is guessed from the model's name.
 pub(crate) fn usual_api(model: &str, url: Option<&str>) -> Api {
     match url {
         None if model.starts_with("claude") => Api::Anthropic,
@@ -35,7 +35,8 @@ impl Host<'_> {
         })
     }
 
-    /// So that a forgotten `--model-url` sends no tools to a provider.
+    /// Fails if there is neither a URL nor a key, so that forgetting `--model-url` does not send the tools to a
+    /// provider.
     pub(crate) fn ensure_has_key(&self) -> Result<()> {
         ensure!(
             self.url.is_some() || http::key_for(self.base(), self.key_variable).is_some(),

@@ -36,7 +36,7 @@ impl Budget {
 
 pub(crate) struct CallOptions<'a> {
     pub(crate) retries: usize,
-    /// For one attempt.
+    /// The time limit for each attempt.
     pub(crate) timeout: Duration,
     /// How many calls run side by side.
     pub(crate) jobs: usize,
@@ -67,14 +67,15 @@ impl<'a> Model<'a> {
         self.endpoint.label()
     }
 
-    /// A run that is cut short would lose what it paid for.
+    /// Fails if answers cannot be cached, because a run that is cut short would then lose the answers that it paid for.
     pub(crate) fn ensure_cache_is_writable(&self) -> Result<()> {
         self.cache
             .probe()
             .context("answers cannot be cached; set TOOLVET_CACHE_DIR to a writable folder, or use --no-cache")
     }
 
-    /// All or nothing, for a judge. A reply that is not `usable` is a failure, and is not cached.
+    /// Returns a reply to every prompt, or else a failure, as a judge needs. A reply that fails `is_usable` counts as a
+    /// failure, and is not cached.
     pub(crate) fn ask_all(
         &self,
         prompts: &[Prompt],
@@ -101,7 +102,7 @@ impl<'a> Model<'a> {
         body
     }
 
-    /// What its answer is cached under, and its size.
+    /// The cache key for a prompt's answer, and the size of its request in bytes.
     fn key(&self, prompt: &Prompt) -> (String, usize) {
         let body = self.body(prompt).to_string();
         (cache::sha256(format!("{} {body}", prompt.draw)), body.len())
@@ -114,7 +115,7 @@ impl<'a> Model<'a> {
     fn call(&self, prompt: &Prompt, deadline: Instant) -> Result<Reply, Failure> {
         let reply = self.endpoint.post(&self.body(prompt), deadline)?;
         let mut reply = self.api.reply(&reply).map_err(|cause| Failure::unusable(secrets::redact_log(&cause)))?;
-        // A gateway may echo the key.
+        // Secrets are masked in the reply, because a gateway may echo the key.
         let handed = secrets::handed();
         let call = reply.call.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
         for text in call.chain([&mut reply.text]) {

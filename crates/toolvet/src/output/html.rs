@@ -40,7 +40,7 @@ pub(super) fn render(run: &Run<'_>) -> String {
         super::conclusion(report),
         counts(report),
     );
-    // The last holds those of the sources that could not be read.
+    // The extra last list holds the findings about sources that could not be read.
     let mut by_catalog = vec![Vec::new(); report.catalogs.len() + 1];
     for finding in &report.findings {
         by_catalog[finding.catalog_index.unwrap_or(report.catalogs.len())].push(finding);

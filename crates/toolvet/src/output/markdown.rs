@@ -7,7 +7,7 @@ use toolvet_core::syntax::sanitize::visible;
 
 use super::{place, totals, verdicts};
 
-/// A comment on GitHub holds 65,536 characters.
+/// Findings are limited because a comment on GitHub holds at most 65,536 characters.
 const MOST_FINDINGS: usize = 50;
 
 /// Catalog text in a code span, where it can be no link, image, mention or markup.

@@ -27,7 +27,7 @@ pub(crate) struct Run<'a> {
     pub(crate) linter: &'a Linter,
     pub(crate) verbose: bool,
     pub(crate) advice: bool,
-    /// Whether they were asked for. A set-up has them counted for its table too.
+    /// Whether token counts were asked for. For a client's set-up they are counted anyway, for its table of servers.
     pub(crate) tokens: bool,
 }
 

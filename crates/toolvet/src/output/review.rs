@@ -16,7 +16,8 @@ use super::markdown::literal;
 use super::{graded, headline};
 use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
 
-/// Of each list but the changes. A comment on GitHub holds 65,536 characters, so Markdown cuts the changes too.
+/// The most rows in each list other than the changes. In Markdown the changes are cut too, because a comment on GitHub
+/// holds at most 65,536 characters.
 const MOST_ROWS: usize = 15;
 const MOST_MARKDOWN_BYTES: usize = 50_000;
 const MOST_EXAMPLE_BYTES: usize = 400;
@@ -35,7 +36,8 @@ fn pieces(change: &Difference) -> Vec<Piece> {
     change.old.as_ref().zip(change.new.as_ref()).map(|(old, new)| marked_words(old, new)).unwrap_or_default()
 }
 
-/// A call that is cut would no longer be the call.
+/// The example call of a change. A long one is replaced by a note, because a shortened call would not be a valid
+/// example.
 fn example(change: &Difference) -> Option<String> {
     let call = change.example.as_ref()?.to_string();
     Some(if call.len() <= MOST_EXAMPLE_BYTES { call } else { "a long call, which --format json has".into() })

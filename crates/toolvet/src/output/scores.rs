@@ -56,7 +56,7 @@ fn gains(out: &mut String, scores: &Scores) {
     out.push('\n');
 }
 
-/// A sample is shown the first time that it is of use.
+/// Prints a tool's advice. Each sample is printed only the first time that it applies.
 fn advice<'a>(out: &mut String, tool: &'a ToolScore, sampled: &mut Vec<&'a str>) {
     for (deduction, points) in tool.advice() {
         let at = &deduction.location;

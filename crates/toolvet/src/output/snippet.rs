@@ -13,7 +13,7 @@ use crate::secrets;
 /// Catalogs are often one line of a megabyte, so only a window of a line is shown.
 const BYTES_BEFORE: usize = 36;
 const BYTES_SHOWN: usize = 100;
-/// How far past the window a secret that reaches into it is looked for.
+/// Secrets are searched for this far outside the window, in case one reaches into it.
 const SECRET_REACH: usize = 4096;
 const MOST_RELATED: usize = 2;
 /// Room for a window whose every character is shown as an escape.
@@ -59,12 +59,13 @@ pub(super) fn render(run: &Run<'_>, finding: &Finding) -> String {
     }
     let rendered = Renderer::styled().term_width(WIDTH).render(&groups);
     let mut lines: Vec<&str> = rendered.lines().collect();
-    // Where two groups meet, each draws an empty line.
+    // Where two groups meet, each draws an empty line, and one is enough.
     lines.dedup();
     lines.join("\n") + "\n"
 }
 
-/// A snippet cannot give its own column, since it holds only a window of its line.
+/// The file, line and column to show. They are given separately, because a snippet holds only a window of its line and
+/// would get the column wrong.
 fn origin_of(at: &Location) -> Origin<'_> {
     Origin::path(visible(&at.path)).line(at.line).char_column(at.column)
 }

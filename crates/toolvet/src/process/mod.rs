@@ -68,7 +68,7 @@ pub(crate) fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Ordering::SeqCst)
 }
 
-/// Ctrl-C lets `work` end first, for a short while. It must watch `is_interrupted`.
+/// Runs `work`, and makes Ctrl-C wait a short while for it to finish. `work` must check `is_interrupted`.
 pub(crate) fn finishing_on_interrupt(work: impl FnOnce()) {
     drop(live());
     IS_FINISHING.store(true, Ordering::SeqCst);
@@ -79,7 +79,7 @@ pub(crate) fn finishing_on_interrupt(work: impl FnOnce()) {
     }
 }
 
-/// A process that was just killed may still be writing there.
+/// Removes a folder. It retries for a while, because a process that was just killed may still be writing there.
 fn remove(folder: &Path) {
     wait_until(Duration::from_secs(2), || std::fs::remove_dir_all(folder).is_ok() || !folder.exists());
 }

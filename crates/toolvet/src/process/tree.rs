@@ -1,6 +1,6 @@
 //! Kills a process with all that it started.
 
-/// Each child gets this variable, with a value of its own, and hands it down.
+/// An environment variable that marks a child and its descendants. Each child gets a value of its own.
 pub(super) const MARK: &str = "TOOLVET_PROCESS";
 
 #[derive(Clone, PartialEq, Eq)]
@@ -28,7 +28,8 @@ impl Tree {
         _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &self.root.to_string()]).output();
     }
 
-    /// A process may leave its group, and outlive its parent. Where there is a `/proc`, the mark still shows whose it is.
+    /// The ids of the processes in this tree. A process may leave its group and outlive its parent, so they are found
+    /// by their mark in `/proc`, on systems that have it.
     #[cfg(unix)]
     fn members(&self) -> Vec<u32> {
         let marked = format!("{MARK}={}", self.mark);
@@ -45,7 +46,7 @@ impl Tree {
                 others.extend(parent.map(|parent| (id, parent)));
             }
         }
-        // A child may have been given an environment of its own.
+        // A child may have been started without the mark, so the children of every member are added too.
         let mut next = 0;
         while let Some(&member) = members.get(next) {
             members.extend(others.extract_if(.., |(_, parent)| *parent == member).map(|(id, _)| id));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::files::read_text;
 
-/// `server` is the file that makes it.
+/// Guesses the command. `server` is the source file that creates the server.
 pub(crate) fn guess(server: &Path) -> Option<Vec<String>> {
     let words = match server.extension()?.to_str()? {
         "py" => python_script().unwrap_or_else(|| vec!["python".into(), server.to_string_lossy().into()]),
@@ -18,7 +18,7 @@ pub(crate) fn guess(server: &Path) -> Option<Vec<String>> {
     Some(words)
 }
 
-/// Of several, the one that says that it is a server.
+/// The first name that contains "mcp" or "server", or else the first name.
 fn likeliest<'a>(names: impl Iterator<Item = &'a String>) -> Option<&'a String> {
     names.min_by_key(|name| !name.contains("mcp") && !name.contains("server"))
 }

@@ -13,7 +13,7 @@ use crate::sources::Loaded;
 pub(crate) enum Leftovers {
     #[default]
     Kept,
-    /// Beside a snapshot, they would hide that a tool has left the source.
+    /// They are dropped. In a comparison with a snapshot, they would hide that a tool was removed from the source.
     Dropped,
 }
 
@@ -21,7 +21,8 @@ pub(crate) enum Leftovers {
 struct InSource<'a>(HashMap<&'a str, Vec<&'a Tool>>);
 
 impl InSource<'_> {
-    /// A stale copy may differ in its text or in its parameters. A tool that differs in both only has the same name.
+    /// Whether a tool is a copy of one in the source. A stale copy may differ in its description or in its parameters,
+    /// but a tool that differs in both merely has the same name.
     fn has(&self, tool: &Tool) -> bool {
         let parameters = |tool: &Tool| {
             let properties = tool.schema().and_then(|schema| schema.get("properties"));
@@ -41,9 +42,10 @@ impl InSource<'_> {
     }
 }
 
-/// Takes the repeated tools out of the catalog files that were found beside source.
+/// Removes the tools that repeat the source from the catalog files that were found beside it.
 ///
-/// The sides of a comparison are settled together. A tool that has left the source must not seem to stay through a stale file.
+/// Both sides of a comparison are handled together. Otherwise a stale file could make a tool that was removed from the
+/// source seem to be still there.
 pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
     let found: Vec<Vec<Catalog>> = sides.iter_mut().map(|side| std::mem::take(&mut side.found_files)).collect();
     let mut in_source = InSource(HashMap::new());
@@ -69,7 +71,8 @@ pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
     }
 }
 
-/// What is still read of a copy. An attack is, wherever it stands.
+/// The part of a copied catalog that is still checked. If leftovers are kept, so is every tool with a safety finding,
+/// even one that repeats the source.
 fn rest_of(copy: &Catalog, in_source: &InSource<'_>, leftovers: Leftovers) -> Loaded {
     let rest = match leftovers {
         Leftovers::Dropped => copy.narrowed(|_| false),

@@ -1,6 +1,6 @@
-//! What a path means: its root, its source, its catalog files, and what is left out.
+//! Resolves a path into a project: its root, its source, its catalog files, and what is left out.
 //!
-//! Every command and the editor read through this, whether from the disk, from unsaved buffers or from a commit.
+//! Every command and the editor read through this module, whether from the disk, from unsaved buffers or from a commit.
 
 pub(crate) mod command;
 mod copies;
@@ -29,18 +29,18 @@ pub(crate) use self::tree::disk::Buffers;
 use self::tree::disk::Disk;
 use crate::settings::Settings;
 
-/// Its paths are relative to its root, so that nothing depends on the working folder.
+/// A project. Its paths are relative to its root, so that nothing depends on the working folder.
 #[derive(Clone)]
 pub(crate) struct Project {
     root: PathBuf,
     /// False where no config, repository or manifest shows where the project ends.
     has_bounds: bool,
     tree: Arc<dyn Tree>,
-    /// Before any folder's config is taken in.
+    /// The initial selection of files, before the configs of any folders are added to it.
     selection: Selection,
     /// Whether the folder that was asked for has a config, and the run's rules come from elsewhere.
     has_unused_config: bool,
-    /// The folder that findings name files from. `None` gives absolute paths.
+    /// The folder that paths in findings are relative to. `None` gives absolute paths.
     shown_from: Option<PathBuf>,
 }
 
@@ -138,7 +138,7 @@ impl Target {
         Locator::new([typed], settings)?.target(typed)
     }
 
-    /// As it would be once these texts are saved.
+    /// The same target, with these unsaved texts in place of their files.
     pub(crate) fn with_buffers(&self, buffers: &Buffers) -> Self {
         self.on(Arc::new(Disk::with(buffers.clone())))
     }
@@ -169,7 +169,8 @@ impl Target {
         portable(self.own_path())
     }
 
-    /// For the catalogs of its file, where something else has read that under the name that was typed.
+    /// Names catalogs from the project's root, for a caller that has read the target's file itself, under the path that
+    /// was typed.
     pub(crate) fn name_catalogs(&self, catalogs: &mut [Catalog]) {
         self.project.name_after(self.own_path(), &self.project.tree.label(&self.typed), catalogs);
     }

@@ -22,7 +22,7 @@ pub(crate) struct Program {
 /// A project's files as the source reader asks for them.
 struct SourceFiles<'a> {
     project: &'a Project,
-    /// Those that are there and cannot be read, with the cause.
+    /// The files that exist but cannot be read, each with the cause.
     failures: Mutex<BTreeMap<PathBuf, String>>,
 }
 
@@ -33,7 +33,8 @@ impl Files for SourceFiles<'_> {
         let note = |error: &anyhow::Error| {
             self.failures.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), format!("{error:#}"));
         };
-        // A stray byte in a comment must not hide a file's tools. Such a file is never edited.
+        // Invalid bytes are replaced, because a stray byte in a comment must not hide a file's tools. Such a file is
+        // never edited.
         bytes.and_then(|bytes| Ok(encoding_of(path, &bytes)?.decode(&bytes).0.into_owned())).inspect_err(note).ok()
     }
 
@@ -108,7 +109,8 @@ impl Project {
     }
 }
 
-/// The edited source must parse as well as it did, and give the fixed tools. `unsaved` are the texts that it was read with.
+/// Checks that the edited source parses as well as it did before, and gives the fixed tools. `unsaved` holds the
+/// buffers that the source was first read with.
 pub(crate) fn read_back(
     programs: &[Program],
     unsaved: &Buffers,

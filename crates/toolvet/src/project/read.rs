@@ -18,7 +18,8 @@ use crate::sources::{Loaded, Unread, texts};
 
 const EXTENSIONS: [&str; 6] = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml"];
 const PACKAGING: [&str; 4] = ["package.json", "package-lock.json", "composer.json", "pnpm-lock.yaml"];
-/// A folder that nothing marks as a project may be a home folder, so only this many levels of it are searched for uses.
+/// A folder that is not marked as a project may be a home folder, so only this many levels of it are searched for code
+/// that uses the source.
 const LEVELS_WITH_NO_BOUNDS: usize = 3;
 /// How much of a file that cannot be read is looked at, to tell whether it is a catalog.
 const GLIMPSE_BYTES: usize = 1 << 20;
@@ -54,7 +55,8 @@ pub(super) fn may_be_catalog(path: &Path) -> bool {
 }
 
 impl Target {
-    /// The catalog files of a folder are in `found_files`, until `settle_copies` has seen them.
+    /// Reads the target. A folder's catalog files stay in `found_files` until `settle_copies` has removed the repeated
+    /// tools.
     pub(crate) fn read(&self, intent: &Intent) -> Result<Loaded> {
         let (loaded, doubts) = match &self.part {
             Part::CatalogFile(_) => return self.read_catalog_file(intent.purpose),
@@ -110,7 +112,8 @@ impl Target {
         paths.iter().filter(|path| is_source(path) || may_be_catalog(path)).map(|path| project.shown(path)).collect()
     }
 
-    /// Whether a check of the whole project passes over it, as it does a test or what the config excludes.
+    /// Whether a check of the whole project would skip this target, as it does tests and paths that the config
+    /// excludes.
     pub(crate) fn is_left_out_of_project(&self) -> bool {
         self.project.has_bounds && self.project.role(Path::new(""), self.own_path()) > PathRole::Built
     }
@@ -125,7 +128,7 @@ impl Target {
 }
 
 impl Project {
-    /// It also gives the reasons why there may be more tools.
+    /// Reads a folder's tools. It also returns the reasons why there may be more.
     fn read_folder(&self, folder: &Path, intent: &Intent) -> (Loaded, Vec<String>) {
         let mut listing = self.walk(folder, Wanted::Own);
         listing.files.retain(|path| intent.leaves_out.as_ref().is_none_or(|other| self.absolute(path) != *other));
@@ -169,7 +172,8 @@ impl Project {
         }
         let built = self.program_of(self.walk(folder, Wanted::Built).files);
         let mut reading = built.read(None);
-        // A bundle that is too large to read is no sign of tools, where the source has none.
+        // If the build output has no tools either, its faults are dropped: a bundle that is too large to read does not
+        // suggest that there are any.
         if reading.catalogs.is_empty() {
             reading.faults.clear();
         }
@@ -200,7 +204,7 @@ impl Project {
         program.read(Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
     }
 
-    /// The files that may use what is in the folder.
+    /// The files whose code may use the code in this folder.
     fn users_around(&self, folder: &Path) -> Vec<PathBuf> {
         let is_apart = folder.starts_with("..") || folder.is_absolute();
         let (start, levels) = match () {
@@ -211,7 +215,7 @@ impl Project {
         self.walk(start, Wanted::Users(levels)).files
     }
 
-    /// Adds a reading to what is loaded, and gives its doubts.
+    /// Adds a reading to `loaded`, and returns the reasons why there may be more tools.
     fn take_in(&self, loaded: &mut Loaded, program: Program, reading: Reading) -> Vec<String> {
         for fault in reading.faults {
             loaded.fail(Unread { file: Some(self.shown(&fault.path)), message: fault.message });
@@ -240,7 +244,8 @@ impl Project {
         Ok(loaded)
     }
 
-    /// A program that loads a catalog file looks its handlers up by the tools' names.
+    /// Marks the tools whose names occur in the program, so that no fix renames them. A program that loads a catalog
+    /// file looks its handlers up by those names.
     fn mark_names_in_source(&self, program: &Program, catalogs: &mut [Catalog]) {
         let names: Vec<String> = catalogs.iter().flat_map(Catalog::tools).map(|tool| tool.name().into()).collect();
         let Some(searcher) = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty()) else { return };
@@ -288,7 +293,8 @@ impl Project {
         Ok((loaded, doubts))
     }
 
-    /// The source that may bear on a file: its package's, or with no manifest, that of its own folder.
+    /// The source files that may affect a file's tools: those of its package, or of its own folder if there is no
+    /// manifest.
     fn program_around(&self, file: &Path) -> Program {
         let has_manifest = |folder: &&Path| root::has_manifest(&self.absolute(folder), |path| self.tree.is_file(path));
         let mut paths = match file.ancestors().skip(1).find(has_manifest) {

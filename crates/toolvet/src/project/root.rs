@@ -6,7 +6,8 @@ use crate::settings::Settings;
 
 const MANIFESTS: [&str; 4] = ["package.json", "pyproject.toml", "go.mod", "setup.py"];
 
-/// The path from the top, with the links in its folders followed. Its last part stays, since that may be a pipe.
+/// The absolute path, with the links in its folders followed. A link in the last part is not followed, since that may
+/// be a pipe.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     let whole = std::env::current_dir().unwrap_or_default().join(path);
     let is_plain = path.is_relative() && !path.iter().any(|part| part == "..");

@@ -30,11 +30,12 @@ const SIDE_FOLDERS: [&str; 6] = ["example", "examples", "samples", "docs", "docs
 const BUILD_OUTPUT: [&str; 3] = ["dist", "build", "out"];
 const GLOB_SIGNS: [char; 4] = ['*', '?', '[', '{'];
 
-/// What a file or a folder is to the project. What is in a folder is at least as far from its own code as the folder.
+/// The role of a file or a folder in the project, ordered from its own code to foreign code. What is inside a folder
+/// has the folder's role or a later one, unless `include` names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PathRole {
     Own,
-    /// It is read only where it is all there is, as in a published package.
+    /// Build output. It is read only if the project's own source has no tools, as in a published package.
     Built,
     /// It is not checked, though it may use the project's code.
     Aside,
@@ -95,7 +96,7 @@ impl Choice {
         if is_pyproject && !text.contains("toolvet") {
             return Ok(None);
         }
-        // The parser's own message would quote a line, which may hold a key.
+        // The parser's own message is dropped, because it quotes a line, which may hold a key.
         let whole: toml::Value = toml::from_str(&text).ok().context("its config is not valid TOML")?;
         let config = if is_pyproject { whole.get("tool").and_then(|tools| tools.get("toolvet")) } else { Some(&whole) };
         let patterns = |key: &str| -> Result<Vec<String>> {
@@ -127,11 +128,11 @@ impl Selection {
         Ok(Self { choices: vec![Arc::new(named)], finds_configs: false })
     }
 
-    /// Takes in the folder's own config. For a commit, today's config counts as well as the commit's.
+    /// Adds the folder's own config. For a commit, both the config on the disk and the one in the commit apply.
     pub(super) fn enter(&mut self, folder: &Path, tree: &dyn Tree) -> Result<()> {
         if self.finds_configs {
             self.choices.extend(Choice::found_in(folder, &Disk::default())?.map(Arc::new));
-            // An old config that is broken can no longer be mended.
+            // Errors in a commit's config are ignored, because the user cannot fix an old commit.
             let of_commit = tree.is_past().then(|| Choice::found_in(folder, tree).ok().flatten());
             self.choices.extend(of_commit.flatten().map(Arc::new));
         }
@@ -146,14 +147,15 @@ impl Selection {
         self.choices.iter().any(|choice| choice.matches(&choice.exclude, path))
     }
 
-    /// Whether a folder that is skipped must still be looked into. A wildcard does not reach into a dependency.
+    /// Whether a skipped folder must still be entered, because `include` may match something in it. A wildcard does not
+    /// reach into a dependency.
     pub(super) fn may_include_below(&self, folder: &Path, role: PathRole) -> bool {
         let reaches =
             |start: &PathBuf| start.starts_with(folder) || (folder.starts_with(start) && role != PathRole::Foreign);
         self.include_starts().any(reaches)
     }
 
-    /// The paths of `include`, as far as they are spelled out.
+    /// The part of each `include` pattern before its first wildcard.
     pub(super) fn include_starts(&self) -> impl Iterator<Item = &PathBuf> {
         self.choices.iter().flat_map(|choice| &choice.include_starts)
     }

@@ -78,7 +78,8 @@ impl Project {
         walk.listing
     }
 
-    /// A config above the folder that cannot be read is reported where it is the run's own.
+    /// The selection from the configs above a folder. Errors are ignored here, because a broken config is reported when
+    /// it is the one that the run uses.
     fn selection_above(&self, folder: &Path) -> Selection {
         let mut selection = self.selection.clone();
         for around in folder.ancestors().skip(1) {
@@ -179,7 +180,8 @@ impl Walk<'_> {
         self.listing.notes.extend(absent.map(note));
     }
 
-    /// A submodule is another project, so a run without it does not fail. It must not seem to have been checked, though.
+    /// Adds a note for each submodule that is not checked out. A submodule is another project, so the run does not
+    /// fail, but it must not seem to have been checked.
     fn note_absent_submodules(&mut self, folder: &Place, absolute: &Path) {
         let listed = self.project.tree.bytes(&absolute.join(".gitmodules")).unwrap_or_default();
         for line in String::from_utf8_lossy(&listed).lines() {
@@ -194,7 +196,8 @@ impl Walk<'_> {
         }
     }
 
-    /// `None` for what the config excludes.
+    /// The role of an entry. `None` if the config excludes it, unless the walk is looking for users of the project's
+    /// code.
     fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<PathRole> {
         let selection = &folder.selection;
         let by_name = folder.role.max(PathRole::by_name(&entry.name));

@@ -16,7 +16,8 @@ use crate::args::Sources;
 use crate::project::{Locator, Part, Target};
 use crate::settings::Settings;
 
-/// With no source named: the set-up of a `--client`, or piped text, or else the project in this folder.
+/// The sources that were named. If there are none, it is the set-up of a `--client`, or piped text, or else the project
+/// in the working folder.
 pub(crate) fn specs_or_project(args: &Sources, matches: &ArgMatches, settings: &Settings) -> Result<Vec<Spec>> {
     let specs = asked_for(args, matches, settings)?;
     if !specs.is_empty() {
@@ -59,7 +60,7 @@ fn on_disk(path: &str, locator: &Locator<'_>) -> Result<Spec> {
     Ok(if path == "-" { Spec::Stdin } else { Spec::OnDisk(locator.target(path)?) })
 }
 
-/// A path of the config, from the working folder if it is within that.
+/// Resolves a path from the config. The result is relative to the working folder if it is inside that folder.
 fn in_config(relative: &str, settings: &Settings) -> PathBuf {
     let path = settings.folder.join(relative);
     let here = std::env::current_dir().unwrap_or_default();

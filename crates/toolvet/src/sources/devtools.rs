@@ -109,7 +109,7 @@ impl Devtools {
         };
         match message["method"].as_str() {
             Some("Page.loadEventFired") => self.loaded = true,
-            // An open dialog stops the page's scripts.
+            // Dialogs are dismissed, because an open one stops the page's scripts.
             Some("Page.javascriptDialogOpening") => {
                 _ = self.send("Page.handleJavaScriptDialog", json!({ "accept": false }))?
             }

@@ -67,7 +67,8 @@ impl Loaded {
         self.unread.is_empty()
     }
 
-    /// For what is stored or compared. `refusal` says what is not done, if part of the tools may be missing.
+    /// Fails if some tools may be missing. Call it before storing or comparing them. `refusal` starts the message, and
+    /// says what will not be done.
     pub(crate) fn ensure_is_complete(&self, refusal: &str) -> Result<()> {
         ensure!(self.is_whole(), "{refusal} what could not be read");
         match self.catalogs.iter().find_map(|catalog| Some((catalog.name(), catalog.gaps().first()?))) {
@@ -94,7 +95,7 @@ impl Loaded {
         }
     }
 
-    /// Servers name themselves, so two may have the same name.
+    /// Adds `#2` and so on to repeated catalog names. Servers name themselves, so two may have the same name.
     pub(crate) fn number_namesakes(&mut self) {
         let mut typed_names = HashSet::new();
         let mut names = HashSet::new();
@@ -121,7 +122,7 @@ impl Loaded {
         self
     }
 
-    /// A gate cannot pass on input that was not all seen.
+    /// The exit status. If some input could not be read, the run counts as broken whatever the gate says.
     pub(crate) fn exit(&self, passed: bool) -> Exit {
         if self.is_whole() { Exit::gate(passed) } else { Exit::Broken }
     }

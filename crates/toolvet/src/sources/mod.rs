@@ -65,7 +65,7 @@ impl Spec {
         Ok(loaded)
     }
 
-    /// Like `load`, before `settle_copies`.
+    /// Like `load`, but without calling `settle_copies`.
     fn read(&self, intent: &Intent) -> Result<Loaded> {
         let reader = if intent.purpose == Purpose::Compare { read_even_if_empty } else { read };
         match self {
@@ -95,7 +95,7 @@ pub(crate) fn load(specs: &[Spec], intent: &Intent) -> Loaded {
     loaded
 }
 
-/// After `--source-root` and `--merge`.
+/// Applies `--source-root` and `--merge` to what was loaded.
 pub(crate) fn arranged(args: &Sources, settings: &Settings, mut loaded: Loaded) -> Result<Loaded> {
     if let Some(root) = &args.source_root {
         origins::attach(root, settings, &mut loaded.catalogs)?;

@@ -17,7 +17,8 @@ use crate::{files, secrets};
 
 /// How long after `load` the first tool may appear.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// Nothing says "all registered", so a list is taken once it has been still this long with the page idle.
+/// A page never says that all its tools are registered, so the list is accepted once it has not changed for this long
+/// while the page is idle.
 const STILL: Duration = Duration::from_millis(1000);
 const NO_HOOK: &str = "Toolmark test hook not found: call installTestHook(toolmark) in your app's test build";
 
@@ -75,7 +76,7 @@ impl Page {
         Ok(catalogs)
     }
 
-    /// As toolmark reads a page: the hook alone, called once, and an empty one passes.
+    /// Reads a page as toolmark does: it uses only the test hook, calls it once, and accepts an empty list.
     pub(crate) fn load_like_toolmark(&self) -> Result<Vec<Catalog>> {
         Ok(self.manifest(&self.watch(true)?.hook.context(NO_HOOK)?)?.0)
     }
@@ -122,7 +123,7 @@ impl Page {
                 Err(error) if error.is::<TimedOut>() => {
                     bail!("{label}: the page's test hook, or its own script, never answered")
                 }
-                // A redirect in the page takes the script's context away for a moment.
+                // Errors are ignored, because a redirect in the page destroys the script's context for a moment.
                 answer => answer
                     .ok()
                     .and_then(|answer| serde_json::from_str(answer["result"]["value"].as_str()?).ok())

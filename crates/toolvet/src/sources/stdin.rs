@@ -17,7 +17,8 @@ pub(crate) fn piped() -> Result<Option<String>> {
     Ok(Some(text).filter(|text| !text.trim().is_empty()))
 }
 
-/// Task runners often leave stdin open and idle. That looks just like a slow pipe, so neither is guessed.
+/// Like `piped`, but it fails if stdin stays open and silent. Task runners often leave stdin like that, and it looks
+/// just like a slow pipe, so the user is asked to say which it is.
 pub(super) fn piped_soon() -> Result<Option<String>> {
     if !std::io::stdin().is_terminal() {
         let (sender, has_spoken) = mpsc::channel();

@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::{Loaded, Spec};
 use crate::project::{Intent, Leftovers, Part, Purpose, settle_copies};
 
-/// A file that is one side is no part of a folder that is the other.
+/// Reads both sides. If one side is a file inside the other side's folder, the folder is read without it.
 pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
     let mut sides = [(old, new), (new, old)].map(|(own, other)| {
         let leaves_out =
@@ -22,7 +22,8 @@ pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
     sides
 }
 
-/// A list of no tools is a side like any other. Source in which none was found is more likely a wrong path.
+/// Accepts a side whose catalog is an empty list. If no catalog was found at all, the path is probably wrong, so it is
+/// read again in the mode that reports that.
 fn with_tools(spec: &Spec, read: Loaded) -> Result<Loaded> {
     if read.catalogs.is_empty() && read.found_files.is_empty() { spec.read(&Intent::default()) } else { Ok(read) }
 }

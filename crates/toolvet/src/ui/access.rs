@@ -33,7 +33,8 @@ impl AccessKey {
     }
 }
 
-/// Another site could point its own name at 127.0.0.1, so the name counts too.
+/// Whether the request comes from our own page. The host name is checked too, because another site could point its own
+/// name at 127.0.0.1.
 pub(super) fn is_from_own_origin(request: &Request) -> bool {
     let Some(host) = header(request, "host") else { return false };
     matches!(host.split(':').next(), Some("127.0.0.1" | "localhost"))

@@ -27,7 +27,7 @@ enum Input {
 
 pub(super) struct Inputs {
     inputs: Vec<Input>,
-    /// A pipe that may never end must not hold the page up.
+    /// Piped text arrives through this channel, so that a pipe that never ends does not block the page.
     pipe: Option<Receiver<String>>,
 }
 
@@ -41,7 +41,7 @@ impl Inputs {
         Ok(Self { inputs: specs.into_iter().map(input).collect::<Result<_>>()?, pipe: None })
     }
 
-    /// The project in this folder, if it has tools, until a pipe brings some.
+    /// The inputs if none was named: the project in the working folder, if it has tools, until piped text arrives.
     pub(super) fn unnamed(settings: &Settings) -> Result<Self> {
         let (sender, pipe) = mpsc::channel();
         std::thread::spawn(move || sources::stdin::piped().ok().flatten().map(|text| sender.send(text)));

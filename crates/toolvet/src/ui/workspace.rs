@@ -169,7 +169,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// They are read for each question, so that the page follows them too.
+/// Loads the settings. They are read again for each question, so that the page picks up changes to the config.
 fn settings(args: &Ui) -> Result<Settings> {
     let mut settings = Settings::load(&args.config)?;
     settings.apply(&args.rules);
@@ -180,7 +180,7 @@ fn baseline_path(args: &Ui, settings: &Settings) -> Option<PathBuf> {
     args.baseline.clone().or_else(|| settings.baseline_path())
 }
 
-/// It changes when any of these does.
+/// A hash that changes whenever one of these files or held texts changes.
 fn stamp(paths: impl Iterator<Item = PathBuf>, held: &Edits) -> String {
     let mut hasher = DefaultHasher::new();
     for path in paths {

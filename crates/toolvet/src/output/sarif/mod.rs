@@ -68,7 +68,7 @@ fn level(severity: Severity) -> Level {
     }
 }
 
-/// SARIF reads `[a](b)` in a message as a link.
+/// Escapes a message, because SARIF reads `[a](b)` in it as a link.
 fn message(words: &str) -> Text {
     text(words.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"))
 }
@@ -84,9 +84,11 @@ fn rule(id: &str) -> model::Rule<'_> {
 }
 
 fn fix(run: &Run<'_>, finding: &Finding) -> Option<model::Fix> {
-    // Reading the source back for each finding would take as long as a check of each, and nothing applies these unseen.
+    // The edits are not read back. That would take as long as a whole check for each finding, and a person reviews a
+    // SARIF fix before it is applied.
     let fix = quick_fix(run.catalogs, finding, &|_, _| Ok(()))?;
-    // A secret in an edit is masked like any other, and the edit would then write stars.
+    // A fix whose text holds a secret is dropped. The secret would be masked in the output, and the edit would then
+    // write stars.
     if fix.edits.iter().any(|edit| redact(&edit.text) != edit.text) {
         return None;
     }

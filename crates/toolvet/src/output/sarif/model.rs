@@ -88,7 +88,7 @@ pub(super) struct Result<'a> {
 pub(super) struct Fingerprints {
     #[serde(rename = "toolvet/v1")]
     pub(super) own: String,
-    /// The only one that GitHub matches alerts on.
+    /// The only fingerprint that GitHub matches alerts on.
     #[serde(rename = "primaryLocationLineHash")]
     pub(super) for_github: String,
 }

@@ -1,4 +1,5 @@
-//! Where a finding is, as GitHub's code scanning takes it: one URI with another scheme fails the whole upload.
+//! Locations in the form that GitHub's code scanning accepts. A single URI with an unexpected scheme fails the whole
+//! upload.
 
 use std::path::Path;
 
@@ -6,7 +7,8 @@ use toolvet_core::{Finding, Location};
 
 use super::model::{ArtifactLocation, PhysicalLocation, Region};
 
-/// A file under this folder is named from here. A live source is no file, and gets a relative name that stands for it.
+/// The location of a catalog. A file under the working folder gets a relative path. A live source has no file, so it
+/// gets a relative name as a stand-in.
 pub(super) fn artifact(name: &str) -> ArtifactLocation {
     let here = std::env::current_dir().unwrap_or_default();
     // A catalog's name may end in `#page`.

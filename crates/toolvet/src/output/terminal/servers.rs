@@ -53,7 +53,8 @@ pub(super) fn table(out: &mut String, catalog: &CatalogSummary) {
         _ = writeln!(out, "{client} may not load them together: {excess}");
     }
 
-    // A copy goes at no loss. Then a server that takes more than its part, since every request pays for it.
+    // Copies are listed first, since switching one off loses nothing. Next come servers that take more than their share
+    // of the tokens, since every request pays for those.
     let with_tools = servers.iter().filter(|server| server.tools > 0).count();
     let is_copied = |server: &ServerSummary| servers.iter().any(|other| other.copy_of.as_ref() == Some(&server.name));
     let copies = servers.iter().filter_map(|server| Some((server, format!("a copy of {}", server.copy_of.as_ref()?))));

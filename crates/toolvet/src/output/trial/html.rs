@@ -50,7 +50,8 @@ pub(super) fn render(report: &TrialReport) -> String {
     document("toolvet trial", &out)
 }
 
-/// The tools that were expected or picked, in the catalog's order. Of too many, those with a part in most misses.
+/// The tools that were expected or picked, in the catalog's order. If there are too many, those involved in the most
+/// misses are kept.
 fn pictured(report: &TrialReport) -> (Vec<&ToolTally>, usize) {
     let mut misses: HashMap<&str, usize> = HashMap::new();
     for confusion in &report.confusions {

@@ -49,7 +49,7 @@ pub(super) fn status(report: &TrialReport) -> Option<String> {
     }
 }
 
-/// These hold no text of a catalog, a request or a model.
+/// The summary lines. They hold no text from a catalog, a request or a model.
 pub(super) fn headlines(report: &TrialReport) -> Vec<String> {
     let summary = &report.summary;
     let Some((accuracy, [low, high])) = summary.accuracy.zip(summary.interval) else { return Vec::new() };
@@ -117,7 +117,7 @@ pub(super) fn evidence(comparison: &Comparison) -> String {
 pub(super) fn sections(report: &TrialReport, most_requests: usize) -> Vec<Section> {
     let confusions = report.confusions.iter().map(|confusion| confusion_row(report, confusion, most_requests));
     let mut rows: Vec<Row> = confusions.collect();
-    // Both directions of a pair have the same causes.
+    // Both directions of a confused pair have the same causes, so each cause is shown only once.
     let mut said = std::collections::HashSet::new();
     for row in &mut rows {
         let had_notes = !row.notes.is_empty();

@@ -52,7 +52,7 @@ impl Commit {
         for git::Listed { mode, object, path } in git::list(repository, commit)? {
             let stored = match mode.as_str() {
                 LINK => Stored::Link(String::from_utf8_lossy(&objects.bytes(&object)?).as_ref().into()),
-                // One that is not checked out is empty on both sides.
+                // A submodule that is not checked out counts as empty on both sides of a comparison.
                 SUBMODULE if !path.join(".git").exists() || self.add(&path, &object).is_ok() => continue,
                 SUBMODULE => Stored::Unfetched,
                 _ => Stored::File(objects.clone(), object),
@@ -62,7 +62,8 @@ impl Commit {
         Ok(())
     }
 
-    /// Above the repository, links are those of the disk.
+    /// The path with its links followed. Links inside the repository come from the commit, and links above it from the
+    /// disk.
     fn followed(&self, path: &Path) -> Option<PathBuf> {
         let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == self.root);
         let linked_root = (!path.starts_with(&self.root)).then(|| path.ancestors().find(is_root)).flatten();
@@ -119,7 +120,7 @@ impl Tree for Commit {
         self.followed(path).is_some_and(|real| matches!(self.stored.get(&real), Some(Stored::File(..))))
     }
 
-    /// A link is there even if it leads out of the commit, so that reading it fails.
+    /// A link counts as present even if it leads out of the commit, so that reading it gives an error.
     fn real(&self, path: &Path) -> Option<PathBuf> {
         let real = self.followed(path)?;
         let is_there =

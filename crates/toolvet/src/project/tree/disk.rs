@@ -44,7 +44,7 @@ impl Tree for Disk {
     }
 
     fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
-        // The mark says that a buffer is UTF-8, whatever encoding its text declares.
+        // A byte-order mark is added, so that a buffer is decoded as UTF-8 whatever encoding its text declares.
         let of_buffer = |text: &Arc<str>| ["\u{feff}", text.trim_start_matches('\u{feff}')].concat().into_bytes();
         self.buffers.0.get(file).map(of_buffer).map_or_else(|| files::read_bytes(file), Ok)
     }
@@ -72,7 +72,7 @@ fn entry(listed: &DirEntry) -> Option<Entry> {
     Some(Entry { name: listed.file_name(), kind, link: is_link.then(|| dunce::canonicalize(&path).unwrap_or(path)) })
 }
 
-/// For a link that leads nowhere. One with no extension was likely a folder.
+/// Whether a broken link may have led to tools. One with no extension was probably a folder.
 pub(super) fn may_lead_to_tools(link: &Path) -> bool {
     link.extension().is_none() || toolvet_source::is_source(link) || crate::project::read::may_be_catalog(link)
 }

@@ -49,7 +49,7 @@ impl Objects {
         Ok(Self { process, pipes: Mutex::new((stdin, BufReader::new(stdout))) })
     }
 
-    /// The answer is a line with the size, the bytes, and a line end.
+    /// The content of an object. git answers with a line that has the size, then the bytes, then a line end.
     pub(super) fn bytes(&self, object: &str) -> Result<Vec<u8>> {
         let (questions, answers) = &mut *self.pipes.lock().unwrap_or_else(PoisonError::into_inner);
         writeln!(questions, "{object}")?;

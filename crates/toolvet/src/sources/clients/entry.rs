@@ -11,7 +11,7 @@ use crate::{files, secrets};
 
 /// Gemini CLI's, the usual one, and Windsurf's.
 const URL_KEYS: [&str; 3] = ["httpUrl", "url", "serverUrl"];
-/// Of variables, in an `envFile`.
+/// The most uses of variables in one `envFile`.
 const MOST_USES: usize = 1000;
 
 fn field<'e>(entry: &'e Value, keys: &[&str]) -> Option<&'e Value> {
@@ -23,7 +23,7 @@ pub(super) fn says_how_to_start(entry: &Value) -> bool {
 }
 
 pub(super) fn server(entry: &Value, file: &ConfigFile) -> Result<Server> {
-    // Cline's newer files nest it.
+    // Cline's newer files nest these settings under `transport`.
     let entry = Some(&entry["transport"]).filter(|inner| inner.is_object()).unwrap_or(entry);
     let text = |value: &Value| file.expand(&value.as_str().map_or_else(|| value.to_string(), String::from));
     let pairs = |holder: &Value, keys: &[&str]| {
@@ -42,7 +42,7 @@ pub(super) fn server(entry: &Value, file: &ConfigFile) -> Result<Server> {
     let command = field(entry, &["command"]).with_context(|| {
         format!("it has neither `command` nor `url`, so only {} could start it", file.client.title())
     })?;
-    // Zed's older files have an object, and opencode's a list.
+    // `command` is an object in Zed's older files, and a list in opencode's.
     let (launch, program) = if command.is_object() { (command, &command["path"]) } else { (entry, command) };
     let words = program.as_array().map_or(std::slice::from_ref(program), Vec::as_slice);
     let words = words.iter().chain(launch["args"].as_array().into_iter().flatten());
@@ -55,7 +55,8 @@ pub(super) fn server(entry: &Value, file: &ConfigFile) -> Result<Server> {
     Ok(Server::Stdio { command: words.map(text).collect::<Result<_>>()?, env, cwd: Some(file.workspace.join(cwd)) })
 }
 
-/// Codex expands nothing, and names variables instead.
+/// The headers that Codex takes from the environment. Its config names the variables, because it does not expand
+/// `${…}`.
 fn headers_from_variables(entry: &Value) -> Result<Vec<(String, String)>> {
     let named = entry["env_http_headers"].as_object().into_iter().flatten();
     let mut headers: Vec<_> =
@@ -69,7 +70,7 @@ fn headers_from_variables(entry: &Value) -> Result<Vec<(String, String)>> {
 
 fn env_file(path: &Path) -> Result<Vec<(String, String)>> {
     let text = files::read_text(path)?;
-    // The parser's own message would quote the line, and with it a key.
+    // The parser's own message is dropped, because it quotes the line, which may hold a key.
     let unreadable = |index: usize| {
         anyhow!("{}: entry {} is not NAME=value; a value with spaces needs quotes", path.display(), index + 1)
     };

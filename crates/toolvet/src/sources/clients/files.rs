@@ -1,4 +1,4 @@
-//! Where each client keeps its servers, and whose a file is.
+//! Where each client keeps its config files, and which client a given file belongs to.
 
 use std::path::{Path, PathBuf};
 
@@ -52,7 +52,8 @@ impl ConfigFile {
         })
     }
 
-    /// The text as the client would pass it on. VS Code asks for an input, and offers its default.
+    /// Expands a text as the client would. For an `${input:…}`, which VS Code would ask the user for, the input's
+    /// default is used.
     pub(super) fn expand(&self, text: &str) -> Result<String> {
         const INPUT: &str = "${input:";
         let inputs = self.document["inputs"].as_array().into_iter().flatten();
@@ -108,7 +109,7 @@ pub(super) fn this_project(document: &Value) -> &Value {
 pub(super) fn read(path: &Path) -> Result<Value> {
     let source = Source::json(path.to_string_lossy(), files::read_text(path)?);
     if path.extension().is_some_and(|extension| extension == "toml") {
-        // The parser's whole message would quote the line, and with it a key.
+        // Only the parser's short message is used, because the full one quotes the line, which may hold a key.
         let located =
             |error: toml::de::Error| source.error_at(error.span().map_or(0, |span| span.start), error.message());
         return Ok(serde_json::to_value(toml::from_str::<toml::Table>(source.text()).map_err(located)?)?);
@@ -144,7 +145,7 @@ fn whose(path: &Path, document: &Value) -> Option<Client> {
     })
 }
 
-/// The project's first, and then the user's.
+/// A client's usual config files: the project's first, and then the user's.
 fn usual_paths(client: Client, here: &Path) -> Vec<PathBuf> {
     let settings = dirs::config_dir().unwrap_or_default();
     let dot_config = variable("XDG_CONFIG_HOME").map_or(home().join(".config"), PathBuf::from);
@@ -215,7 +216,7 @@ pub(super) fn usual(client: Client) -> Result<Vec<ConfigFile>> {
     Ok(found)
 }
 
-/// Linux passes no longer argument or variable to a program.
+/// Fails for a value that is longer than Linux allows for one argument or variable.
 pub(super) fn within_limit(value: &str) -> Result<()> {
     const MOST_BYTES: usize = 128 << 10;
     anyhow::ensure!(value.len() <= MOST_BYTES, "a value, once expanded, is past the limit of {MOST_BYTES} bytes");

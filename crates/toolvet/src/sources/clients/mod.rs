@@ -87,7 +87,8 @@ struct Configured<'f> {
     file: &'f ConfigFile,
 }
 
-/// The nearest file's entry wins. One that only adjusts a server, as by switching it off, takes the rest from the next.
+/// Merges the servers of all the files. The nearest file's entry wins. If it only adjusts a server, for example by
+/// switching it off, the other fields come from the next file.
 fn servers(files: &[ConfigFile]) -> Vec<Configured<'_>> {
     let mut servers: Vec<Configured<'_>> = Vec::new();
     for file in files {

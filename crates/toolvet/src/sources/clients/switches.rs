@@ -13,7 +13,7 @@ pub(super) struct Switches {
     documents: Vec<Value>,
 }
 
-/// `None` where there is no list.
+/// Whether the list has this name. `None` if the value is not a list.
 fn lists(list: &Value, name: &str) -> Option<bool> {
     Some(list.as_array()?.iter().any(|item| item == name))
 }

@@ -28,7 +28,8 @@ impl Capture {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `None` for what is not JSON. What is nested too deeply to read is an error, since it may be the answer.
+    /// Parses a message, and gives `None` if it is not JSON. JSON that is nested too deeply is an error, since it may
+    /// be the answer that is awaited.
     pub(super) fn parse(&self, bytes: &[u8]) -> std::io::Result<Option<Value>> {
         match serde_json::from_slice(bytes) {
             Err(error) if error.to_string().starts_with("recursion limit") => {

@@ -37,7 +37,7 @@ pub(super) fn client(url: &str, headers: &[(String, String)]) -> Result<reqwest:
         |(name, value): &(String, String)| Some((name.parse::<HeaderName>().ok()?, value.parse::<HeaderValue>().ok()?));
     let headers: HeaderMap =
         headers.iter().map(header).collect::<Option<_>>().context("a header's name or value is not valid")?;
-    // Custom headers hold keys, and would follow a redirect to another site.
+    // Redirects to another origin are not followed, because custom headers may hold keys and would be sent along.
     let redirects = http::redirects(true);
     http::use_tls();
     Ok(reqwest::Client::builder().user_agent(http::USER_AGENT).default_headers(headers).redirect(redirects).build()?)
@@ -129,7 +129,7 @@ impl StreamableHttpClient for Client {
         }
         let mut body: Value = self.capture.parse(&bytes.try_collect::<Vec<_>>().await?.concat())?.unwrap_or_default();
         observer.observe(&body);
-        // An error from a server's HTTP layer has no id.
+        // An error from a server's HTTP layer has no JSON-RPC id, so it is given the request's.
         if let (ClientJsonRpcMessage::Request(request), true) = (&message, body["error"].is_object()) {
             body["id"] = request.id.clone().into_json_value();
         }

@@ -28,7 +28,7 @@ pub(super) enum Era {
 }
 
 pub(super) enum Failure {
-    /// The greeting was turned down, so another era or transport may do.
+    /// The server refused the first request, so another protocol version or transport may work.
     Refused(String),
     Unauthorized(String),
     /// The server closed its stdout, which usually means that it has ended.
@@ -62,7 +62,8 @@ pub(super) struct Listing {
     pub(super) own_name: Option<String>,
     /// Where it broke the protocol, and could still be read.
     pub(super) breaches: Vec<String>,
-    /// It chose the last protocol that has a handshake.
+    /// Whether the server chose the last protocol version that has a handshake, and so may support `server/discover`
+    /// too.
     pub(super) may_speak_both_eras: bool,
 }
 
@@ -116,7 +117,7 @@ pub(super) async fn list(
     })
 }
 
-/// Its tools, and the cursor of the next.
+/// Fetches one page of tools, with the cursor of the next page.
 async fn page(
     client: &Peer<RoleClient>,
     cursor: Option<String>,
@@ -137,7 +138,7 @@ async fn all_pages(client: &Peer<RoleClient>, capture: &Capture) -> Result<Vec<V
         let is_new = seen.insert(cursor.clone());
         let mut more;
         if cursor.is_empty() {
-            // It is a cursor like any other, but many servers mean "no more" by it, and then refuse or repeat a page.
+            // An empty cursor is valid, but many servers use it to mean "no more", and then refuse it or repeat a page.
             let Ok(Ok(found)) = tokio::time::timeout(SHORT_WAIT, page(client, Some(cursor), capture)).await else {
                 break;
             };

@@ -33,7 +33,7 @@ enum Protocol {
     Events,
 }
 
-/// Less its folder, and less any arguments that were written into the same word.
+/// A program's name, without its folder and without any arguments that were written into the same word.
 fn program_name(word: &str) -> &str {
     let is_a_path = Path::new(word).exists();
     let program =
@@ -41,7 +41,7 @@ fn program_name(word: &str) -> &str {
     Path::new(program).file_name().and_then(|name| name.to_str()).unwrap_or("the server")
 }
 
-/// A server's own name, where it can name a catalog from run to run.
+/// Turns a server's own name into a catalog name that stays the same from run to run.
 fn lasting_name(own: &str) -> Option<String> {
     const MOST_CHARACTERS: usize = 80;
     // FastMCP gives a server that has no name a new one at each start.
@@ -52,7 +52,8 @@ fn lasting_name(own: &str) -> Option<String> {
 }
 
 impl Server {
-    /// What errors call it. Any argument, and any step of a path, may be a secret.
+    /// The name that errors use. It leaves out arguments and unusual path segments, because any of them may be a
+    /// secret.
     pub(super) fn label(&self) -> String {
         match self {
             Self::Http { url, .. } => secrets::server_address(url),
@@ -85,7 +86,8 @@ impl Server {
         }
     }
 
-    /// A server that is asked for by itself must have tools, or nothing would be checked.
+    /// Like `catalog`, but a server with no tools is an error. It is for a server that was named directly, where
+    /// nothing would be checked otherwise.
     pub(super) fn catalog_with_tools(&self, name: Option<&str>, timeout: Duration) -> Result<Catalog> {
         let catalog = self.catalog(name, timeout)?;
         ensure!(!catalog.tools().is_empty(), "the server lists no tools");
@@ -108,7 +110,8 @@ impl Server {
         Ok(catalog)
     }
 
-    /// With the token of `toolvet login`, unless the user gave one. It never opens a browser, and never waits for anyone.
+    /// Lists the tools with the token from `toolvet login`, unless the user gave an `Authorization` header. It never
+    /// opens a browser or waits for the user.
     async fn signed_in(&self, timeout: Duration) -> Result<Listing> {
         let (url, headers) = match self {
             Self::Http { url, headers }
@@ -143,11 +146,13 @@ impl Server {
         ))
     }
 
-    /// The handshake comes first, since older servers may crash or hang on what replaces it.
+    /// Tries each protocol in turn. The handshake comes first, because older servers may crash or hang on
+    /// `server/discover`.
     async fn in_any_way(&self, timeout: Duration) -> Result<Listing, Failure> {
         let start = Instant::now();
         let refusal = match self.attempt(Protocol::Usual(Era::Handshake), timeout).await {
-            // A server of both eras shows current clients another list. It has shown how long it takes to answer.
+            // A server that supports both protocols may give current clients a different list, so it is asked again.
+            // The wait for that is based on how long the first answer took.
             Ok(listing) if listing.may_speak_both_eras => {
                 let patience = timeout.min(3 * start.elapsed() + Duration::from_secs(2));
                 return Ok(self.attempt(Protocol::Usual(Era::Discovery), patience).await.unwrap_or(listing));
@@ -187,7 +192,7 @@ impl Server {
         let outcome = tokio::time::timeout(timeout, list).await.unwrap_or_else(|_| {
             Err(Failure::Other(format!("no list of tools within {} s; --timeout allows longer", timeout.as_secs_f64())))
         });
-        // Its stdin is closed by now, and a server may have something to clean up.
+        // The server's stdin is closed at this point, so it gets a moment to clean up and exit.
         let status = process.as_mut().and_then(|process| process.exit_status(Duration::from_millis(250)));
         outcome.map_err(|failure| {
             let mut failure = match failure {

@@ -80,7 +80,7 @@ impl Transport<RoleClient> for Pipes {
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
         let line = serde_json::to_string(&message);
         if let (Ok(line), Some(requests)) = (&line, &self.requests) {
-            // A server that is gone shows on the reading side, with its cause.
+            // A failed send is ignored. If the server has exited, the reading side reports that with its cause.
             _ = requests.send(line.clone());
         }
         std::future::ready(line.map(drop).map_err(Into::into))
