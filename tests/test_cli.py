@@ -337,3 +337,12 @@ def test_fifty_thousand_identical_tools(toolvet):
     tools = [{"name": f"get_{n // 2}", "description": "Looks up the forecast for one city."} for n in range(50_000)]
     summary = toolvet.json("check", "-", "--threshold=0.5", stdin=json.dumps(tools))["summary"]
     assert (summary["rules"]["duplicate-name"], summary["rules"]["confusable-pair"]) == (25_000, 1)
+
+
+@pytest.mark.parametrize("form", ["text", "html", "markdown"])
+def test_every_output_says_that_only_a_part_passed(toolvet, tmp_path, form):
+    (tmp_path / "toolvet.toml").write_text('[rules]\ncatalog-partial = "warn"\n')
+    tools = json.loads((CATALOGS / "well-kept.json").read_text())["tools"]
+    (tmp_path / "page.json").write_text(json.dumps({"tools": tools, "nextCursor": "2"}))
+    assert "Passed only in the part that was read" in toolvet("check", "page.json", "--format", form).stdout
+    assert toolvet.json("check", "page.json")["summary"]["conclusion"] == "passed-in-part"
