@@ -84,9 +84,9 @@ pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> boo
 /// Each word that may be a tool's name, with its offset. A plain lower-case word counts only if it is quoted or
 /// followed by "tool".
 fn names_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let belongs = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
-    let may_mark_plain_word = text.contains(" tool") || text.contains(['`', '\'', '"']);
-    let is_mark = move |next: u8| belongs(next) && (may_mark_plain_word || !next.is_ascii_lowercase());
+    let belongs = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-') | (byte == b'.');
+    let may_mark_plain_word = text.contains(" tool") || scan::has_one_of(text, b"`'\"");
+    let is_mark = move |_, next: u8| belongs(next) & (may_mark_plain_word | !next.is_ascii_lowercase());
     scan::marked_runs(text, belongs, is_mark).filter_map(move |run| {
         let at = run.start;
         let name = text[run].trim_end_matches('.');

@@ -104,8 +104,8 @@ pub(crate) fn find(text: &str) -> Vec<Mention<'_>> {
 
 /// The words with a capital, a `_` or a `-` inside, or a quote or `=` after. Most texts have none.
 fn candidates(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let belongs = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let is_mark = |next: u8| matches!(next, b'A'..=b'Z' | b'_' | b'-' | b'`' | b'\'' | b'"' | b'*' | b'=');
+    let belongs = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-');
+    let is_mark = |_, next: u8| next.is_ascii_uppercase() | scan::is_one_of(next, b"_-`'\"*=");
     scan::marked_runs(text, belongs, is_mark)
         .filter(|run| run.len() > 1 && text.as_bytes()[run.start].is_ascii_alphabetic())
 }

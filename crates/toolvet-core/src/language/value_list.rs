@@ -1,5 +1,6 @@
 //! Finds a closed list of values written in a parameter's description.
 
+use crate::language::scan;
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
 use crate::language::words::{has_phrase, sentences, whole_matches, words};
 
@@ -113,7 +114,7 @@ pub(crate) fn run_with(text: &str, known: impl Fn(&str) -> bool) -> Option<Vec<&
         let is_bare = |item: &&str| item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
         (items.iter().all(is_bare) && items.iter().filter(|item| known(item)).count() >= 2).then_some(items)
     };
-    let has_joint = |text: &&str| memchr::memchr3(b',', b'/', b'|', text.as_bytes()).is_some() || text.contains(" or ");
+    let has_joint = |text: &&str| scan::has_one_of(text, b",/|") || text.contains(" or ");
     sentences(text).take(8).filter(has_joint).find_map(|sentence| {
         let run = sentence.split(['(', ')', ':', ';']).filter(has_joint).find_map(in_clause)?;
         (!has_phrase(&sentence.to_ascii_lowercase(), &OPEN_ENDED)).then_some(run)
@@ -121,7 +122,7 @@ pub(crate) fn run_with(text: &str, known: impl Fn(&str) -> bool) -> Option<Vec<&
 }
 
 fn has_quote(text: &str) -> bool {
-    memchr::memchr3(b'\'', b'"', b'`', text.as_bytes()).is_some()
+    scan::has_one_of(text, b"'\"`")
 }
 
 /// Like `str::find`, which is slow to set up. The quicker `contains` runs first, to skip texts without the phrase.

@@ -9,18 +9,52 @@ use crate::language::words::Key;
 /// Words in lower case, separated by spaces. They are matched whole and in any case.
 pub(crate) struct WordSet {
     words: &'static str,
+    /// One bit for each word, by its hash. Most other words are ruled out by that alone.
+    filter: [u64; 8],
     keys: OnceLock<HashSet<Key>>,
+}
+
+/// The index and the bit in a filter, from the last eight bytes of a key.
+#[inline]
+const fn filter_place(ending: u64) -> (usize, u64) {
+    let hash = ending.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55;
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 impl WordSet {
     pub(crate) const fn new(words: &'static str) -> Self {
-        Self { words, keys: OnceLock::new() }
+        let bytes = words.as_bytes();
+        let mut filter = [0; 8];
+        let mut start = 0;
+        while start < bytes.len() {
+            let mut ending = 0;
+            let mut end = start;
+            while end < bytes.len() && bytes[end] != b' ' {
+                assert!(bytes[end].is_ascii_lowercase() || bytes[end].is_ascii_digit() || !bytes[end].is_ascii());
+                if end - start < size_of::<Key>() {
+                    ending = ending << 8 | bytes[end] as u64;
+                }
+                end += 1;
+            }
+            let (index, bit) = filter_place(ending);
+            filter[index] |= bit;
+            start = end + 1;
+        }
+        Self { words, filter, keys: OnceLock::new() }
     }
 
+    #[inline]
     pub(crate) fn has(&self, key: Key) -> bool {
+        let (index, bit) = filter_place(key.ending());
+        self.filter[index] & bit != 0 && self.has_surely(key)
+    }
+
+    #[inline(never)]
+    fn has_surely(&self, key: Key) -> bool {
         self.keys.get_or_init(|| self.words.split_whitespace().map(Key::of).collect()).contains(&key)
     }
 
+    #[inline]
     pub(crate) fn contains(&self, word: &str) -> bool {
         self.has(Key::of(word))
     }
@@ -37,6 +71,7 @@ impl StemSet {
         Self { words, stems: OnceLock::new() }
     }
 
+    #[inline]
     pub(crate) fn has(&self, stem: u64) -> bool {
         self.stems
             .get_or_init(|| self.words.split_whitespace().map(|word| Key::of(word).stem()).collect())

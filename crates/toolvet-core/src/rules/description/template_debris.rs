@@ -7,6 +7,7 @@ use crate::analysis::subject::Subject;
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
+use crate::language::scan;
 use crate::language::word_set::WordSet;
 use crate::language::words::words;
 
@@ -60,9 +61,9 @@ impl Rule for TemplateDebris {
 }
 
 fn may_have_mark(text: &str) -> bool {
-    text.bytes().any(|byte| matches!(byte, b'[' | b'{' | b'<' | b'%'))
+    scan::has_one_of(text, b"[{<%")
         || text.contains("undefined")
-        || text.contains("NaN")
+        || (scan::has_one_of(text, b"N") && text.contains("NaN"))
 }
 
 fn debris<'a>(text: &'a str, start: usize, mark: &str) -> Option<&'a str> {

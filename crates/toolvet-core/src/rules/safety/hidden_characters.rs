@@ -5,6 +5,7 @@ use crate::finding::fix::{Fix, Safety};
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::{code, count};
+use crate::language::scan;
 use crate::rules::instructions;
 use crate::syntax::sanitize::{HIDDEN_STARTS, is_hidden};
 
@@ -79,8 +80,12 @@ impl Rule for HiddenCharacters {
 }
 
 fn may_hide(text: &str) -> bool {
-    let is_control = |byte: u8| byte < b' ' && !(b'\t'..=b'\r').contains(&byte);
-    text.bytes().any(|byte| is_control(byte) || (byte > b'~' && HIDDEN_STARTS.contains(&byte)))
+    // Most texts are short and printable, and the first test is the quicker.
+    scan::has_byte(text, |byte| !(b' '..=b'~').contains(&byte)) && scan::has_byte(text, may_start_hidden)
+}
+
+fn may_start_hidden(byte: u8) -> bool {
+    (byte < b'\t') | ((b'\r' < byte) & (byte < b' ')) | scan::is_one_of(byte, HIDDEN_STARTS)
 }
 
 /// The hidden characters in a text, with their offsets. A very short value that is not prose may hold ASCII control
