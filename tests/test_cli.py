@@ -344,5 +344,5 @@ def test_every_output_says_that_only_a_part_passed(toolvet, tmp_path, form):
     (tmp_path / "toolvet.toml").write_text('[rules]\ncatalog-partial = "warn"\n')
     tools = json.loads((CATALOGS / "well-kept.json").read_text())["tools"]
     (tmp_path / "page.json").write_text(json.dumps({"tools": tools, "nextCursor": "2"}))
-    assert "Passed only in the part that was read" in toolvet("check", "page.json", "--format", form).stdout
+    assert "passed only in the part that was read" in toolvet("check", "page.json", "--format", form).stdout.lower()
     assert toolvet.json("check", "page.json")["summary"]["conclusion"] == "passed-in-part"

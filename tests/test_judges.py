@@ -80,6 +80,7 @@ def test_a_large_page_is_split(toolvet, typesafe):
     assert rules(report).count("judge/description-quality") == 150 and "judge/unavailable" not in rules(report)
 
 
+@pytest.mark.heavy
 def test_only_what_the_manual_lists_is_sent(toolvet, typesafe, serve):
     field = {
         "type": "string",

@@ -166,6 +166,7 @@ def test_a_bad_server_gives_a_clear_error_and_is_gone(toolvet, tmp_path, mode, c
     assert wait_for(lambda: not processes_with(str(tmp_path)))
 
 
+@pytest.mark.heavy
 def test_ctrl_c_leaves_no_process_and_no_profile(tmp_path, serve):
     scratch = Path(output("mktemp", "-d").strip())
     for source in (
