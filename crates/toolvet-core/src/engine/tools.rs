@@ -1,14 +1,20 @@
 //! The part of a check that takes each tool by itself.
 
+use std::ops::Range;
+
 use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials::Credential;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
-use crate::engine::linter::{Linter, check_tool};
+use crate::engine::linter::Linter;
 use crate::finding::Finding;
 use crate::profiles::verdict::ToolVerdicts;
 use crate::score::scorecard::{Loss, Reading};
+
+/// Each rule runs on this many tools before the next rule starts. The code of all rules together does not fit in the
+/// processor's cache, and the benchmark shows the difference.
+const BATCH: usize = 16;
 
 /// Everything that is gathered about the tools while each one's analysis is in memory. It is in the tools' order.
 #[derive(Default)]
@@ -22,33 +28,34 @@ pub(super) struct Checked<'a> {
 }
 
 pub(super) fn check<'a>(linter: &Linter, catalog: &'a Catalog, wants_fixes: bool) -> Checked<'a> {
-    let check_one = |index: usize| {
-        let subject = Subject::new(&catalog.tools[index], catalog);
-        // For a tool in source code, fixes are always computed, because a finding's help shows the code of its fix.
-        let wants_fixes = wants_fixes || subject.tool.is_in_program();
-        CheckedTool {
-            findings: check_tool(&linter.for_run, &subject, index, wants_fixes),
-            losses: linter.rubric.losses(&subject, Reading::Total),
-            verdicts: ToolVerdicts::of(&subject),
-            credentials: subject.credentials().iter().flat_map(Credential::spellings).collect(),
-            features: linter.config.pairs.searches().then(|| ToolFeatures::of(&subject)),
-        }
-    };
+    let count = catalog.tools.len();
+    let batch =
+        |(): &mut (), nth: usize| check_batch(linter, catalog, nth * BATCH..count.min((nth + 1) * BATCH), wants_fixes);
     let mut all = Checked::default();
-    for tool in parallel::map(catalog.tools.len(), check_one) {
-        all.findings.extend(tool.findings);
-        all.losses.push(tool.losses);
-        all.tool_verdicts.push(tool.verdicts);
-        all.credentials.extend(tool.credentials);
-        all.features.extend(tool.features);
+    for batch in parallel::map_with(count >= parallel::WORTH_THREADS, count.div_ceil(BATCH), || (), batch) {
+        all.findings.extend(batch.findings);
+        all.losses.extend(batch.losses);
+        all.tool_verdicts.extend(batch.tool_verdicts);
+        all.credentials.extend(batch.credentials);
+        all.features.extend(batch.features);
     }
     all
 }
 
-struct CheckedTool<'a> {
-    findings: Vec<Finding>,
-    losses: Vec<Loss>,
-    verdicts: ToolVerdicts,
-    credentials: Vec<&'a str>,
-    features: Option<ToolFeatures<'a>>,
+fn check_batch<'a>(linter: &Linter, catalog: &'a Catalog, indexes: Range<usize>, wants_fixes: bool) -> Checked<'a> {
+    let subjects: Vec<_> = catalog.tools[indexes.clone()].iter().map(|tool| Subject::new(tool, catalog)).collect();
+    let mut findings = vec![Vec::new(); subjects.len()];
+    for rule in &linter.for_run {
+        for ((index, subject), found) in indexes.clone().zip(&subjects).zip(&mut findings) {
+            // For a tool in source code, fixes are always computed, because a finding's help shows the code of its fix.
+            rule.check_tool(subject, index, wants_fixes || subject.tool.is_in_program(), found);
+        }
+    }
+    Checked {
+        findings: findings.into_iter().flatten().collect(),
+        losses: subjects.iter().map(|subject| linter.rubric.losses(subject, Reading::Total)).collect(),
+        tool_verdicts: subjects.iter().map(ToolVerdicts::of).collect(),
+        credentials: subjects.iter().flat_map(Subject::credentials).flat_map(Credential::spellings).collect(),
+        features: subjects.iter().filter(|_| linter.config.pairs.searches()).map(ToolFeatures::of).collect(),
+    }
 }
