@@ -25,6 +25,8 @@ SUITES = [
     "pair-advice",
     "defaults",
     "edits",
+    "idioms",
+    "programs",
 ]
 SLOW_SUITES = ["confusions", "planted", "fair-score"]
 

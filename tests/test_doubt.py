@@ -33,12 +33,11 @@ def test_a_tool_that_may_not_be_kept_is_still_as_it_is_written(unknown_parts):
     code = """const tools = {};
     if (settings.hasTides) tools.get_tides = { description: 'Gets tides.', inputSchema: { port: z.string() } };
     for (const [name, options] of Object.entries(tools)) server.registerTool(name, options, run);"""
-    assert unknown_parts(code) == []
+    assert unknown_parts(code) == [""]
 
 
-def test_a_tools_own_object_vouches_for_what_is_likely_unchanged(unknown_parts):
+def test_a_tool_that_a_setting_may_replace_is_only_the_likeliest(unknown_parts):
     code = """const written = { name: 'get_tides', description: 'Gets tides.', inputSchema: { port: z.string() } };
     const tool = settings.replacement ?? written;
-    server.registerTool(tool.name, { description: tool.description%s, inputSchema: tool.inputSchema }, run);"""
-    assert unknown_parts(code % "") == []
-    assert unknown_parts(code % " + settings.notice") == ["/description"]
+    server.registerTool(tool.name, { description: tool.description, inputSchema: tool.inputSchema }, run);"""
+    assert {"", "/name", "/description"} <= set(unknown_parts(code))

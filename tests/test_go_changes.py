@@ -37,6 +37,7 @@ def dumped(toolvet, tmp_path):
         ('t.InputSchema.Properties = map[string]any{"day": map[string]any{}}', ["day"], ["port"]),
         ('t.InputSchema.Required = append(t.InputSchema.Required, "day")', ["port"], ["day", "port"]),
         ('t.InputSchema.Required = []string{"day"}', ["port"], ["day"]),
+        ('delete(t.InputSchema.Properties, "port")', [], ["port"]),
         ('t.InputSchema = mcp.ToolInputSchema{Type: "object"}', [], []),
     ],
 )
@@ -46,11 +47,8 @@ def test_a_schema_that_code_changes(dumped, code, properties, required):
     assert (sorted(schema["properties"]), sorted(schema["required"]), tool.get("_meta")) == (properties, required, None)
 
 
-@pytest.mark.parametrize(
-    "code", ["t.InputSchema.Properties[other.Key()] = nil", 'delete(t.InputSchema.Properties, "port")']
-)
-def test_a_change_that_is_not_followed_is_unknown(dumped, code):
-    assert dumped(code)["get_tide"]["_meta"]
+def test_a_change_that_is_not_followed_is_unknown(dumped):
+    assert dumped("t.InputSchema.Properties[other.Key()] = nil")["get_tide"]["_meta"]
 
 
 def test_a_hint_and_a_name_that_code_sets(dumped):

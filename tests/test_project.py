@@ -1,9 +1,11 @@
 """The commands in a project: what is read, where findings point, and what is not known."""
 
 import json
+import subprocess
 import sys
 
 import pytest
+import tomllib
 from conftest import BINARY, FIXTURES, output, rules
 
 HEAD = 'from fastmcp import FastMCP\n\nmcp = FastMCP("harbour")\n'
@@ -229,9 +231,11 @@ def test_what_only_running_would_tell_is_not_blamed(toolvet, lay_out):
     lay_out({"a.py": source + "\nfor name in names():\n    mcp.add_tool(get_b, name=name)\n"})
     report = toolvet.json("check", "--target=mcp")
     assert report["findings"] == []
-    assert len(report["notes"]) == 1
     assert "parts of 2 of 3 tools" in report["notes"][0]
-    assert "there may be more tools (a.py:" in report["notes"][0]
+    assert "there may be more tools (a.py:19" in report["notes"][1]
+    assert any("`get_d`" in note and "a.py:15" in note for note in report["notes"])
+    assert (report["summary"]["complete"], report["summary"]["conclusion"]) == (False, "passed-in-part")
+    assert {(part["tool"], part["pointer"]) for part in report["unknown"]} >= {("get_d", "/description")}
     unknown = json.loads(toolvet("dump").stdout)["tools"][0]["_meta"]["toolvet/unknown"]
     assert unknown == ["/description", "/inputSchema/properties/port", "/annotations"]
     assert next(tool for tool in toolvet.json("score")["tools"] if tool["name"] == "delete_a")["score"] == 100
@@ -430,3 +434,37 @@ def test_neovim_shows_a_finding_on_a_python_parameter_and_applies_its_fix(lay_ou
 def test_the_published_packages_are_read(shared, tmp_path):
     output(sys.executable, "-B", shared / "tools/unpack-projects.py", tmp_path)
     assert "tools found" in output(sys.executable, "-B", shared / "tools/measure.py", BINARY, "projects", tmp_path)
+
+
+def test_init_gives_each_server_a_source(toolvet, lay_out, tmp_path):
+    lay_out({f"{name}/server.py": HEAD + python_tool("get_a") for name in ("ports", "ships", "tides")})
+    assert toolvet("init").returncode == 0
+    sources = tomllib.loads((tmp_path / "toolvet.toml").read_text())["sources"]
+    assert {name: source["command"][1] for name, source in sources.items()} == {
+        "server": "ports/server.py",
+        "ships": "ships/server.py",
+        "tides": "tides/server.py",
+    }
+
+
+def test_a_file_that_is_imported_is_read_whatever_its_folder_is_called(toolvet, lay_out):
+    lay_out({"a.py": HEAD + "import docs.tools\n", "docs/tools.py": "from a import mcp\n" + python_tool("get_a")})
+    assert dumped_names(toolvet) == ["get_a"]
+
+
+def test_a_tool_that_no_agent_is_given_is_named_and_not_checked(toolvet, lay_out):
+    tools = "".join(
+        f"@function_tool\ndef {name}():\n    'Gets the tides of one port.'\n" for name in ("get_a", "get_b")
+    )
+    lay_out({"a.py": f"from agents import Agent, function_tool\n{tools}Agent(name='a', tools=[get_a])"})
+    assert dumped_names(toolvet) == ["get_a"]
+    assert "nothing serves them: `get_b` (a.py:" in toolvet("check").stderr
+
+
+def test_a_data_file_outside_the_project_is_not_read(toolvet, lay_out, tmp_path):
+    code = HEAD + "@mcp.tool(description=open('%s').read())\ndef get_a(): ...\n"
+    lay_out({"secret.txt": "Outside.", "app/pyproject.toml": "", "app/own.txt": "Inside."})
+    for name, description in (("own.txt", "Inside."), ("../secret.txt", None)):
+        lay_out({"app/a.py": code % name})
+        done = subprocess.run([BINARY, "dump", "."], cwd=tmp_path / "app", capture_output=True, check=True)
+        assert json.loads(done.stdout)["tools"][0].get("description") == description

@@ -6,11 +6,13 @@ mod collect;
 mod edit;
 mod eval;
 mod frameworks;
+mod graph;
 mod limits;
 mod map;
 mod node;
 mod project;
 mod schema;
+mod served;
 mod syntax;
 mod uses;
 mod versions;
@@ -19,13 +21,13 @@ mod workspace;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use toolvet_core::Catalog;
 use toolvet_core::syntax::source::Source;
 
 use crate::eval::Evaluator;
 use crate::eval::value::Heap;
+use crate::graph::Graph;
 use crate::project::Project;
 pub use crate::project::{Files, normal};
 use crate::syntax::{File, Language};
@@ -41,7 +43,9 @@ pub struct Reading {
     pub faults: Vec<Fault>,
     /// Why there may be more tools, each with its place.
     pub doubts: Vec<String>,
-    /// The files that were parsed: those that may define a tool, and what they import.
+    /// Remarks for the user, such as which tools nothing serves.
+    pub notes: Vec<String>,
+    /// The files that were parsed: those that may define a tool, those that import them, and what all of these import.
     pub parsed: Vec<PathBuf>,
 }
 
@@ -73,26 +77,17 @@ pub fn may_use_source(path: &Path) -> bool {
 
 /// How many places in the text are not valid in its language.
 pub fn syntax_errors(name: &str, text: &str) -> usize {
-    with_room(|| File::parse(name, Source::new(name, text)).map_or(0, |file| file.errors.len()))
+    with_room(|| File::parse(name, Source::new(name, text), |_, _| Vec::new()).map_or(0, |file| file.errors.len()))
 }
 
 /// Reads the tools that these files define. What they import is asked of `files`. With no `editing`, no tool can be edited.
 pub fn read(files: &dyn Files, paths: &[PathBuf], editing: Option<&Editing<'_>>) -> Reading {
     let project = Project::new(files, paths);
     with_room(|| {
-        let parsed: Vec<_> = paths
-            .par_iter()
-            .with_max_len(1)
-            .filter_map(|path| Some((path.clone(), project.parse_if_marked(path)?)))
-            .collect();
-        let marked: Vec<PathBuf> = parsed.iter().map(|(path, _)| path.clone()).collect();
         let heap = Heap::default();
-        let mut evaluator = Evaluator::new(&heap, &project);
-        for (path, file) in parsed {
-            evaluator.keep_file(path, Some(file));
-        }
-        evaluator.explore(&marked);
-        collect::reading(&mut evaluator, &marked, editing)
+        let mut evaluator = Evaluator::new(&heap, &project, &frameworks::HOOKS);
+        evaluator.explore(&Graph::of(&project, paths));
+        collect::reading(&mut evaluator, editing)
     })
 }
 

@@ -2,6 +2,8 @@
 
 /// A larger file is a bundle or data, and is not parsed.
 pub(crate) const FILE_BYTES: usize = 2 << 20;
+/// A larger data file is not read through the program.
+pub(crate) const DATA_BYTES: usize = 16 << 20;
 /// Of a file's syntax, and of a schema.
 pub(crate) const NESTING: usize = 256;
 /// Of expressions within calls within imports.
@@ -9,8 +11,15 @@ pub(crate) const DEPTH: usize = 2000;
 /// How often one function may be within itself: with a test on the way that cannot be decided, and with none.
 pub(crate) const RECURSION: usize = 3;
 pub(crate) const DECIDED_RECURSION: usize = 32;
-/// For one file's top level, one function that nothing was seen to call, or one tool's schema.
+/// For one statement at the top of a file, one entry point or one tool's schema, since the last tool was found.
 pub(crate) const STEPS_AT_ONCE: usize = 500_000;
+/// For a function that nothing was seen to call, or that a library is given, if it has no framework's words.
+pub(crate) const STEPS_ASIDE: usize = 20_000;
+/// How many calls that leave the project are followed within one call of a function that leads to no tool.
+pub(crate) const UNSEEN_CALLS: usize = 100;
+pub(crate) const UNSEEN_CALLS_FOR_AN_ITEM: usize = 8;
+/// How often a `while` loop is followed before the number of its rounds counts as unknown.
+pub(crate) const ROUNDS: usize = 5000;
 /// For the whole project: this many, and more for each byte that is parsed.
 pub(crate) const STEPS: usize = 3_000_000;
 pub(crate) const STEPS_FOR_A_BYTE: usize = 4;

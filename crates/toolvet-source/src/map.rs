@@ -4,44 +4,59 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
-use toolvet_core::catalog::origin::{Origin, SourceEdit, UNKNOWN_KEY};
+use toolvet_core::catalog::origin::{Origin, REFUSED_KEY, SourceEdit, UNKNOWN_KEY, Unknown};
 use toolvet_core::syntax::pointer;
 use toolvet_core::syntax::source::Source;
 
 use crate::edit;
-use crate::node::{Data, MORE, Node, Spot};
+use crate::node::{Data, Doubt, MORE, Node, Remarks, Spot};
 use crate::syntax::{Layout, Span};
 
-const KEYS: [&str; 7] = ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "strict"];
+const KEYS: [&str; 8] =
+    ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "strict", "_meta"];
 
-fn written_out(tool: &Node) -> (Map<String, Json>, Vec<String>) {
-    let mut unknown = Vec::new();
+fn written_out(tool: &Node) -> (Map<String, Json>, Remarks) {
+    let mut remarks = Remarks::default();
     let mut entry = Map::new();
     for (key, part) in KEYS.into_iter().filter_map(|key| Some((key, tool.get(key)?))) {
-        let first_inner = unknown.len();
-        let json = part.written_out(&mut format!("/{key}"), &mut unknown);
-        if part.get(MORE).is_some() {
-            unknown.splice(first_inner.., [format!("/{key}")]);
+        let first_inner = remarks.unknown.len();
+        let json = part.written_out(&mut format!("/{key}"), &mut remarks);
+        if let Some(doubt) = part.get(MORE).and_then(|more| more.doubt.clone()) {
+            remarks.unknown.splice(first_inner.., [(format!("/{key}"), doubt)]);
         }
         let json = if key == "inputSchema" {
-            json.filter(|schema| part.is_sure || schema.get("type").is_some()).or(Some(json!({ "type": "object" })))
+            json.filter(|schema| {
+                part.is_all_sure() || schema.get("type").is_some() || schema.get("properties").is_some()
+            })
+            .or(Some(json!({ "type": "object" })))
         } else {
             json
         };
         entry.extend(json.filter(|json| !json.is_null()).map(|json| (key.into(), json)));
     }
-    (entry, unknown)
+    (entry, remarks)
 }
 
-pub(crate) fn unknown_parts(tool: &Node) -> Vec<String> {
-    written_out(tool).1
+pub(crate) fn unknown_count(tool: &Node) -> usize {
+    written_out(tool).1.unknown.len()
 }
 
 /// The tool in MCP's form.
-pub(crate) fn entry(tool: &Node) -> Json {
-    let (mut entry, unknown) = written_out(tool);
-    if !unknown.is_empty() {
-        entry.insert("_meta".into(), json!({ UNKNOWN_KEY: unknown }));
+pub(crate) fn entry(origin: &SourceMap) -> Json {
+    let (mut entry, remarks) = written_out(&origin.tool);
+    let unknown: Vec<&str> =
+        origin.absence.iter().map(|_| "").chain(remarks.unknown.iter().map(|(at, _)| at.as_str())).collect();
+    let refused: Map<String, Json> = remarks.refusals.into_iter().map(|(at, why)| (at, why.into())).collect();
+    let ours = [
+        (!unknown.is_empty()).then(|| (UNKNOWN_KEY, json!(unknown))),
+        (!refused.is_empty()).then(|| (REFUSED_KEY, refused.into())),
+    ];
+    for (key, value) in ours.into_iter().flatten() {
+        let meta = entry.entry("_meta").or_insert(Json::Null);
+        if !meta.is_object() {
+            *meta = json!({});
+        }
+        meta[key] = value;
     }
     entry.into()
 }
@@ -51,11 +66,13 @@ pub(crate) struct SourceMap {
     tool: Node,
     /// The same, with only the slots that can be edited. `None` unless it was read for editing.
     editable: Option<Node>,
+    /// Why it may not be served.
+    absence: Option<Doubt>,
     layouts: Vec<Arc<Layout>>,
 }
 
 impl SourceMap {
-    pub(crate) fn new(mut tool: Node, editable: Option<Node>) -> Self {
+    pub(crate) fn new(mut tool: Node, editable: Option<Node>, absence: Option<Doubt>) -> Self {
         let mut layouts: Vec<Arc<Layout>> = Vec::new();
         tool.visit(&mut |node| {
             let literals = if let Data::Text(_, literals) = &node.data { &literals[..] } else { &[] };
@@ -65,7 +82,7 @@ impl SourceMap {
                 }
             }
         });
-        Self { tool, editable, layouts }
+        Self { tool, editable, absence, layouts }
     }
 
     /// The nodes on the way to a place, as far as there are any. A place that the tool lacks is shown at its name.
@@ -99,6 +116,24 @@ impl Origin for SourceMap {
 
     fn source(&self, name: &str) -> Option<&Source> {
         self.layouts.iter().map(|layout| &*layout.source).find(|source| source.name() == name)
+    }
+
+    fn unknowns(&self) -> Vec<Unknown> {
+        let parts = written_out(&self.tool).1.unknown.into_iter().filter(|(at, _)| !at.ends_with("/*"));
+        let unknown = |(pointer, doubt): (String, Doubt)| Unknown {
+            pointer,
+            reason: doubt.reason.text(),
+            location: doubt.spot.layout.source.locate(doubt.spot.span.range()),
+        };
+        self.absence.iter().map(|doubt| (String::new(), doubt.clone())).chain(parts).map(unknown).collect()
+    }
+
+    fn has_sure_words(&self, at: &str) -> bool {
+        let path = self.path(at);
+        let is_whole_path = path.len() == pointer::keys(at).count() + 1;
+        let own =
+            path.split_last().filter(|(_, around)| is_whole_path && around.iter().skip(1).all(|node| node.is_sure()));
+        own.is_some_and(|(text, _)| text.doubt.as_ref().is_some_and(|doubt| doubt.is_only_holes))
     }
 
     fn is_ignored(&self, rule: &str, at: &str) -> bool {

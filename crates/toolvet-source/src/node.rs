@@ -7,11 +7,14 @@ use serde_json::Value as Json;
 use toolvet_core::syntax::pointer;
 
 use crate::edit::Slot;
+use crate::eval::doubt::{Cause, Reason};
 use crate::eval::value::{HOLE, Place};
 use crate::syntax::{Layout, Span};
 
 /// The key of a child that stands for any number of further ones.
 pub(crate) const MORE: &str = "*";
+/// The key of a child that says why the framework fails on this schema.
+pub(crate) const REFUSAL: &str = " refusal";
 
 /// A place that outlives the reading.
 #[derive(Debug, Clone)]
@@ -30,11 +33,33 @@ impl Spot {
     }
 }
 
+/// Why a part is not sure.
+#[derive(Debug, Clone)]
+pub(crate) struct Doubt {
+    pub(crate) reason: Reason,
+    pub(crate) spot: Spot,
+    /// Whether it is a text whose words are sure, apart from its holes.
+    pub(crate) is_only_holes: bool,
+}
+
+impl From<Cause<'_>> for Doubt {
+    fn from(cause: Cause<'_>) -> Self {
+        Self { reason: cause.reason, spot: cause.place.spot(), is_only_holes: false }
+    }
+}
+
+/// What writing a tool out finds beside its JSON, each with its pointer.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    pub(crate) unknown: Vec<(String, Doubt)>,
+    pub(crate) refusals: Vec<(String, String)>,
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
     pub(crate) data: Data,
     pub(crate) spot: Spot,
-    pub(crate) is_sure: bool,
+    pub(crate) doubt: Option<Doubt>,
     pub(crate) slots: Vec<Slot>,
 }
 
@@ -52,11 +77,20 @@ pub(crate) enum Data {
 
 impl Node {
     pub(crate) fn new(data: Data, place: Place<'_>) -> Self {
-        Self { is_sure: !matches!(data, Data::Unknown), data, spot: place.spot(), slots: Vec::new() }
+        Self::at_spot(data, place.spot())
+    }
+
+    pub(crate) fn at_spot(data: Data, spot: Spot) -> Self {
+        let is_known = !matches!(data, Data::Unknown);
+        Self { data, spot, doubt: None, slots: Vec::new() }.sure_if(is_known)
     }
 
     pub(crate) fn unknown(place: Place<'_>) -> Self {
         Self::new(Data::Unknown, place)
+    }
+
+    pub(crate) fn unknown_for(cause: Cause<'_>, place: Place<'_>) -> Self {
+        Self { doubt: Some(cause.into()), ..Self::unknown(place) }
     }
 
     pub(crate) fn object(place: Place<'_>) -> Self {
@@ -69,21 +103,51 @@ impl Node {
     }
 
     /// A schema of which nothing is known, though it can still be given a description.
-    pub(crate) fn unknown_schema(place: Place<'_>) -> Self {
-        Self::object(place).sure_if(false)
+    pub(crate) fn unknown_schema(of: crate::eval::value::Value<'_>) -> Self {
+        Self::object(of.place).doubted(of.why())
     }
 
     /// Another node at the same place.
     pub(crate) fn beside(&self, data: Data) -> Self {
-        Self { is_sure: !matches!(data, Data::Unknown), data, spot: self.spot.clone(), slots: Vec::new() }
+        Self::at_spot(data, self.spot.clone())
     }
 
-    pub(crate) fn sure_if(self, is_sure: bool) -> Self {
-        Self { is_sure: self.is_sure && is_sure, ..self }
+    pub(crate) fn is_sure(&self) -> bool {
+        self.doubt.is_none()
+    }
+
+    pub(crate) fn doubted<'a>(mut self, cause: impl Into<Option<Cause<'a>>>) -> Self {
+        self.cast_doubt(cause.into().map(Doubt::from));
+        self
+    }
+
+    pub(crate) fn cast_doubt(&mut self, doubt: Option<Doubt>) {
+        if self.doubt.as_ref().is_none_or(|own| own.is_only_holes && doubt.is_some()) {
+            self.doubt = doubt;
+        }
+    }
+
+    /// Where it is not, the cause is its own code, which is not modelled.
+    pub(crate) fn sure_if(mut self, is_sure: bool) -> Self {
+        self.doubt_unless(is_sure);
+        self
+    }
+
+    pub(crate) fn doubt_unless(&mut self, is_sure: bool) {
+        self.cast_doubt((!is_sure).then(|| Doubt {
+            reason: Reason::NotModelled,
+            spot: self.spot.clone(),
+            is_only_holes: false,
+        }));
     }
 
     pub(crate) fn at(self, place: Place<'_>) -> Self {
         Self { spot: place.spot(), ..self }
+    }
+
+    /// A part of an object is shown at its key, but a text is shown at its own words.
+    pub(crate) fn at_key(self, key: Place<'_>) -> Self {
+        if matches!(self.data, Data::Text(..)) { self } else { self.at(key) }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
@@ -163,7 +227,7 @@ impl Node {
     }
 
     pub(crate) fn is_all_sure(&self) -> bool {
-        self.is_sure
+        self.is_sure()
             && match &self.data {
                 Data::List(items) => items.iter().all(Self::is_all_sure),
                 Data::Object(children) => children.iter().all(|(key, child)| key != MORE && child.is_all_sure()),
@@ -190,44 +254,56 @@ impl Node {
     }
 
     pub(crate) fn json(&self) -> Json {
-        self.written_out(&mut String::new(), &mut Vec::new()).unwrap_or_default()
+        self.written_out(&mut String::new(), &mut Remarks::default()).unwrap_or_default()
     }
 
-    /// `None` for what is not known at all. The pointers of all that is not sure are added to `unknown`.
-    pub(crate) fn written_out(&self, pointer: &mut String, unknown: &mut Vec<String>) -> Option<Json> {
-        let first_inner = unknown.len();
+    /// `None` for what is not known at all.
+    pub(crate) fn written_out(&self, pointer: &mut String, remarks: &mut Remarks) -> Option<Json> {
+        let first_inner = remarks.unknown.len();
+        if let Some(Node { data: Data::Text(why, _), .. }) = self.get(REFUSAL) {
+            remarks.refusals.push((pointer.clone(), why.clone()));
+        }
+        let holds_properties = pointer.ends_with("/properties");
         let mut child_json = |key: &str, child: &Self| {
             let length = pointer.len();
             pointer::push(pointer, key);
-            let json = child.written_out(pointer, unknown);
+            let json = child.written_out(pointer, remarks);
             pointer.truncate(length);
             json
         };
-        let mut is_sure = self.is_sure;
+        let mut doubt = self.doubt.as_ref();
         let mut json = match &self.data {
             Data::Unknown => None,
             Data::Scalar(scalar) => Some(scalar.clone()),
             Data::Text(text, _) => Some(text.as_str().into()),
             Data::List(items) => {
-                is_sure &= items.iter().all(|item| item.is_sure);
+                doubt = doubt.or(items.iter().find_map(|item| item.doubt.as_ref()));
                 Some(
                     items.iter().enumerate().filter_map(|(index, item)| child_json(&index.to_string(), item)).collect(),
                 )
             }
-            Data::Object(children) => Some(Json::Object(
-                children.iter().filter_map(|(key, child)| Some((key.clone(), child_json(key, child)?))).collect(),
-            )),
+            Data::Object(children) => {
+                // What a schema's other keywords mean depends on its type.
+                doubt =
+                    doubt.or(children.get("type").filter(|_| !holds_properties).and_then(|name| name.doubt.as_ref()));
+                let shown = children.iter().filter(|(key, _)| *key != REFUSAL);
+                Some(Json::Object(
+                    shown.filter_map(|(key, child)| Some((key.clone(), child_json(key, child)?))).collect(),
+                ))
+            }
         };
         let is_parameter = || pointer.rsplit('/').nth(1) == Some("properties") && !pointer.ends_with(MORE);
-        let has_unsure_text = || self.get("description").is_some_and(|text| !text.is_sure);
-        if (!is_sure || has_unsure_text()) && is_parameter() {
+        let has_unsure_text = || self.get("description").is_some_and(|text| !text.is_sure());
+        if (doubt.is_some() || has_unsure_text()) && is_parameter() {
             // So that it is not taken for one that lacks a description.
             let schema = json.get_or_insert_with(|| Json::Object(Default::default())).as_object_mut();
             schema.map(|schema| schema.entry("description").or_insert(HOLE.into()));
         }
-        if !is_sure {
-            unknown.truncate(first_inner);
-            unknown.push(pointer.clone());
+        match (doubt, self.get(MORE).and_then(|more| more.doubt.as_ref())) {
+            (Some(doubt), _) => _ = remarks.unknown.splice(first_inner.., [(pointer.clone(), doubt.clone())]),
+            // Beside `P/*`, the pointer `P` says only that there may be more keys.
+            (None, Some(doubt)) => remarks.unknown.push((pointer.clone(), doubt.clone())),
+            (None, None) => {}
         }
         json
     }

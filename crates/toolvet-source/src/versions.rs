@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project::{MANIFESTS, Project, folders_of};
+use crate::eval::value::Place;
+use crate::project::{MANIFESTS, Project, folders_of, remembered};
 
 const PYTHON_LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
 
@@ -10,8 +11,17 @@ const PYTHON_LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
 pub(crate) type Version = [u32; 3];
 
 impl Project<'_> {
+    /// Whether a manifest or a lock file holds the library at an older version, for the package of this place.
+    pub(crate) fn holds_below(&self, place: Place<'_>, library: &'static str, version: Version) -> bool {
+        let path = Path::new(place.file.name());
+        let key = (path.parent().unwrap_or(path).into(), library, version);
+        remembered(&self.held_below, key, || {
+            self.asks_for_version_below(path, library, version) || self.locks_version_below(path, library, version)
+        })
+    }
+
     /// Whether the package that holds `path` allows only older versions of the library.
-    pub(crate) fn asks_for_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
+    fn asks_for_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
         let manifests_in = |folder: PathBuf| {
             let is_published = |entry: &PathBuf| entry.extension().is_some_and(|end| end == "dist-info");
             let published = self.files.list(&folder).into_iter().filter(is_published);
@@ -22,7 +32,7 @@ impl Project<'_> {
     }
 
     /// Whether the nearest of Python's lock files holds the library at an older version.
-    pub(crate) fn locks_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
+    fn locks_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
         let mut paths = folders_of(path).flat_map(|folder| PYTHON_LOCK_FILES.map(|name| folder.join(name)));
         let Some(lock_file) = paths.find_map(|path| self.files.read(&path)) else { return false };
         let name = format!("name = \"{library}\"");

@@ -11,6 +11,7 @@ pub mod origin;
 pub mod read;
 pub mod snapshot;
 pub mod tool;
+pub mod unknown;
 pub(crate) mod vocabulary;
 
 use std::collections::BTreeMap;
@@ -92,6 +93,8 @@ pub(crate) struct Instructions {
     pub(crate) server: Option<String>,
     /// Empty if the server has no instructions.
     pub(crate) text: String,
+    /// Where they are written, if they were read from a program.
+    pub(crate) origin: Option<Arc<dyn origin::Origin>>,
 }
 
 impl Instructions {
@@ -245,7 +248,7 @@ impl Catalog {
     /// Notes what a live server said in its handshake.
     #[doc(hidden)]
     pub fn set_instructions(&mut self, text: Option<&str>) {
-        self.instructions = vec![Instructions { server: None, text: text.unwrap_or_default().into() }];
+        self.instructions = vec![Instructions { server: None, text: text.unwrap_or_default().into(), origin: None }];
         self.is_from_server = true;
     }
 
@@ -324,7 +327,7 @@ pub(crate) fn joined_instructions<'a>(
     all: impl Iterator<Item = &'a Instructions>,
 ) -> BTreeMap<Option<&'a str>, String> {
     let mut by_server: BTreeMap<Option<&str>, String> = BTreeMap::new();
-    for Instructions { server, text } in all {
+    for Instructions { server, text, .. } in all {
         let joined = by_server.entry(server.as_deref()).or_default();
         if !joined.is_empty() && !text.is_empty() {
             joined.push_str("\n\n");

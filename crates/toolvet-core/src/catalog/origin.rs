@@ -5,17 +5,29 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::catalog::Catalog;
 use crate::catalog::dialect::Dialect;
 use crate::catalog::tool::{Tool, Writing};
-use crate::language::phrase::count;
+use crate::catalog::{Catalog, Instructions};
 use crate::syntax::json::Json;
 use crate::syntax::parse::parse_json;
 use crate::syntax::pointer;
-use crate::syntax::source::Source;
+use crate::syntax::source::{Location, Source};
 
 /// The key of a tool's `_meta` that lists the pointers whose value is not known.
 pub const UNKNOWN_KEY: &str = "toolvet/unknown";
+/// The key of a tool's `_meta` that says, by pointer, why its framework fails on a schema.
+pub const REFUSED_KEY: &str = "toolvet/refused";
+
+/// A part of a tool that only running its program would tell.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Unknown {
+    /// The part. The empty pointer means that the tool may not be served at all.
+    pub pointer: String,
+    /// A clause about the code at `location`.
+    pub reason: &'static str,
+    /// The code that is the cause.
+    pub location: Location,
+}
 
 /// Where one tool is written in a program's source.
 pub trait Origin: Debug + Send + Sync {
@@ -24,6 +36,16 @@ pub trait Origin: Debug + Send + Sync {
 
     /// The file with this name, if a part stands in it.
     fn source(&self, name: &str) -> Option<&Source>;
+
+    /// The parts that are not known, each with its cause.
+    fn unknowns(&self) -> Vec<Unknown> {
+        Vec::new()
+    }
+
+    /// Whether the text at this pointer is unknown only in its holes, so that the words around them are sure.
+    fn has_sure_words(&self, _pointer: &str) -> bool {
+        false
+    }
 
     /// Whether a comment there turns the rule off.
     fn is_ignored(&self, _rule: &str, _pointer: &str) -> bool {
@@ -56,29 +78,55 @@ pub struct SourceEdit {
     pub list_start: Option<usize>,
 }
 
+/// The kinds of tool that a program can define.
+#[derive(Clone, Copy)]
+pub enum ProgramDialect {
+    /// A tool of an MCP server, which has hints.
+    Mcp,
+    /// A function for a provider's API.
+    Function,
+    /// A function whose schema is in Gemini's subset of OpenAPI.
+    Gemini,
+}
+
 /// A tool as it was read from source.
 pub struct ProgramTool {
     /// JSON, in MCP's form.
     pub entry: String,
-    /// False where its framework has no hints.
-    pub has_hints: bool,
+    /// What its framework makes of it.
+    pub dialect: ProgramDialect,
     /// Where it is written.
     pub origin: Arc<dyn Origin>,
 }
 
+/// What one server or agent of a program serves.
+pub struct ProgramCatalog {
+    /// What findings call it.
+    pub name: String,
+    /// Its tools.
+    pub tools: Vec<ProgramTool>,
+    /// The server's `instructions`. Their origin has them at `/description`.
+    pub instructions: Option<(String, Arc<dyn Origin>)>,
+    /// Why there may be more tools.
+    pub doubts: Vec<String>,
+}
+
 impl Catalog {
-    /// Builds a catalog from tools that were read from a program. `doubts` say why there may be more tools. A tool that
-    /// exceeds a limit is left out, and a message about it is returned.
+    /// A tool that exceeds a limit is left out, and a message about it is returned.
     #[doc(hidden)]
-    pub fn of_program(name: String, tools: Vec<ProgramTool>, doubts: Vec<String>) -> (Self, Vec<String>) {
+    pub fn of_program(ProgramCatalog { name, tools, instructions, doubts }: ProgramCatalog) -> (Self, Vec<String>) {
         let mut faults = Vec::new();
         let mut read = Vec::new();
         for tool in tools {
             let source = Arc::new(Source::json(&name, tool.entry));
             match parse_json(source.text()).map(|mut parsed| parsed.documents.pop().unwrap_or_default()) {
                 Ok(entry) => {
-                    let mut new =
-                        Tool::new(entry, if tool.has_hints { Dialect::Mcp } else { Dialect::Function }, source);
+                    let dialect = match tool.dialect {
+                        ProgramDialect::Mcp => Dialect::Mcp,
+                        ProgramDialect::Function => Dialect::Function,
+                        ProgramDialect::Gemini => Dialect::Gemini,
+                    };
+                    let mut new = Tool::new(entry, dialect, source);
                     new.origin = Some(tool.origin);
                     new.writing = Writing::InProgram;
                     read.push(new);
@@ -91,6 +139,11 @@ impl Catalog {
         }
         let mut catalog = Self::new(name, read);
         catalog.doubts = [doubts, faults.clone()].concat();
+        catalog.instructions.extend(instructions.map(|(text, origin)| Instructions {
+            server: None,
+            text,
+            origin: Some(origin),
+        }));
         (catalog, faults)
     }
 
@@ -110,10 +163,33 @@ impl Catalog {
 }
 
 impl Tool {
+    fn marked_pointers(&self) -> impl Iterator<Item = &str> + Clone {
+        self.entry.get("_meta").map_or(&[][..], |meta| meta.list(UNKNOWN_KEY)).iter().filter_map(Json::as_str)
+    }
+
     /// The pointers whose value only running its program would tell.
     #[doc(hidden)]
     pub fn unknown_parts(&self) -> impl Iterator<Item = &str> {
-        self.entry.get("_meta").map_or(&[][..], |meta| meta.list(UNKNOWN_KEY)).iter().filter_map(Json::as_str)
+        // An object that may only have more keys is listed right after its `*`. The keys that it has are known.
+        let earlier = std::iter::once("").chain(self.marked_pointers());
+        let is_a_part = |(before, at): &(&str, &str)| !at.is_empty() && before.strip_suffix("/*") != Some(at);
+        earlier.zip(self.marked_pointers()).filter(is_a_part).map(|(_, at)| at)
+    }
+
+    /// Whether its program may leave it out, as it does a tool behind a setting.
+    pub(crate) fn may_not_be_served(&self) -> bool {
+        self.marked_pointers().any(str::is_empty)
+    }
+
+    /// The places where its framework fails on its schema, each with the cause.
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.entry.get("_meta").and_then(|meta| meta.get(REFUSED_KEY));
+        all.into_iter().flat_map(Json::entries).filter_map(|(at, why)| Some((at, why.as_str()?)))
+    }
+
+    /// Whether the words around the holes of an unknown text are sure.
+    pub(crate) fn has_sure_words(&self, at: &str) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.has_sure_words(at))
     }
 
     fn unknown_set(&self) -> &BTreeSet<String> {
@@ -176,24 +252,4 @@ impl Tool {
         self.origin.clone_from(&written.origin);
         self.written_as = Some(Arc::new(written.clone()));
     }
-}
-
-/// One line on how much of these catalogs only running would tell.
-pub fn unknown_note(catalogs: &[Catalog]) -> Option<String> {
-    let tools = || catalogs.iter().flat_map(|catalog| &catalog.tools);
-    let partly_known = tools().filter(|tool| tool.unknown_parts().next().is_some()).count();
-    let parts = (partly_known > 0).then(|| {
-        format!(
-            "parts of {partly_known} of {} are only known at run time, and were not checked",
-            count(tools().count(), "tool")
-        )
-    });
-    let more = catalogs
-        .iter()
-        .flat_map(|catalog| &catalog.doubts)
-        .next()
-        .map(|doubt| format!("there may be more tools ({doubt})"));
-    let said: Vec<String> = [parts, more].into_iter().flatten().collect();
-    (!said.is_empty())
-        .then(|| format!("{}; `toolvet check --source-root . -- COMMAND` checks the live server", said.join("; ")))
 }

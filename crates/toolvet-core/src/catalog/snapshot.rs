@@ -24,7 +24,9 @@ pub fn snapshot(catalogs: &[Catalog]) -> String {
     let has_namesakes = tools.windows(2).any(|pair| pair[0].0.label() == pair[1].0.label() && pair[0].1 != pair[1].1);
     let catalog = &Catalog::merge("", catalogs.to_vec());
     let entries = tools.into_iter().map(|(tool, catalog)| {
-        let mut entry = if matches!(tool.dialect, Dialect::Mcp | Dialect::WebMcp | Dialect::Toolmark) {
+        let mut entry = if matches!(tool.dialect, Dialect::Mcp | Dialect::WebMcp | Dialect::Toolmark)
+            || (tool.is_in_program() && tool.dialect == Dialect::Gemini)
+        {
             canonical_tool(tool)
         } else {
             tool.entry.clone()

@@ -190,7 +190,7 @@ impl Tool {
 
     /// Whether the schema is Gemini's subset of OpenAPI and not JSON Schema.
     pub(crate) fn has_gemini_schema(&self) -> bool {
-        self.dialect == Dialect::Gemini && self.schema_key == "parameters"
+        self.dialect == Dialect::Gemini && matches!(self.schema_key, "parameters" | "inputSchema")
     }
 
     pub(crate) fn output_schema(&self) -> Option<(&'static str, &Json)> {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
+use crate::catalog::dialect::Dialect;
 use crate::catalog::tool::Tool;
 
 /// A tool in its catalog.
@@ -24,6 +25,8 @@ pub(super) struct Match<'a> {
     own_label: String,
     pub(super) old: Option<Placed<'a>>,
     pub(super) new: Option<Placed<'a>>,
+    /// Whether the program's server that had it is still there, and another one has it now.
+    pub(super) has_left_its_server: bool,
 }
 
 impl Match<'_> {
@@ -40,18 +43,28 @@ impl Match<'_> {
 pub(super) fn pair_up<'a>(old: &'a [Catalog], new: &'a [Catalog]) -> Vec<Match<'a>> {
     let mut by_name: BTreeMap<(Option<&str>, &str), [Vec<Placed<'a>>; 2]> = BTreeMap::new();
     let names = [old, new].map(|side| side.iter().map(own_name).collect::<HashSet<_>>());
+    let mut new_parts = HashSet::default();
     for (side, catalogs) in [old, new].into_iter().enumerate() {
         let folder = shared_folder(catalogs);
         for catalog in catalogs {
             let is_on_both_sides = names.iter().all(|side| side.contains(own_name(catalog)));
             let part = if is_on_both_sides { own_name(catalog) } else { &own_name(catalog)[folder.len()..] };
+            new_parts.extend((side == 1).then_some(part));
             for tool in &catalog.tools {
                 let server = tool.server.as_ref().map(|server| server.name.as_str());
                 by_name.entry((server, tool.name())).or_default()[side].push(Placed { tool, catalog, part });
             }
         }
     }
-    by_name.into_values().flat_map(|[old, new]| pair_namesakes(old, new)).collect()
+    let mut matches: Vec<Match<'a>> = by_name.into_values().flat_map(|[old, new]| pair_namesakes(old, new)).collect();
+    for found in &mut matches {
+        found.has_left_its_server = found.old.zip(found.new).is_some_and(|(old, new)| {
+            let are_served =
+                [old, new].iter().all(|placed| placed.tool.is_in_program() && placed.tool.dialect == Dialect::Mcp);
+            are_served && old.part != new.part && new_parts.contains(old.part)
+        });
+    }
+    matches
 }
 
 fn own_name(catalog: &Catalog) -> &str {
@@ -98,7 +111,7 @@ fn pair_namesakes<'a>(mut old: Vec<Placed<'a>>, mut new: Vec<Placed<'a>>) -> Vec
         let placed = new.or(old)?;
         let own_label = placed.tool.label();
         let label = if is_shared { format!("{own_label} ({})", placed.part) } else { own_label.clone() };
-        Some(Match { label, own_label, old, new })
+        Some(Match { label, own_label, old, new, has_left_its_server: false })
     };
     pairs.into_iter().filter_map(labelled).collect()
 }

@@ -96,7 +96,9 @@ pub struct DiffOptions<'a> {
 
 pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOptions<'_>) -> Result<Diff> {
     let matches = matching::pair_up(old, new);
-    let is_new_partial = new.iter().any(Catalog::may_lack_tools);
+    // A doubt that the old side had too does not explain why a tool that was read there is gone.
+    let doubts = |side: &[Catalog]| side.iter().map(|catalog| catalog.doubts.len()).max().unwrap_or(0);
+    let is_new_partial = new.iter().any(|catalog| !catalog.gaps.is_empty()) || doubts(new) > doubts(old);
     let of_match = |index: usize| {
         let changes = tools::changes(&matches[index], is_new_partial);
         changes.into_iter().map(|change| Difference::new(&matches[index].label, change)).collect::<Vec<_>>()

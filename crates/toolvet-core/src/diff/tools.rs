@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalog::canonical::canonical_tool;
 use crate::catalog::dialect::{Dialect, OUTPUT_KEYS};
+use crate::catalog::origin::{REFUSED_KEY, UNKNOWN_KEY};
 use crate::catalog::snapshot::CATALOG_KEY;
 use crate::catalog::tool::Tool;
 use crate::diff::matching::{Match, Placed};
@@ -11,6 +12,7 @@ use crate::finding::fix::{Fix, Safety, Step};
 use crate::language::phrase::{code, code_list};
 use crate::schema::compare::{Change, Impact, compare};
 use crate::syntax::json::Json;
+use crate::syntax::pointer;
 
 /// Fields that are compared in a way of their own.
 const KNOWN_FIELDS: [&str; 9] =
@@ -22,6 +24,18 @@ pub(super) fn changes(found: &Match<'_>, is_new_partial: bool) -> Vec<Change> {
     match (found.old, found.new) {
         (Some(old), Some(new)) => {
             let mut changes = Vec::from_iter(namespace(old, new));
+            if found.has_left_its_server {
+                changes.push(Change::new(
+                    Impact::Breaking,
+                    format!("the tool moved from {} to {}", code(&old.catalog.name), code(&new.catalog.name)),
+                ));
+            }
+            if new.tool.may_not_be_served() && !old.tool.may_not_be_served() && !old.catalog.is_from_server {
+                changes.push(Change::new(
+                    Impact::Review,
+                    "the tool may no longer be served, which only running it would tell",
+                ));
+            }
             if found.differs() {
                 changes.extend(between(old.tool, new.tool));
             }
@@ -55,11 +69,25 @@ fn namespace(old: Placed<'_>, new: Placed<'_>) -> Option<Change> {
 /// unknown, it returns a change to review.
 fn set_aside_unknown([old, new]: [&Tool; 2], [was, is]: [&mut Json; 2]) -> Option<Change> {
     for at in old.unknown_parts().chain(new.unknown_parts()) {
+        let is_unknown_in_both = old.is_unknown(at) && new.is_unknown(at);
+        let has_known_parts = was.at(at).zip(is.at(at)).is_some()
+            && ["/description", "/title", "/required"].iter().any(|end| at.ends_with(end));
+        if is_unknown_in_both && has_known_parts {
+            continue;
+        }
         let step = was.at(at).map_or(Step::Remove(at.into()), |value| Step::Set(at.into(), value.clone()));
         Fix::new("", Safety::Safe, [step]).apply(is);
+        // Where only one side may have more parameters, those may be the other side's.
+        match at.strip_suffix("/*") {
+            Some(object) if !old.is_unknown(at) => add_missing_keys(object, was, is),
+            Some(object) if !new.is_unknown(at) => add_missing_keys(object, is, was),
+            _ => {}
+        }
     }
-    for (tool, entry) in [(old, was), (new, is)] {
-        if tool.unknown_parts().next().is_some() {
+    for entry in [was, is] {
+        let steps = [UNKNOWN_KEY, REFUSED_KEY].map(|key| Step::Remove(format!("/_meta/{}", key.replace('/', "~1"))));
+        Fix::new("", Safety::Safe, steps).apply(entry);
+        if entry.get("_meta").is_some_and(|meta| meta.entries().next().is_none()) {
             entry.remove("_meta");
         }
     }
@@ -70,6 +98,17 @@ fn set_aside_unknown([old, new]: [&Tool; 2], [was, is]: [&mut Json; 2]) -> Optio
             format!("{} cannot be compared, since only running it would tell", code_list(hidden, 3)),
         )
     })
+}
+
+/// Copies the keys that `to` lacks in the object at this pointer.
+fn add_missing_keys(at: &str, from: &Json, to: &mut Json) {
+    for (key, value) in from.at(at).into_iter().flat_map(Json::entries) {
+        let mut place = at.to_owned();
+        pointer::push(&mut place, key);
+        if to.at(&place).is_none() {
+            Fix::new("", Safety::Safe, [Step::Set(place, value.clone())]).apply(to);
+        }
+    }
 }
 
 fn between(old: &Tool, new: &Tool) -> Vec<Change> {
@@ -85,9 +124,10 @@ fn between(old: &Tool, new: &Tool) -> Vec<Change> {
         changes.extend(hints(old, new));
     }
     // A manifest leaves schemas to the server.
-    if [old, new].iter().any(|tool| {
-        (tool.dialect == Dialect::Manifest && tool.schema().is_none()) || tool.is_unknown("/inputSchema/required")
-    }) {
+    if [old, new]
+        .iter()
+        .any(|tool| (tool.dialect == Dialect::Manifest && tool.schema().is_none()) || tool.is_unknown("/inputSchema"))
+    {
         return changes;
     }
     if old.takes_free_text() != new.takes_free_text() {
@@ -97,7 +137,9 @@ fn between(old: &Tool, new: &Tool) -> Vec<Change> {
     let no_input = Json::object([("type", "object".into())]);
     changes
         .extend(compare(was.field("inputSchema").unwrap_or(&no_input), is.field("inputSchema").unwrap_or(&no_input)));
-    changes.extend(output_schema(old, new));
+    changes.extend(
+        output_schema(old, new).filter(|_| [old, new].iter().all(|tool| !tool.has_unknown_in("/outputSchema"))),
+    );
     if old.dialect == new.dialect {
         changes.extend(other_fields(&was, &is));
     }

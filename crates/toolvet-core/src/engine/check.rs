@@ -1,5 +1,7 @@
 //! Runs rules, the score and the pair search over catalogs, and puts the report together.
 
+use indexmap::IndexSet;
+
 use crate::analysis::confusion::Ranking;
 use crate::analysis::confusion::features::ToolFeatures;
 use crate::analysis::credentials;
@@ -10,7 +12,7 @@ use crate::analysis::tokens::{self, Tokenizer};
 use crate::analysis::{confusion, parallel};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
-use crate::catalog::origin::unknown_note;
+use crate::catalog::unknown::{unknown_notes, unknown_parts};
 use crate::engine::baseline::UnmatchedEntries;
 use crate::engine::fix::program;
 use crate::engine::linter::{Linter, check_tool};
@@ -97,6 +99,10 @@ fn place_in(index: usize, catalog: &Catalog, findings: &mut Vec<Finding>) {
 }
 
 fn locate(catalog: &Catalog, finding: &mut Finding) {
+    if let Some(origin) = finding.instructions_index.and_then(|index| catalog.instructions[index].origin.as_ref()) {
+        let (source, range) = origin.place("/description", finding.words.as_deref());
+        finding.location = Some(source.locate(range));
+    }
     let Some(own) = finding.tool_index else { return };
     let tool = &catalog.tools[own];
     finding.location = Some(tool.locate_words(&finding.pointer, finding.words.as_deref()));
@@ -211,7 +217,11 @@ impl Check<'_> {
             notes.extend(unmatched.notes(linter, catalogs, &report.coverage));
         }
         report.notes = run.source_notes.to_vec();
-        report.notes.extend(unknown_note(catalogs));
+        report.notes.extend(unknown_notes(catalogs));
+        report.unknown = unknown_parts(catalogs);
+        report.doubts =
+            catalogs.iter().flat_map(|catalog| catalog.doubts.clone()).collect::<IndexSet<_>>().into_iter().collect();
+        report.summary.complete = run.unread.is_empty() && !catalogs.iter().any(Catalog::may_lack_tools);
         report.notes.extend(notes.iter().map(Note::to_string));
         report.summary.catalogs = catalogs.len();
         report.summary.tools = report.tool_scores.len();

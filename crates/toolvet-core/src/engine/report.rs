@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::confusion::{Group, Pair};
 use crate::analysis::tokens::Tokens;
+use crate::catalog::unknown::UnknownPart;
 use crate::engine::coverage::Coverage;
 use crate::engine::servers::ServerSummary;
 use crate::finding::meta::Unchecked;
@@ -33,6 +34,12 @@ pub struct Report {
     pub groups: Vec<Group>,
     /// Remarks on the run itself, such as an ignore that matched nothing.
     pub notes: Vec<String>,
+    /// The parts of tools that only running their program would tell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unknown: Vec<UnknownPart>,
+    /// Why a program may have more tools than were read, each with its place.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
     /// The credentials in the catalogs, for output that quotes their text.
     #[serde(skip)]
     #[doc(hidden)]
@@ -52,6 +59,8 @@ pub struct Summary {
     pub ok: bool,
     /// Whether it passed, and with what reservation.
     pub conclusion: Conclusion,
+    /// False if there may be tools that were not read.
+    pub complete: bool,
     /// How many catalogs were checked.
     pub catalogs: usize,
     /// How many tools.
@@ -142,6 +151,8 @@ impl Summary {
             Unchecked::Judgement => Some(Conclusion::PassedWithoutJudge),
         };
         let passed = self.rules.keys().filter_map(reservation).max().unwrap_or(Conclusion::Passed);
+        self.complete &= passed != Conclusion::PassedInPart;
+        let passed = if self.complete { passed } else { Conclusion::PassedInPart };
         self.conclusion = if self.ok { passed } else { Conclusion::Failed };
     }
 }
@@ -156,6 +167,8 @@ impl Report {
             pairs: Vec::new(),
             groups: Vec::new(),
             notes: Vec::new(),
+            unknown: Vec::new(),
+            doubts: Vec::new(),
             mask: Mask::default(),
             coverage: Coverage::default(),
             tool_scores: Vec::new(),

@@ -124,12 +124,21 @@ pub(super) fn meta_of(finding: &Finding) -> Option<&'static Meta> {
 fn stands_in_source<'t>(finding: &mut Finding, tool_at: &impl Fn(usize) -> &'t Tool) -> bool {
     let Some(own) = finding.tool_index else { return true };
     let tool = tool_at(own);
+    if tool.origin.is_none() && tool.unknown_parts().next().is_none() && finding.related.is_empty() {
+        return true;
+    }
     let mut evidence = finding.related.iter().filter(|related| related.is_evidence);
     if evidence.any(|related| tool_at(related.tool_index.unwrap_or(own)).has_unknown_in(&related.pointer)) {
         return false;
     }
     let rule = finding.rule.clone();
-    finding.keep_places(|at| !tool.is_unknown(at) && !tool.has_comment_against(&rule, at))
+    // An attack counts in whatever text is known or likely, and so do words that stand beside a hole.
+    let (is_attack, quotes_words) = (meta_of(finding).is_some_and(|meta| meta.finds_attacks), finding.words.is_some());
+    let holds_anyway = |at: &str| {
+        (is_attack && tool.entry.at(at).is_some_and(|text| text.as_str().is_some()))
+            || (quotes_words && tool.has_sure_words(at))
+    };
+    finding.keep_places(|at| (!tool.is_unknown(at) || holds_anyway(at)) && !tool.has_comment_against(&rule, at))
 }
 
 /// Gives each finding the names of its catalog and its tools, which ignores and baselines match on. Findings that fail

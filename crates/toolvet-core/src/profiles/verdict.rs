@@ -39,6 +39,10 @@ pub(crate) struct ToolVerdicts {
 
 impl ToolVerdicts {
     pub(crate) fn of(subject: &Subject<'_>) -> Self {
+        if subject.tool.refusals().next().is_some() {
+            // Its framework fails before any target sees it.
+            return Self { rejected: [true; ALL.len()], spoils_list: true, load: Load::of(subject) };
+        }
         if subject.tool.unknown_parts().next().is_some() {
             return Self::of_what_is_known(subject);
         }

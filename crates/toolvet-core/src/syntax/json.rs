@@ -159,6 +159,18 @@ impl Json {
         if let Kind::Object(members) = &self.kind { members } else { &[] }
     }
 
+    /// Where it is written.
+    #[doc(hidden)]
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Where each key of an object is written.
+    #[doc(hidden)]
+    pub fn key_spans(&self) -> impl Iterator<Item = Span> {
+        self.members().iter().map(|member| member.key_span)
+    }
+
     /// The keys and values of an object; none for anything else.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Json)> + Clone {
         self.members().iter().map(|member| (member.key.as_str(), &member.value))

@@ -47,7 +47,7 @@ pub(crate) fn between(node: &Node, old: &Json, new: &Json, edits: &mut Vec<Sourc
         for (key, value) in new.entries().filter(|(key, value)| old.get(key) != Some(value)) {
             match old.get(key) {
                 Some(before) => between(node.get(key)?, before, value, edits)?,
-                None if node.get(key).is_none() && node.is_sure => {
+                None if node.get(key).is_none() && node.is_sure() => {
                     edits.extend(node.slots.iter().find_map(|slot| slot.add(node, key, value))?)
                 }
                 None => return None,

@@ -1,89 +1,194 @@
 //! Code that may or may not run.
 
-use foldhash::HashSet;
+use std::cell::Cell;
 
 use crate::eval::Evaluator;
-use crate::eval::value::{Fields, Kind, Value};
+use crate::eval::doubt::Cause;
+use crate::eval::journal::Changes;
+use crate::eval::value::Value;
 
-/// Each such branch gets the next number. What is older than the current one may keep its value.
-#[derive(Default, Clone, Copy)]
-pub(crate) struct Branches {
-    pub(super) latest: usize,
-    current: usize,
-    /// Whether the current one is not taken with the default settings.
-    pub(crate) is_unlikely: bool,
+/// The guard while a module is loaded on a condition. It is older than every other branch.
+const LOADING: usize = 1;
+
+pub(crate) struct Branch<'a> {
+    /// Each branch has a higher number than all that began before it.
+    pub(crate) number: usize,
+    pub(crate) parent: Option<&'a Branch<'a>>,
+    /// Why it may not run. It is cleared if the only other way turns out to end the program.
+    pub(crate) cause: Cell<Option<Cause<'a>>>,
+    /// Set if it is an entry point, which no code was seen to reach.
+    pub(crate) entry: Option<Entry<'a>>,
 }
 
-impl Branches {
-    pub(crate) fn is_in_one(self) -> bool {
-        self.current > 0
+#[derive(Clone, Copy)]
+pub(crate) enum Entry<'a> {
+    /// What a file does when it is run as a program.
+    Main,
+    /// A function or a class, with the name that it goes by.
+    Uncalled(Value<'a>, &'a str),
+}
+
+impl<'a> Branch<'a> {
+    /// The branch, and each around it.
+    pub(crate) fn chain(innermost: Option<&'a Self>) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(innermost, |branch| branch.parent)
     }
+}
+
+/// How the code is being left, other than by `return`, `break` or `continue`.
+#[derive(Clone, Copy)]
+pub(super) enum Unwinding<'a> {
+    Throw,
+    /// A Go function returns these results, of which the last is an error.
+    Failure(Value<'a>),
+}
+
+pub(crate) struct Branches<'a> {
+    pub(crate) current: Option<&'a Branch<'a>>,
+    /// The number of the latest branch to begin.
+    pub(crate) latest: usize,
+    /// Writes to whatever was born before this number go into the journal.
+    pub(super) guard: usize,
+    pub(super) unwinding: Option<Unwinding<'a>>,
+    /// Whether a `throw` here has anywhere to go: into a `try`, or out of a branch that may not be taken.
+    pub(super) can_throw: bool,
+    /// Counts the steps that may throw when the program runs.
+    pub(super) hazards: usize,
+}
+
+impl Default for Branches<'_> {
+    fn default() -> Self {
+        Self { current: None, latest: LOADING, guard: 0, unwinding: None, can_throw: false, hazards: 0 }
+    }
+}
+
+/// A branch that was followed and undone.
+pub(super) struct Attempt<'a, T> {
+    pub(super) result: T,
+    pub(super) changes: Changes<'a>,
+    pub(super) branch: &'a Branch<'a>,
+    pub(super) unwinding: Option<Unwinding<'a>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn perhaps<T>(&mut self, is_unlikely: bool, run: impl FnOnce(&mut Self) -> T) -> T {
-        let latest = self.branches.latest + 1;
-        self.with_branch(
-            Branches { latest, current: latest, is_unlikely: is_unlikely || self.branches.is_unlikely },
-            run,
-        )
+    pub(super) fn attempt<T>(&mut self, cause: Cause<'a>, run: impl FnOnce(&mut Self) -> T) -> Attempt<'a, T> {
+        self.attempt_as(None, cause, run)
     }
 
-    /// For a module or a constant, which is the same whoever asks for it.
-    pub(crate) fn outside_branches<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        self.with_branch(Branches { latest: self.branches.latest, ..Branches::default() }, run)
-    }
-
-    fn with_branch<T>(&mut self, branch: Branches, run: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.branches, branch);
+    pub(super) fn attempt_as<T>(
+        &mut self,
+        entry: Option<Entry<'a>>,
+        cause: Cause<'a>,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> Attempt<'a, T> {
+        self.branches.latest += 1;
+        let Branches { current: parent, latest: number, guard, can_throw, .. } = self.branches;
+        let branch = &*self.heap.branches.alloc(Branch { number, parent, cause: Some(cause).into(), entry });
+        let length = self.journal_length();
+        let outer_unwinding = self.branches.unwinding;
+        self.branches = Branches { current: Some(branch), guard: number, can_throw: entry.is_none(), ..self.branches };
         let result = run(self);
-        self.branches = Branches { latest: self.branches.latest, ..outer };
+        let unwinding = self.branches.unwinding;
+        self.branches = Branches { current: parent, guard, can_throw, unwinding: outer_unwinding, ..self.branches };
+        Attempt { result, changes: self.undo(length), branch, unwinding }
+    }
+
+    /// Keeps what the branch did as the only way on.
+    pub(super) fn settle_on<T>(&mut self, attempt: Attempt<'a, T>) -> T {
+        attempt.branch.cause.set(None);
+        self.commit(attempt.changes);
+        self.branches.unwinding = attempt.unwinding;
+        attempt.result
+    }
+
+    /// Goes on after one of two branches. A program that serves tools did not take one that throws, so such a
+    /// branch's result is `None`.
+    pub(super) fn join<T>(
+        &mut self,
+        likely: Attempt<'a, T>,
+        other: Attempt<'a, T>,
+        cause: Cause<'a>,
+    ) -> (T, Option<T>) {
+        self.branches.hazards += usize::from(likely.unwinding.or(other.unwinding).is_some());
+        match (likely.unwinding, other.unwinding) {
+            (_, Some(_)) => (self.settle_on(likely), None),
+            (Some(_), None) => (self.settle_on(other), None),
+            (None, None) => {
+                self.merge_changes(likely.changes, other.changes, cause);
+                (likely.result, Some(other.result))
+            }
+        }
+    }
+
+    /// Follows code that may not run. `None` if it throws.
+    pub(crate) fn perhaps<T>(&mut self, cause: Cause<'a>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let attempt = self.attempt(cause, run);
+        if attempt.unwinding.is_some() {
+            self.branches.hazards += 1;
+            return None;
+        }
+        self.merge_changes(attempt.changes, Changes::default(), cause);
+        Some(attempt.result)
+    }
+
+    /// Like `perhaps` if there is a cause. Otherwise the code is sure to run.
+    pub(crate) fn unless<T>(&mut self, cause: Option<Cause<'a>>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        match cause {
+            Some(cause) => self.perhaps(cause, run),
+            None => Some(run(self)),
+        }
+    }
+
+    /// The value of `then` if the test holds, and else of `otherwise`.
+    pub(super) fn choose(
+        &mut self,
+        test: Value<'a>,
+        then: impl FnOnce(&mut Self) -> Value<'a>,
+        otherwise: impl FnOnce(&mut Self) -> Value<'a>,
+    ) -> Value<'a> {
+        let truth = self.truth(test);
+        match truth.sure() {
+            Some(true) => return then(self),
+            Some(false) => return otherwise(self),
+            None => {}
+        }
+        let cause = truth.cause;
+        let (then, otherwise) = (self.attempt(cause, then), self.attempt(cause, otherwise));
+        let (likely, other) = if truth.likely == Some(false) { (otherwise, then) } else { (then, otherwise) };
+        match self.join(likely, other, cause) {
+            (likely, Some(other)) => self.either(likely, other, cause),
+            (only, None) => only,
+        }
+    }
+
+    /// For a module or a constant, which is made once and stays, whichever branch first asks for it.
+    pub(super) fn for_good<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let mut conditions = Branch::chain(self.branches.current).filter(|branch| branch.entry.is_none());
+        let condition = conditions.find_map(|branch| branch.cause.get());
+        let Branches { current, guard, can_throw, unwinding, .. } = self.branches;
+        let own_guard = if condition.is_some() { LOADING } else { 0 };
+        self.branches =
+            Branches { current: None, guard: own_guard, can_throw: false, unwinding: None, ..self.branches };
+        let length = self.journal_length();
+        let result = run(self);
+        let changes = self.undo(length);
+        self.branches.guard = 0;
+        if let Some(cause) = condition {
+            self.merge_changes(changes, Changes::default(), cause);
+        }
+        self.branches = Branches { current, guard, can_throw, unwinding, ..self.branches };
         result
     }
 
-    pub(crate) fn may_not_run_since(&self, branch: usize) -> bool {
-        branch < self.branches.current
-    }
-
-    /// What a variable holds after an assignment that may not run.
-    pub(crate) fn changed(&mut self, old: Value<'a>, new: Value<'a>) -> Value<'a> {
-        if self.branches.is_unlikely { self.either(old, new) } else { self.either(new, old) }
-    }
-
-    /// One of two values. Two lists give all that is in either, so that no tool is missed.
-    pub(crate) fn either(&mut self, likely: Value<'a>, other: Value<'a>) -> Value<'a> {
-        if likely.equals(other) == Some(true) {
-            return likely.sure_if(other.is_sure);
+    /// A `throw` that nothing could stop would keep the program from ever serving. It more likely shows that some
+    /// value was misjudged, so the code after it is followed.
+    pub(super) fn throw(&mut self) {
+        if self.branches.can_throw {
+            self.branches.unwinding = Some(Unwinding::Throw);
         }
-        if self.is_plain_record(likely) && self.is_plain_record(other) {
-            return self.either_record(likely, other);
-        }
-        let Some((first, second)) = likely.items().zip(other.items()) else {
-            let says_nothing =
-                matches!(likely.kind, Kind::Unknown) || (likely.is_opaque() && !other.is_opaque() && !other.is_null());
-            let guess = if says_nothing { other } else { likely };
-            return guess.sure_if(false);
-        };
-        let key = |item: &Value<'a>| (item.address(), item.text(), item.number().map(f64::to_bits));
-        let [in_first, in_second] = [&first, &second].map(|items| items.iter().map(key).collect::<HashSet<_>>());
-        let kept =
-            |item: &Value<'a>| item.surely_listed_if(in_first.contains(&key(item)) && in_second.contains(&key(item)));
-        let items = first.iter().chain(second.iter().filter(|item| !in_first.contains(&key(item)))).map(kept).collect();
-        self.list(items, likely.place)
     }
 
-    fn is_plain_record(&self, value: Value<'a>) -> bool {
-        value.object().is_some_and(|object| object.class.is_none()) && !value.is_open() && !self.registry.knows(value)
-    }
-
-    /// The fields that both have alike are still sure.
-    fn either_record(&mut self, likely: Value<'a>, other: Value<'a>) -> Value<'a> {
-        let mut fields = Fields::default();
-        for (name, mut field) in likely.fields().into_iter().chain(other.fields()) {
-            let sides = likely.get(name).zip(other.get(name));
-            field.value.is_sure &= sides.is_some_and(|(a, b)| a.equals(b) == Some(true) && a.is_sure && b.is_sure);
-            fields.entry(name).or_insert(field);
-        }
-        self.object_of(fields, likely.place)
+    pub(super) fn is_unwinding(&self) -> bool {
+        self.branches.unwinding.is_some()
     }
 }

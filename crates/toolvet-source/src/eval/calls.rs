@@ -1,26 +1,21 @@
 //! Calls.
 
 use crate::eval::Evaluator;
-use crate::eval::scope::Scope;
-use crate::eval::statements::{Binding, Returns};
+use crate::eval::branches::Unwinding;
+use crate::eval::doubt::{Certainty, Presence, Reason};
+use crate::eval::explore::body_of;
+use crate::eval::flow::{Exit, Flow};
+use crate::eval::functions::Closure;
+use crate::eval::patterns::Binding;
+use crate::eval::scope::{Scope, ScopeKind, Variable};
 use crate::eval::term::{Call, Term};
-use crate::eval::value::{Closure, Kind, Object, Place, Value};
-use crate::frameworks;
+use crate::eval::value::{Kind, Object, Place, Value};
 use crate::syntax::Language;
-use crate::syntax::tree::{self, Expr, Form, Items, Takes};
+use crate::syntax::tree::{Expr, Form, FunctionRole, Items, Key, Special, Takes};
+
+const LONGEST_CHAIN: usize = 24;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn closure(
-        &mut self,
-        function: &'a tree::Function,
-        scope: &'a Scope<'a>,
-        place: Place<'a>,
-    ) -> Value<'a> {
-        let value = place.value(Kind::Function(self.heap.closures.alloc(Closure { function, scope, this: None })));
-        self.explore_later(value);
-        value
-    }
-
     pub(super) fn eval_call(
         &mut self,
         callee: &'a Expr,
@@ -32,20 +27,97 @@ impl<'a> Evaluator<'a> {
         let callee = match &callee.kind {
             Form::Member(owner, name) => {
                 let owner = self.eval(owner, scope);
-                match self.member(owner, name, callee_place) {
-                    // It may be a built-in method.
-                    missing if missing.is_null() => self.term(Term::Member(owner, name), callee_place),
-                    method => method,
+                if owner.is_null() && callee_place.written().contains("?.") {
+                    return place.nothing().after(owner);
                 }
+                self.method(owner, name, callee_place)
             }
-            Form::Name(name) if &**name == "super" && scope.file.language() == Language::Python => {
+            Form::Name(name) if &**name == "super" && scope.language() == Language::Python => {
                 return self.look_up(scope, "super", place);
             }
             _ => self.eval(callee, scope),
         };
-        let positional = self.positional(&arguments.list, scope);
-        let (named, is_open) = self.named(&arguments.list, scope);
-        self.call(Call { callee, positional, named, is_open, place, end: arguments.end })
+        let (positional, _) = self.positional(&arguments.list, scope);
+        let mut call = Call { end: arguments.end, ..Call::new(callee, positional, place) };
+        for item in &arguments.list {
+            match &item.key {
+                Key::Name(name, span) => {
+                    let field = crate::eval::value::Field {
+                        key_place: scope.place(*span),
+                        value: self.eval(&item.value, scope),
+                    };
+                    call.named.insert(name, field);
+                }
+                Key::SpreadNamed => {
+                    let spread = self.eval(&item.value, scope);
+                    call.named.extend(spread.fields());
+                    call.openness = call.openness.or(spread.openness());
+                }
+                _ => {}
+            }
+        }
+        if scope.language() == Language::Go {
+            return self.call_with_pointers(call, arguments, scope);
+        }
+        if matches!(callee.term(), Some(Term::Global("exec" | "eval"))) {
+            self.doubt_all_variables(scope, place);
+        }
+        self.call(call)
+    }
+
+    /// What `owner.name(…)` calls. A member that it lacks may be a built-in method.
+    pub(crate) fn method(&mut self, owner: Value<'a>, name: &'a str, place: Place<'a>) -> Value<'a> {
+        let found =
+            self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
+        let method = found.unwrap_or_else(|| self.term(Term::Member(owner.something(), name), place));
+        method.or_nothing(
+            owner.doubt().filter(|_| owner.certainty == Certainty::OrNothing && place.written().contains("?.")),
+        )
+    }
+
+    /// A Go function may assign through a pointer to a number or a text, which has no address here.
+    fn call_with_pointers(&mut self, call: Call<'a>, arguments: &'a Items, scope: &'a Scope<'a>) -> Value<'a> {
+        let pointed_at = |item: &'a crate::syntax::tree::Item| match &item.value.kind {
+            Form::Special(Special::AddressOf, operands) => operands.first(),
+            _ => None,
+        };
+        let targets: Vec<_> = arguments
+            .list
+            .iter()
+            .zip(call.positional.clone())
+            .filter_map(|(item, old)| Some((pointed_at(item)?, old)))
+            .collect();
+        let place = call.place;
+        if let [(target, old)] = targets[..]
+            && let Some(decoded) = self.unmarshalled(&call, old)
+        {
+            self.bind(target, decoded, scope, Binding::Assign);
+            return place.value(Kind::Null);
+        }
+        let reason = if call.callee.library().is_some_and(|library| library.contains("flag")) {
+            Reason::Setting
+        } else {
+            Reason::Escaped
+        };
+        let result = self.call(call);
+        for (target, old) in targets.into_iter().filter(|(_, old)| old.address().is_none()) {
+            self.bind(target, Value { place: old.place, ..place.unknown_for(reason) }, scope, Binding::Assign);
+        }
+        result
+    }
+
+    fn doubt_all_variables(&mut self, scope: &'a Scope<'a>, place: Place<'a>) {
+        let cause = place.because(Reason::NotModelled);
+        // Code that a function builds when it runs is taken to keep to that function.
+        for scope in scope.outward().filter(|outer| outer.parent.is_some() || scope.of_function().parent.is_none()) {
+            for name in scope.names() {
+                let Some(value) = self.own(scope, name) else { continue };
+                self.escape(value, cause);
+                if value.address().is_none() {
+                    self.declare(scope, name, value.doubted(cause));
+                }
+            }
+        }
     }
 
     pub(crate) fn call_with(&mut self, callee: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
@@ -53,77 +125,192 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn call(&mut self, call: Call<'a>) -> Value<'a> {
-        let callee = call.callee;
-        let place = call.place;
-        let result = self.deeper(|this| match callee.kind {
-            Kind::Function(closure) => this.invoke(closure, &call),
-            Kind::Class(class) => Some(this.instantiate(class, &call)),
-            _ => this.built_in(&call).or_else(|| {
-                let result = this.term(Term::Call(call), place);
-                frameworks::notice_call(this, result).or(Some(result))
-            }),
-        });
-        result.unwrap_or(place.unknown()).sure_if(callee.is_sure)
+        let (callee, place) = (call.callee, call.place);
+        if self.is_unwinding() {
+            return place.unknown();
+        }
+        let is_optional = callee.certainty == Certainty::OrNothing && place.written().contains("?.");
+        let is_own = callee.function().is_some() || callee.class().is_some();
+        let doubt = callee.doubt().filter(|_| is_optional || (is_own && callee.certainty == Certainty::Likely));
+        let result =
+            self.deeper(|this| this.unless(doubt, |this| this.dispatch(Call { callee: callee.something(), ..call })));
+        match result {
+            Some(result) if is_optional => result.or_nothing(doubt),
+            Some(result) => result.doubted(doubt),
+            None => place.unknown_for(if self.has_steps() { Reason::Failure } else { Reason::Limit }),
+        }
     }
 
-    fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Option<Value<'a>> {
-        let function = closure.function;
-        let scope = self.inner(closure.scope);
-        let mut returns = Returns::new();
-        self.in_frame(function, call, |this| {
-            this.note_followed(function);
-            this.bind_arguments(closure, call, scope);
-            this.run(&function.body, scope, &mut returns)
-        })?;
+    fn dispatch(&mut self, call: Call<'a>) -> Value<'a> {
+        match call.callee.kind {
+            Kind::Function(closure) => self.invoke_within_limits(closure, &call),
+            Kind::Class(class) => self.instantiate(class, &call),
+            Kind::Term(Term::Super(instance, class)) => self.construct_base(*instance, class, &call),
+            Kind::Object(_) if let Some(method) = self.inherited_member(call.callee, "__call__", call.place) => {
+                self.call(call.to(method))
+            }
+            _ => self.built_in(&call).unwrap_or_else(|| self.call_library(call)),
+        }
+    }
 
-        // An early return of nothing is mostly a guard against failure.
-        let is_guard = |value: &Value<'a>| value.is_null() && scope.file.language() == Language::Go;
-        returns.sort_by_key(|(value, is_unlikely)| (*is_unlikely, value.is_null()));
-        let values = returns.into_iter().map(|(value, _)| value).filter(|value| !is_guard(value));
-        Some(values.reduce(|likely, other| self.either(likely, other)).unwrap_or(call.place.value(Kind::Null)))
+    pub(super) fn call_library(&mut self, call: Call<'a>) -> Value<'a> {
+        let (result, known) = self.show_call(call);
+        known.unwrap_or_else(|| {
+            result.call().inspect(|call| self.call_unseen(call));
+            // A long chain of calls says no more than its first links, unless a schema is being built.
+            let is_long =
+                result.steps().nth(LONGEST_CHAIN).is_some() && !result.library().is_some_and(self.hooks.knows_library);
+            if is_long { result.unknown_at(result.place) } else { result }
+        })
+    }
+
+    /// The term for the call's result, and what the hooks make of it.
+    pub(super) fn show_call(&mut self, call: Call<'a>) -> (Value<'a>, Option<Value<'a>>) {
+        let is_constructor = match call.place.language() {
+            Language::Go => call.name().starts_with("New"),
+            _ => call.name().starts_with(char::is_uppercase),
+        };
+        let is_builder = call.callee.is_from("zod") || call.callee.dotted_name().is_some();
+        let makes_something =
+            is_constructor || (is_builder && call.callee.library().is_some_and(self.hooks.knows_library));
+        let place = call.place;
+        let result = self.term(Term::Call(Call { makes_something, ..call }), place);
+        (result, result.call().and_then(|call| (self.hooks.on_call)(self, call, result)))
+    }
+
+    fn invoke_within_limits(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+        let is_request = call.openness.is_some_and(|cause| cause.reason == Reason::Request);
+        let own_name = closure.function.name.as_ref().map(|(name, _)| &**name);
+        let body = body_of(call.callee);
+        let leads_to_tools = is_request
+            || body.file.has_mark_in(body.span)
+            || (self.trusts_leads() && self.leads_to_marks(body, own_name));
+        self.within_call(leads_to_tools, |this| this.invoke(closure, call)).unwrap_or_else(|| {
+            let cause = call.place.because(Reason::Limit);
+            call.arguments().for_each(|argument| self.escape(argument, cause));
+            closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));
+            cause.unknown_at(call.place)
+        })
+    }
+
+    fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+        let function = closure.function;
+        // Go's `Handler(f)` only converts its argument.
+        if function.body.is_empty() && function.head == function.span && call.place.language() == Language::Go {
+            return call.nth(0).unwrap_or(call.place.unknown());
+        }
+        let scope = self.inner(closure.scope, ScopeKind::Function);
+        let yielded = function.is_generator.then(|| self.list(Vec::new(), call.place));
+        let flow = self.in_frame(closure, call, yielded, |this| {
+            this.note_followed(closure);
+            this.bind_arguments(closure, call, scope);
+            this.run(&function.body, scope)
+        });
+        let Some(flow) = flow else { return call.place.unknown_for(Reason::Recursion) };
+        match self.branches.unwinding {
+            Some(Unwinding::Failure(results)) => {
+                self.branches.unwinding = None;
+                results
+            }
+            Some(Unwinding::Throw) => {
+                self.note_what_a_throw_skips(call.place);
+                call.place.unknown_for(Reason::Failure)
+            }
+            None if !self.has_steps() => call.place.unknown_for(Reason::Limit),
+            None => yielded.unwrap_or_else(|| self.result_of(flow, call.place)),
+        }
+    }
+
+    fn result_of(&mut self, flow: Flow<'a>, place: Place<'a>) -> Value<'a> {
+        let returned =
+            flow.exits.iter().filter_map(|exit| if let Exit::Return(value) = exit { Some(*value) } else { None });
+        let cause = flow.cause.unwrap_or(place.because(Reason::NotModelled));
+        let results = returned.chain(flow.goes_on.then(|| place.nothing()));
+        results.reduce(|likely, other| self.either(likely, other, cause)).unwrap_or(cause.unknown_at(place))
+    }
+
+    /// A generator is followed to its end at once, and gives a list. `None` outside one.
+    pub(super) fn yielded(&mut self, items: Vec<Value<'a>>, place: Place<'a>) -> Option<Value<'a>> {
+        self.push(self.stack.last()?.yielded?.list()?, items);
+        Some(place.unknown())
     }
 
     fn bind_arguments(&mut self, closure: &'a Closure<'a>, call: &Call<'a>, scope: &'a Scope<'a>) {
         let function = closure.function;
-        let is_python = scope.file.language() == Language::Python;
-        if let Some(this) = closure.this {
-            self.declare(scope, function.receiver.as_deref().unwrap_or("this"), this);
-            self.declare_super(closure, this, scope);
+        let language = scope.language();
+        let mut positional = call.positional.clone();
+        match language {
+            Language::Python => positional.splice(..0, closure.this).for_each(drop),
+            Language::JavaScript
+                if function.role != FunctionRole::Unbound
+                    && function.parameters.len() < positional.len().max(1)
+                    && scope.place(function.span).written().contains("arguments") =>
+            {
+                let all = self.list(
+                    positional.iter().copied().chain(call.openness.map(|cause| cause.many())).collect(),
+                    call.place,
+                );
+                scope.define("arguments", Variable::Set(all));
+            }
+            _ => self.infer_types(closure, call, scope),
         }
-        let mut positional = closure.this.filter(|_| is_python).into_iter().chain(call.positional.iter().copied());
-        if scope.file.language() == Language::JavaScript && !call.is_open {
-            let all = self.list(call.positional.clone(), call.place);
-            self.declare(scope, "arguments", all);
+        if let Some(this) = if language == Language::Python {
+            positional.first().copied().filter(|_| closure.is_method())
+        } else {
+            closure.this
+        } {
+            scope.define(
+                function.receiver.as_deref().unwrap_or(if language == Language::Python { " self" } else { "this" }),
+                Variable::Set(this),
+            );
         }
+        let mut positional = positional.into_iter();
         let mut named = call.named.clone();
-        for parameter in &function.parameters {
+        // A library that wraps the function may pass other arguments than it was given.
+        let mut openness = call.openness.or(closure.wrapped_by_library());
+        for (index, parameter) in function.parameters.iter().enumerate() {
             let place = scope.place(parameter.target.span);
             let name = parameter.target.name().unwrap_or_default();
             let given = match parameter.takes {
-                Takes::One => positional.next().or_else(|| Some(named.shift_remove(name)?.value)),
-                Takes::TheRest if call.is_open => Some(place.unknown()),
-                Takes::TheRest => Some(self.list(positional.by_ref().collect(), place)),
+                Takes::One => match positional.next() {
+                    Some(spread) if spread.presence != Presence::Sure => {
+                        positional.by_ref().chain([spread]).for_each(|lost| self.expose(lost));
+                        openness = Some(spread.why());
+                        None
+                    }
+                    next => next.or_else(|| Some(named.shift_remove(name)?.value)),
+                },
+                Takes::TheRest => {
+                    let more = openness.filter(|_| call.named.is_empty()).map(|cause| cause.many());
+                    Some(self.list(positional.by_ref().chain(more).collect(), place))
+                }
                 Takes::TheNamedRest => {
-                    let spreads = call.is_open.then(|| place.unknown()).into_iter().collect::<Vec<_>>().into();
-                    Some(self.object(
-                        Object { fields: std::mem::take(&mut named).into(), spreads, ..Object::default() },
-                        place,
-                    ))
+                    let fields = std::mem::take(&mut named).into();
+                    Some(self.object(Object { fields, openness: openness.into(), ..Object::default() }, place))
                 }
             };
-            let value = match (given, &parameter.default) {
-                // A setting that only running would tell is likely to be at its default.
-                (Some(given), Some(default)) if given.is_opaque() && given.library().is_none() => {
-                    let usual = self.eval(default, scope);
-                    if usual.is_null() { given } else { usual.sure_if(false) }
+            let unknown = |this: &mut Self, cause: crate::eval::doubt::Cause<'a>| match cause.reason {
+                Reason::Uncalled => this.term(Term::Parameter(name), place),
+                _ => cause.unknown_at(place),
+            };
+            let python_default = closure.declared.get(index).and_then(|declared| declared.default);
+            let value = match (given, &parameter.default, openness) {
+                (Some(given), ..) if let Some((cause, default)) = given.absence().zip(python_default) => {
+                    self.either(given.taken(), default, cause)
                 }
-                (Some(given), Some(default)) if given.is_null() && !is_python => {
-                    self.eval(default, scope).sure_if(given.is_sure)
+                (Some(given), Some(default), _) if language == Language::JavaScript => {
+                    self.or_default(given, default, scope)
                 }
-                (Some(given), _) => given,
-                (None, Some(default)) => self.eval(default, scope).sure_if(!call.is_open),
-                (None, None) if call.is_open => self.term(Term::Parameter(name), place),
-                (None, None) => place.value(Kind::Null),
+                (Some(given), ..) => given.taken(),
+                (None, Some(default), _) => {
+                    let default = python_default.unwrap_or_else(|| self.eval(default, scope));
+                    openness
+                        .filter(|_| default.is_null())
+                        .map_or(default.doubted(openness), |cause| unknown(self, cause))
+                }
+                (None, None, Some(cause)) => unknown(self, cause),
+                (None, None, None) if language == Language::JavaScript => place.nothing(),
+                (None, None, None) => place.unknown(),
             };
             self.bind(&parameter.target, value, scope, Binding::Declare);
         }

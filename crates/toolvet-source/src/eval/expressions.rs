@@ -1,38 +1,44 @@
 //! Expressions.
 
 use crate::eval::Evaluator;
+use crate::eval::doubt::{Certainty, Reason};
+use crate::eval::patterns::Binding;
 use crate::eval::scope::Scope;
-use crate::eval::statements::Binding;
 use crate::eval::term::Term;
-use crate::eval::value::{Field, Fields, Kind, Object, Place, Text, Value};
-use crate::frameworks;
+use crate::eval::value::{Field, Kind, List, Object, Place, Text, Value};
 use crate::syntax::Language;
-use crate::syntax::tree::{Comprehension, Expr, Form, Item, Items, Key, Operator, Visits};
+use crate::syntax::tree::{Collection, Expr, Form, Item, Items, Key, Operator, Special, Visits};
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn eval(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
         let place = scope.place(expr.span);
-        self.deeper(|this| Some(this.form(&expr.kind, scope, place))).unwrap_or(place.unknown())
+        if self.is_unwinding() {
+            return place.unknown();
+        }
+        self.deeper(|this| Some(this.form(&expr.kind, scope, place)))
+            .unwrap_or_else(|| place.unknown_for(Reason::Limit))
+    }
+
+    pub(super) fn eval_all(&mut self, exprs: &'a [Expr], scope: &'a Scope<'a>) -> Vec<Value<'a>> {
+        exprs.iter().map(|expr| self.eval(expr, scope)).collect()
     }
 
     fn form(&mut self, form: &'a Form, scope: &'a Scope<'a>, place: Place<'a>) -> Value<'a> {
         match form {
-            Form::Unknown => place.unknown(),
             Form::Null => place.value(Kind::Null),
-            Form::Bool(flag) => place.value(Kind::Bool(*flag)),
+            Form::Undefined => place.value(Kind::Undefined),
+            Form::Bool(flag) => place.flag(*flag),
             Form::Number(number) => place.value(Kind::Number(*number)),
+            Form::Float(number) => place.value(Kind::Float(*number)),
             Form::Piece(string) => {
-                self.text(Text { string: string.clone(), has_holes: false, literals: vec![place] }, place)
+                self.text(Text { string: string.clone(), literals: vec![place], ..Text::default() }, place)
             }
             Form::Text(pieces) => {
                 let parts = self.eval_all(pieces, scope);
                 self.joined(&parts, place)
             }
             Form::Name(name) => self.look_up(scope, name, place),
-            Form::List(items) => {
-                let items = self.positional(&items.list, scope);
-                self.list(items, place)
-            }
+            Form::List(items) => self.list_literal(items, scope, place),
             Form::Object(class, items) => self.literal(class.as_deref(), items, scope, place),
             Form::Member(owner, name) => {
                 let owner = self.eval(owner, scope);
@@ -50,15 +56,16 @@ impl<'a> Evaluator<'a> {
             Form::Binary(operator, left, right) => {
                 let left = self.eval(left, scope);
                 let right = self.eval(right, scope);
-                self.binary(*operator, left, right, place).unwrap_or(place.unknown())
+                self.binary(*operator, left, right, place)
             }
             Form::Not(operand) => {
                 let operand = self.eval(operand, scope);
-                operand
-                    .truth()
-                    .map_or(place.unknown(), |truth| place.value(Kind::Bool(!truth)).sure_if(operand.is_sure))
+                self.truth(operand).negated().value(place)
             }
-            Form::Choice(parts) => self.choice(parts, scope),
+            Form::Choice(parts) => {
+                let test = self.eval(&parts[0], scope);
+                self.choose(test, |this| this.eval(&parts[1], scope), |this| this.eval(&parts[2], scope))
+            }
             Form::Function(function) => self.closure(function, scope, place),
             Form::Class(class) => self.define_class(class, scope, place),
             Form::Assign(target, value) => {
@@ -69,47 +76,124 @@ impl<'a> Evaluator<'a> {
             Form::Sequence(parts) => self.eval_all(parts, scope).pop().unwrap_or(place.unknown()),
             Form::Comprehension(comprehension) => self.comprehension(comprehension, scope, place),
             Form::Import(name) => self.import(name, place),
+            Form::Special(Special::Delete, targets) => {
+                for target in targets {
+                    self.delete(target, scope);
+                }
+                place.flag(true)
+            }
+            Form::Special(operation, operands) => {
+                let operands = self.eval_all(operands, scope);
+                self.special(*operation, &operands, place).unwrap_or_else(|| self.opaque(&operands, place))
+            }
         }
     }
 
-    fn eval_all(&mut self, exprs: &'a [Expr], scope: &'a Scope<'a>) -> Vec<Value<'a>> {
-        exprs.iter().map(|expr| self.eval(expr, scope)).collect()
+    /// `None` where it is not followed.
+    fn special(&mut self, operation: Special, operands: &[Value<'a>], place: Place<'a>) -> Option<Value<'a>> {
+        Some(match (operation, operands) {
+            (Special::TypeOf, &[operand]) => self.javascript_type(operand, place),
+            (Special::Slice, &[sequence, start, end, step]) => self.slice(sequence, [start, end, step], place),
+            (Special::Format, &[value, conversion, format]) => {
+                self.python_format(value, conversion.text()?, format.text()?, place)
+            }
+            (Special::Yield, &[item]) => self.yielded(vec![item], place)?,
+            (Special::YieldEach, &[items]) => {
+                let items = self.visits(items, Visits::Items);
+                self.yielded(items, place)?
+            }
+            (Special::Enter, &[manager]) => self.enter(manager, place),
+            (Special::AddressOf, &[target]) => Value { is_pointer: true, ..target },
+            (Special::Dereference, &[pointer]) => Value { is_pointer: false, ..pointer.something() },
+            (Special::Regex, &[pattern, flags]) => self.term(Term::Regex(pattern, flags.text()?), place),
+            (Special::Zero, &[declared]) => self.zero_of(declared, place),
+            (Special::LookUp, &[table, key]) => {
+                let results = vec![self.index(table, vec![key], place), self.contains(table, key, place)];
+                self.tuple(results, place)
+            }
+            (Special::Assertion, &[operand, declared]) => {
+                let holds = self.has_go_type(operand, declared, place);
+                self.tuple(vec![operand, holds], place)
+            }
+            (Special::Results, &[results])
+                if results.list().is_some_and(|list| list.collection == Collection::Tuple) =>
+            {
+                results
+            }
+            (Special::Results, &[first]) => self.tuple(vec![first, first.why().many()], place),
+            (Special::Embed, &[name]) => self.embedded_file(name, place),
+            _ => return None,
+        })
     }
 
-    /// The items that have no key, with spreads laid out.
-    pub(super) fn positional(&mut self, items: &'a [Item], scope: &'a Scope<'a>) -> Vec<Value<'a>> {
+    fn opaque(&mut self, operands: &[Value<'a>], place: Place<'a>) -> Value<'a> {
+        for &operand in operands {
+            self.escape(operand, place.because(Reason::NotModelled));
+        }
+        place.unknown()
+    }
+
+    fn delete(&mut self, target: &'a Expr, scope: &'a Scope<'a>) {
+        let place = scope.place(target.span);
+        let (owner, key) = match &target.kind {
+            Form::Name(name) => return self.assign_name(scope, name, place.unknown()),
+            Form::Member(owner, name) => (self.eval(owner, scope), self.made_text(&**name, place)),
+            Form::Index(owner, keys) if keys.len() == 1 => (self.eval(owner, scope), self.eval(&keys[0], scope)),
+            _ => return self.bind(target, place.unknown(), scope, Binding::Assign),
+        };
+        self.remove_item(owner, key);
+    }
+
+    fn list_literal(&mut self, items: &'a Items, scope: &'a Scope<'a>, place: Place<'a>) -> Value<'a> {
+        let (values, disorder) = self.positional(&items.list, scope);
+        match items.collection {
+            Collection::Set => self.set_of(values, place),
+            collection => self.collection(List { disorder: disorder.into(), ..List::of(values, collection) }, place),
+        }
+    }
+
+    /// The items that have no key, with spreads laid out, and why their order may be another.
+    pub(super) fn positional(
+        &mut self,
+        items: &'a [Item],
+        scope: &'a Scope<'a>,
+    ) -> (Vec<Value<'a>>, Option<crate::eval::doubt::Cause<'a>>) {
         let mut values = Vec::new();
+        let mut disorder = None;
         for item in items {
             match item.key {
                 Key::None => values.push(self.eval(&item.value, scope)),
                 Key::Spread => {
                     let spread = self.eval(&item.value, scope);
+                    disorder = disorder.or(spread.disorder());
                     values.extend(self.visits(spread, Visits::Items));
                 }
                 _ => {}
             }
         }
-        values
+        (values, disorder)
     }
 
     /// Adds an item that has a key, or that is spread.
-    pub(super) fn add_entry(&mut self, object: &Object<'a>, item: &'a Item, scope: &'a Scope<'a>) {
-        let value = self.eval(&item.value, scope);
-        let (key, key_place, is_sure) = match &item.key {
-            Key::Name(name, span) => (Some(&**name), scope.place(*span), true),
+    pub(super) fn add_entry(&mut self, object: Value<'a>, item: &'a Item, scope: &'a Scope<'a>) {
+        match &item.key {
+            Key::Name(name, span) => {
+                let value = self.eval(&item.value, scope);
+                let value = self.as_assigned(value);
+                self.set_field(object, name, Field { key_place: scope.place(*span), value });
+            }
             Key::Computed(key) => {
-                let key = self.eval(key, scope);
-                (key.text(), key.place, key.is_sure)
+                let (key, value) = (self.eval(key, scope), self.eval(&item.value, scope));
+                self.set_item(object, key, value);
             }
-            Key::Spread | Key::SpreadNamed => return self.spread_into(object, value),
-            Key::None => (None, value.place, false),
-        };
-        match key {
-            Some(key) => {
-                self.registry.suggest_name(value, key, key_place, true);
-                object.fields.borrow_mut().insert(key, Field { key_place, value: value.sure_if(is_sure) });
+            Key::Spread | Key::SpreadNamed => {
+                let spread = self.eval(&item.value, scope);
+                self.update(object, spread);
             }
-            None => object.spreads.borrow_mut().push(key_place.unknown()),
+            Key::None => {
+                let value = self.eval(&item.value, scope);
+                self.set_item(object, value.place.unknown(), value);
+            }
         }
     }
 
@@ -121,34 +205,52 @@ impl<'a> Evaluator<'a> {
         place: Place<'a>,
     ) -> Value<'a> {
         let class = class.map(|class| self.eval(class, scope));
-        let object = Object { class, end: items.end, ..Object::default() };
-        let mut field_names =
-            class.and_then(Value::class).map(|class| class.attributes()).unwrap_or_default().into_iter();
+        // In Go, the type may be a name for a slice or a map.
+        match class.map(Value::last_name) {
+            Some("[]") => return self.list_literal(items, scope, place),
+            Some("map") => return self.named_map(items, scope, place),
+            _ => {}
+        }
+        let object = self.object(Object { class, end: items.end, ..Object::default() }, place);
+        let is_in_order = items.list.first().is_some_and(|first| matches!(first.key, Key::None));
+        let attributes = class.and_then(Value::class).filter(|_| is_in_order).map(|class| class.attributes());
+        let mut attributes = attributes.unwrap_or_default().into_iter();
         for item in &items.list {
             // A Go struct may give its fields in order, with no names.
-            match field_names.next().filter(|_| matches!(item.key, Key::None)) {
+            match attributes.next() {
                 Some(attribute) => {
                     let value = self.eval(&item.value, scope);
-                    object.fields.borrow_mut().insert(attribute.name, Field { key_place: value.place, value });
+                    self.set_field(object, attribute.name, Field::of(value));
                 }
-                None => self.add_entry(&object, item, scope),
+                None => self.add_entry(object, item, scope),
             }
         }
-        let value = self.object(object, place);
-        frameworks::notice_object(self, value);
-        value
+        if class.is_some_and(Value::is_opaque) {
+            // A library may call the functions in its own struct.
+            for (_, field) in object.fields().into_iter().filter(|(_, field)| field.value.function().is_some()) {
+                self.expose(field.value);
+            }
+        }
+        self.note_instance(object);
+        (self.hooks.on_made)(self, object);
+        object
     }
 
-    fn choice(&mut self, [test, then, otherwise]: &'a [Expr; 3], scope: &'a Scope<'a>) -> Value<'a> {
-        let test = self.eval(test, scope);
-        let truth = test.truth();
-        let (likely, other) = if truth == Some(false) { (otherwise, then) } else { (then, otherwise) };
-        if truth.is_some() && test.is_sure {
-            return self.eval(likely, scope);
+    /// The keys of such a literal were taken for the names of fields.
+    fn named_map(&mut self, items: &'a Items, scope: &'a Scope<'a>, place: Place<'a>) -> Value<'a> {
+        let map = self.object(Object::default(), place);
+        for item in &items.list {
+            let key = match &item.key {
+                Key::Name(name, span) => match name.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')) {
+                    Some(text) => self.made_text(text, scope.place(*span)),
+                    None => self.look_up(scope, name, scope.place(*span)),
+                },
+                _ => place.unknown(),
+            };
+            let value = self.eval(&item.value, scope);
+            self.set_item(map, key, value);
         }
-        let likely = self.perhaps(false, |this| this.eval(likely, scope));
-        let other = self.perhaps(truth.is_some(), |this| this.eval(other, scope));
-        self.either(likely, other)
+        map
     }
 
     fn short_circuit(
@@ -159,79 +261,27 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
     ) -> Value<'a> {
         let left = self.eval(left, scope);
-        let goes_on = match operator {
-            Operator::And => left.truth(),
-            Operator::Or => left.truth().map(|truth| !truth),
-            _ => left.truth().map(|_| left.is_null()),
+        let truth = match operator {
+            Operator::IfNull => self.is_nullish(left),
+            Operator::Or => self.truth(left).negated(),
+            _ => self.truth(left),
         };
-        match goes_on {
-            Some(false) if left.is_sure => left,
-            Some(true) if left.is_sure => self.eval(right, scope),
-            Some(false) => {
-                self.perhaps(true, |this| this.eval(right, scope));
-                left
-            }
-            _ => self.perhaps(false, |this| this.eval(right, scope)).sure_if(false),
-        }
-    }
-
-    fn binary(&mut self, operator: Operator, left: Value<'a>, right: Value<'a>, place: Place<'a>) -> Option<Value<'a>> {
-        let kind = match (operator, left.kind, right.kind) {
-            (Operator::Add, Kind::Number(a), Kind::Number(b)) => Kind::Number(a + b),
-            (Operator::Subtract, Kind::Number(a), Kind::Number(b)) => Kind::Number(a - b),
-            (Operator::Multiply, Kind::Number(a), Kind::Number(b)) => Kind::Number(a * b),
-            (Operator::Add, Kind::Text(_), _) | (Operator::Add, _, Kind::Text(_)) => {
-                return Some(self.joined(&[left, right], place));
-            }
-            (Operator::Add, Kind::List(_), _) | (Operator::Add, _, Kind::List(_)) => {
-                return Some(self.chained(&[left, right], place));
-            }
-            (Operator::Union, Kind::Object(_), _) | (Operator::Union, _, Kind::Object(_)) => {
-                return Some(self.merged(&[left, right], place));
-            }
-            (Operator::Union, ..) if place.file.language() == Language::Python => {
-                return Some(self.term(Term::Union(left, right), place));
-            }
-            (Operator::Equal, ..) => Kind::Bool(left.equals(right)?),
-            (Operator::Unequal, ..) => Kind::Bool(!left.equals(right)?),
-            (Operator::In, ..) => return self.contains(right, left, place),
-            _ => return None,
+        let cause = match truth.sure() {
+            Some(true) => return self.eval(right, scope),
+            Some(false) => return left,
+            None => truth.cause,
         };
-        Some(place.value(kind).sure_if(left.is_sure && right.is_sure))
-    }
-
-    fn comprehension(&mut self, comprehension: &'a Comprehension, outer: &'a Scope<'a>, place: Place<'a>) -> Value<'a> {
-        let over = self.eval(&comprehension.over, outer);
-        let is_list = matches!(comprehension.item.key, Key::None);
-        let mut items = Vec::new();
-        let object = Object::default();
-        let mut is_sure = true;
-        for visited in self.visits(over, Visits::Items) {
-            let scope = self.inner(outer);
-            self.bind(&comprehension.target, visited, scope, Binding::Declare);
-            let test = comprehension.filter.as_ref().map(|filter| self.eval(filter, scope));
-            let passes = test.map_or(Some(true), |test| test.truth().filter(|_| test.is_sure));
-            match passes {
-                Some(false) => {}
-                _ if is_list => {
-                    let item = self.eval(&comprehension.item.value, scope);
-                    items.push(item.surely_listed_if(passes.is_some()));
-                }
-                _ => {
-                    is_sure &= passes.is_some();
-                    self.add_entry(&object, &comprehension.item, scope);
-                }
-            }
+        let Some(right) = self.perhaps(cause, |this| this.eval(right, scope)) else { return left.something() };
+        let is_test = scope.language() == Language::Go || matches!(right.kind, Kind::Bool(_));
+        match (operator, self.truth(right).sure(), truth.likely) {
+            // `x && false` is false, and `x || true` true, whatever `x` is.
+            (Operator::And, Some(false), _) | (Operator::Or, Some(true), _) if is_test => right,
+            (Operator::And, _, Some(false)) if is_test => left,
+            (Operator::And, ..) if right.address().is_some() => right.or_nothing(cause),
+            (Operator::And, ..) => right.doubted(cause),
+            (.., Some(true)) => right.doubted(cause),
+            _ if left.certainty == Certainty::OrNothing => self.either(left.something(), right, cause),
+            _ => self.either(left, right, cause).doubted(cause),
         }
-        if is_list { self.list(items, place) } else { self.object(object, place).sure_if(is_sure) }
-    }
-
-    /// The fields of keyword arguments, and whether there may be more.
-    pub(super) fn named(&mut self, items: &'a [Item], scope: &'a Scope<'a>) -> (Fields<'a>, bool) {
-        let object = Object::default();
-        for item in items.iter().filter(|item| !matches!(item.key, Key::None | Key::Spread)) {
-            self.add_entry(&object, item, scope);
-        }
-        (object.fields.into_inner(), !object.spreads.into_inner().is_empty())
     }
 }

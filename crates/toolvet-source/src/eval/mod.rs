@@ -1,17 +1,31 @@
-//! Works out what a project's expressions come to. It touches nothing outside itself: a library's call is only written down.
+//! Works out what a project's code comes to, without running it. It touches nothing outside itself.
 //!
-//! Where a test cannot be decided, both branches are followed, and what they change is no longer sure.
+//! A library's call is only written down, as a term, and shown to the hooks. Where a test cannot be decided, both
+//! branches are followed, and what they leave different is in doubt. The evaluator knows no framework.
 
-mod branches;
+pub(crate) mod branches;
+mod budget;
+pub(crate) mod builtins;
 mod calls;
 pub(crate) mod classes;
-mod collections;
-mod decorators;
-pub(crate) mod explore;
+mod containers;
+pub(crate) mod doubt;
+mod escape;
+mod explore;
 mod expressions;
-mod library;
+mod files;
+mod flow;
+pub(crate) mod functions;
+pub(crate) mod hooks;
+mod instances;
+mod journal;
+mod leads;
+mod loops;
 mod members;
+mod merge;
 pub(crate) mod modules;
+mod operators;
+mod patterns;
 mod recursion;
 pub(crate) mod scope;
 mod statements;
@@ -22,72 +36,64 @@ pub(crate) mod value;
 use std::cell::RefCell;
 
 use crate::eval::branches::Branches;
-use crate::eval::decorators::PassedOver;
+use crate::eval::budget::Budget;
+use crate::eval::doubt::{Cause, Reason};
+use crate::eval::escape::Exposure;
 use crate::eval::explore::Exploration;
+use crate::eval::hooks::Hooks;
+use crate::eval::journal::Journal;
 use crate::eval::modules::Modules;
 use crate::eval::recursion::Frame;
 use crate::eval::term::Term;
-use crate::eval::value::{Fields, Heap, Kind, List, Object, Place, Text, Value};
-use crate::frameworks::registry::Registry;
-use crate::limits;
+use crate::eval::value::{Field, Fields, Heap, Kind, List, Object, Place, Text, Value};
 use crate::project::Project;
+use crate::served::Log;
+use crate::syntax::tree::Collection;
 
 pub(crate) struct Evaluator<'a> {
     pub(crate) heap: &'a Heap<'a>,
     pub(crate) project: &'a Project<'a>,
-    pub(crate) registry: Registry<'a>,
+    hooks: &'static Hooks,
+    /// What the hooks have noted. The evaluator only carries it.
+    pub(crate) log: Log<'a>,
+    /// The places where code that may bear on tools was not followed.
+    pub(crate) gaps: Vec<Gap<'a>>,
     pub(crate) modules: Modules<'a>,
-    pub(crate) branches: Branches,
+    pub(crate) branches: Branches<'a>,
+    pub(crate) exposure: Exposure<'a>,
+    journal: Journal<'a>,
     exploration: Exploration<'a>,
-    passed_over: PassedOver<'a>,
+    budget: Budget,
     stack: Vec<Frame<'a>>,
-    depth: usize,
-    /// What is left for the task at hand, and for the project.
-    steps: usize,
-    all_steps: usize,
+}
+
+/// Why there may be more tools.
+#[derive(Clone, Copy)]
+pub(crate) struct Gap<'a> {
+    pub(crate) place: Place<'a>,
+    pub(crate) cause: Cause<'a>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn new(heap: &'a Heap<'a>, project: &'a Project<'a>) -> Self {
+    pub(crate) fn new(heap: &'a Heap<'a>, project: &'a Project<'a>, hooks: &'static Hooks) -> Self {
         Self {
             heap,
             project,
-            registry: Registry::default(),
+            hooks,
+            log: Log::default(),
+            gaps: Vec::new(),
             modules: Modules::default(),
             branches: Branches::default(),
+            exposure: Exposure::default(),
+            journal: Journal::default(),
             exploration: Exploration::default(),
-            passed_over: PassedOver::default(),
+            budget: Budget::default(),
             stack: Vec::new(),
-            depth: 0,
-            steps: 0,
-            all_steps: limits::STEPS,
         }
     }
 
-    /// Runs one task on its own share of the steps. `None` if those ran out.
-    pub(crate) fn within_limits<T>(&mut self, task: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let granted = limits::STEPS_AT_ONCE.min(self.all_steps);
-        self.steps = granted;
-        let result = task(self);
-        self.all_steps -= granted - self.steps;
-        Some(result).filter(|_| self.steps > 0)
-    }
-
-    /// False once no steps are left.
-    pub(crate) fn spend(&mut self, steps: usize) -> bool {
-        self.steps = self.steps.saturating_sub(steps);
-        self.steps > 0
-    }
-
-    /// One step, a level deeper. `None` past either limit.
-    pub(crate) fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        if self.depth >= limits::DEPTH || !self.spend(1) {
-            return None;
-        }
-        self.depth += 1;
-        let result = step(self);
-        self.depth -= 1;
-        result
+    fn note_gap(&mut self, place: Place<'a>, reason: Reason) {
+        self.gaps.push(Gap { place, cause: place.because(reason) });
     }
 
     pub(crate) fn term(&self, term: Term<'a>, place: Place<'a>) -> Value<'a> {
@@ -97,7 +103,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn text(&mut self, text: Text<'a>, place: Place<'a>) -> Value<'a> {
         match self.spend(text.string.len() / 64 + text.literals.len()) {
             true => place.value(Kind::Text(self.heap.texts.alloc(text))),
-            false => place.unknown(),
+            false => place.unknown_for(Reason::Limit),
         }
     }
 
@@ -106,24 +112,51 @@ impl<'a> Evaluator<'a> {
         self.text(Text { string: string.into(), ..Text::default() }, place)
     }
 
+    /// A string that lives as long as the values do.
+    pub(crate) fn kept(&self, string: impl Into<String>) -> &'a str {
+        &self.heap.texts.alloc(Text { string: string.into(), ..Text::default() }).string
+    }
+
     pub(crate) fn list(&mut self, items: Vec<Value<'a>>, place: Place<'a>) -> Value<'a> {
-        match self.spend(items.len()) {
-            true => place.value(Kind::List(
-                self.heap.lists.alloc(List { items: RefCell::new(items), born: self.branches.latest }),
-            )),
-            false => place.unknown(),
+        self.collection(List::of(items, Collection::List), place)
+    }
+
+    pub(crate) fn tuple(&mut self, items: Vec<Value<'a>>, place: Place<'a>) -> Value<'a> {
+        self.collection(List::of(items, Collection::Tuple), place)
+    }
+
+    pub(crate) fn collection(&mut self, list: List<'a>, place: Place<'a>) -> Value<'a> {
+        let size = list.items.borrow().len();
+        match self.spend(size) {
+            true => place.value(Kind::List(self.heap.lists.alloc(List { born: self.branches.guard, ..list }))),
+            false => place.unknown_for(Reason::Limit),
         }
     }
 
+    fn allocate(&self, object: Object<'a>) -> &'a Object<'a> {
+        self.heap.objects.alloc(Object { born: self.branches.guard, ..object })
+    }
+
     pub(crate) fn object(&mut self, object: Object<'a>, place: Place<'a>) -> Value<'a> {
-        let size = object.fields.borrow().len() + object.spreads.borrow().len();
+        let size = object.fields.borrow().len();
         match self.spend(size) {
-            true => place.value(Kind::Object(self.heap.objects.alloc(Object { born: self.branches.latest, ..object }))),
-            false => place.unknown(),
+            true => place.value(Kind::Object(self.allocate(object))),
+            false => place.unknown_for(Reason::Limit),
         }
     }
 
     pub(crate) fn object_of(&mut self, fields: Fields<'a>, place: Place<'a>) -> Value<'a> {
         self.object(Object { fields: RefCell::new(fields), ..Object::default() }, place)
+    }
+
+    /// An instance of `class`, or a plain object, whose keys are not written anywhere.
+    pub(crate) fn record(
+        &mut self,
+        class: Option<Value<'a>>,
+        fields: impl IntoIterator<Item = (&'a str, Value<'a>)>,
+        place: Place<'a>,
+    ) -> Value<'a> {
+        let fields: Fields<'a> = fields.into_iter().map(|(key, value)| (key, Field::of(value))).collect();
+        self.object(Object { fields: fields.into(), class, ..Object::default() }, place)
     }
 }

@@ -1,17 +1,21 @@
 //! What an expression comes to, as far as that can be known without running it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use typed_arena::Arena;
 
+use crate::edit::Slot;
+use crate::eval::branches::Branch;
 use crate::eval::classes::Class;
+use crate::eval::doubt::{Cause, Certainty, Presence};
+use crate::eval::functions::{Closure, Declared};
 use crate::eval::modules::Module;
 use crate::eval::scope::Scope;
 use crate::eval::term::Term;
 use crate::node::Spot;
-use crate::syntax::tree::{self, ListEnd};
+use crate::syntax::tree::{Collection, ListEnd};
 use crate::syntax::{File, Language, Span};
 
 /// It stands in a text for a part that is not known.
@@ -28,7 +32,7 @@ pub(crate) type PlaceId = (usize, Span);
 
 impl<'a> Place<'a> {
     pub(crate) fn id(self) -> PlaceId {
-        (std::ptr::from_ref(self.file).addr(), self.span)
+        (Arc::as_ptr(&self.file.layout).addr(), self.span)
     }
 
     pub(crate) fn to(self, span: Span) -> Self {
@@ -43,12 +47,36 @@ impl<'a> Place<'a> {
         self.file.text().get(self.span.range()).unwrap_or_default()
     }
 
-    pub(crate) fn value(self, kind: Kind<'a>) -> Value<'a> {
-        Value { kind, place: self, is_sure: true }
+    pub(crate) fn language(self) -> Language {
+        self.file.language()
     }
 
-    pub(crate) fn unknown(self) -> Value<'a> {
-        self.value(Kind::Unknown)
+    pub(crate) fn holds(self, other: Self) -> bool {
+        std::ptr::eq(self.file, other.file) && self.span.holds(other.span)
+    }
+
+    pub(crate) fn value(self, kind: Kind<'a>) -> Value<'a> {
+        Value {
+            kind,
+            place: self,
+            certainty: Certainty::Sure,
+            presence: Presence::Sure,
+            cause: None,
+            is_pointer: false,
+        }
+    }
+
+    pub(crate) fn flag(self, flag: bool) -> Value<'a> {
+        self.value(Kind::Bool(flag))
+    }
+
+    pub(crate) fn count(self, count: usize) -> Value<'a> {
+        self.value(Kind::Number(count as f64))
+    }
+
+    /// What a function gives that returns nothing.
+    pub(crate) fn nothing(self) -> Value<'a> {
+        self.value(if self.language() == Language::Python { Kind::Null } else { Kind::Undefined })
     }
 }
 
@@ -57,16 +85,23 @@ pub(crate) struct Value<'a> {
     pub(crate) kind: Kind<'a>,
     /// Where it was made.
     pub(crate) place: Place<'a>,
-    /// False if it is only the likeliest value, such as a setting's default.
-    pub(crate) is_sure: bool,
+    pub(crate) certainty: Certainty,
+    pub(crate) presence: Presence,
+    /// Set wherever either of those is not sure.
+    pub(super) cause: Option<Cause<'a>>,
+    /// In Go, a struct is copied when it is assigned, unless this is set.
+    pub(super) is_pointer: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind<'a> {
     Unknown,
     Null,
+    /// JavaScript's `undefined`, or a field of a Go struct that has its zero value.
+    Undefined,
     Bool(bool),
     Number(f64),
+    Float(f64),
     Text(&'a Text<'a>),
     List(&'a List<'a>),
     Object(&'a Object<'a>),
@@ -81,15 +116,30 @@ pub(crate) enum Kind<'a> {
 pub(crate) struct Text<'a> {
     pub(crate) string: String,
     pub(crate) has_holes: bool,
+    /// Whether what stands between the holes is only the likeliest wording.
+    pub(crate) has_guesses: bool,
     /// The literals that it is made of, inside their quotes.
     pub(crate) literals: Vec<Place<'a>>,
+    /// The value that it is the JSON of.
+    pub(crate) encodes: Option<Value<'a>>,
 }
 
-/// An `Unknown` item may stand for any number of them.
+#[derive(Default)]
 pub(crate) struct List<'a> {
     pub(crate) items: RefCell<Vec<Value<'a>>>,
+    pub(crate) collection: Collection,
+    /// Why its items may stand in another order.
+    pub(crate) disorder: Cell<Option<Cause<'a>>>,
+    /// The containers that it stands for, one of which it is. They are in doubt once it is changed.
+    pub(crate) originals: RefCell<Vec<Value<'a>>>,
     /// The branch that it was made in.
     pub(crate) born: usize,
+}
+
+impl<'a> List<'a> {
+    pub(crate) fn of(items: Vec<Value<'a>>, collection: Collection) -> Self {
+        Self { items: items.into(), collection, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -98,23 +148,52 @@ pub(crate) struct Field<'a> {
     pub(crate) value: Value<'a>,
 }
 
+impl<'a> Field<'a> {
+    pub(crate) fn of(value: Value<'a>) -> Self {
+        Self { key_place: value.place, value }
+    }
+}
+
 pub(crate) type Fields<'a> = IndexMap<&'a str, Field<'a>, foldhash::fast::RandomState>;
 
 #[derive(Default)]
 pub(crate) struct Object<'a> {
     pub(crate) fields: RefCell<Fields<'a>>,
-    /// What was spread into it and could not be looked into.
-    pub(crate) spreads: RefCell<Vec<Value<'a>>>,
+    /// Why it may have more fields.
+    pub(crate) openness: Cell<Option<Cause<'a>>>,
     pub(crate) class: Option<Value<'a>>,
+    /// What the constructor of its class's base gave, where that is a library's.
+    pub(crate) foreign: Cell<Option<Value<'a>>>,
+    /// See [`List::originals`].
+    pub(crate) originals: RefCell<Vec<Value<'a>>>,
+    /// The first key that it was kept under, or else the first variable, with whether it is a key.
+    pub(crate) label: Cell<Option<(&'a str, Place<'a>, bool)>>,
+    /// Whether it is what a module exports, and so is its own `default`.
+    pub(crate) is_exports: Cell<bool>,
     pub(crate) born: usize,
     /// Of the literal that made it.
     pub(crate) end: Option<ListEnd>,
+    /// Of the schema that a library derived it from.
+    pub(crate) slots: Vec<Slot>,
 }
 
-pub(crate) struct Closure<'a> {
-    pub(crate) function: &'a tree::Function,
-    pub(crate) scope: &'a Scope<'a>,
-    pub(crate) this: Option<Value<'a>>,
+impl<'a> Object<'a> {
+    pub(crate) fn open(&self, cause: impl Into<Option<Cause<'a>>>) {
+        self.openness.set(self.openness.get().or(cause.into()));
+    }
+
+    /// Another object with the same fields.
+    pub(crate) fn copy(&self) -> Self {
+        Self {
+            fields: self.fields.clone(),
+            openness: self.openness.clone(),
+            class: self.class,
+            foreign: self.foreign.clone(),
+            end: self.end,
+            slots: self.slots.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 /// Values refer to each other in circles, so they all live until the project is read.
@@ -125,25 +204,22 @@ pub(crate) struct Heap<'a> {
     pub(crate) lists: Arena<List<'a>>,
     pub(crate) objects: Arena<Object<'a>>,
     pub(crate) closures: Arena<Closure<'a>>,
+    pub(crate) declared: Arena<Declared<'a>>,
     pub(crate) classes: Arena<Class<'a>>,
     pub(crate) modules: Arena<Module<'a>>,
     pub(crate) terms: Arena<Term<'a>>,
     pub(crate) scopes: Arena<Scope<'a>>,
+    pub(crate) branches: Arena<Branch<'a>>,
 }
 
 impl<'a> Value<'a> {
-    pub(crate) fn sure_if(self, is_sure: bool) -> Self {
-        Self { is_sure: self.is_sure && is_sure, ..self }
-    }
-
-    /// As an item of a list that may not hold it. A tool is as it is written whether or not it is offered, so only a plain value
-    /// is in doubt.
-    pub(crate) fn surely_listed_if(self, is_sure: bool) -> Self {
-        self.sure_if(is_sure || self.address().is_some())
-    }
-
     pub(crate) fn is_null(self) -> bool {
-        matches!(self.kind, Kind::Null)
+        matches!(self.kind, Kind::Null | Kind::Undefined)
+    }
+
+    /// In Go, a struct that is shared, and not copied, when it is assigned.
+    pub(crate) fn as_pointer(self) -> Self {
+        Self { is_pointer: true, ..self }
     }
 
     /// Whether not even a guess is known.
@@ -151,13 +227,33 @@ impl<'a> Value<'a> {
         matches!(self.kind, Kind::Unknown | Kind::Term(_))
     }
 
+    /// `None` where it is sure to be null.
+    pub(crate) fn given(self) -> Option<Self> {
+        Some(self).filter(|value| !value.is_null() || !value.is_sure())
+    }
+
+    /// The value of a member of a Python enum. Anything else stays as it is.
+    pub(crate) fn plain(self) -> Self {
+        let is_member = self.instance_of().is_some_and(|class| class.is_enum);
+        if is_member { self.get("value").unwrap_or(self) } else { self }
+    }
+
     /// A text with no holes.
     pub(crate) fn text(self) -> Option<&'a str> {
-        if let Kind::Text(text) = self.kind { Some(text.string.as_str()).filter(|_| !text.has_holes) } else { None }
+        let Kind::Text(text) = self.plain().kind else { return None };
+        Some(text.string.as_str()).filter(|_| !text.has_holes)
+    }
+
+    pub(crate) fn sure_text(self) -> Option<&'a str> {
+        self.text().filter(|_| self.is_sure())
     }
 
     pub(crate) fn number(self) -> Option<f64> {
-        if let Kind::Number(number) = self.kind { Some(number) } else { None }
+        if let Kind::Number(number) | Kind::Float(number) = self.plain().kind { Some(number) } else { None }
+    }
+
+    pub(crate) fn list(self) -> Option<&'a List<'a>> {
+        if let Kind::List(list) = self.kind { Some(list) } else { None }
     }
 
     pub(crate) fn object(self) -> Option<&'a Object<'a>> {
@@ -172,43 +268,68 @@ impl<'a> Value<'a> {
         if let Kind::Class(class) = self.kind { Some(class) } else { None }
     }
 
+    /// The project's own class that it is an instance of.
+    pub(crate) fn instance_of(self) -> Option<&'a Class<'a>> {
+        self.object()?.class?.class()
+    }
+
+    /// Whether it is a dict or an object literal.
+    pub(crate) fn is_record(self) -> bool {
+        self.object().is_some_and(|object| object.class.is_none())
+    }
+
+    /// A list's items. If the list itself is in doubt, each may be absent, and there may be others.
     pub(crate) fn items(self) -> Option<Vec<Self>> {
-        let Kind::List(list) = self.kind else { return None };
-        Some(list.items.borrow().iter().map(|item| item.surely_listed_if(self.is_sure)).collect())
+        let mut items: Vec<Self> = self.list()?.items.borrow().iter().map(|item| item.perhaps(self.doubt())).collect();
+        items.extend(self.doubt().filter(|_| self.certainty == Certainty::Likely).map(Cause::many));
+        Some(items)
+    }
+
+    /// A list's items, where each is sure to be there.
+    pub(crate) fn exact_items(self) -> Option<Vec<Self>> {
+        self.items().filter(|items| self.is_sure() && items.iter().all(|item| item.presence == Presence::Sure))
+    }
+
+    /// A field as its container's own doubt leaves it.
+    fn seen_through(self, field: Self) -> Self {
+        match self.certainty {
+            Certainty::Likely => field.after(self).perhaps(self.doubt()),
+            _ => field.perhaps(self.doubt()),
+        }
     }
 
     pub(crate) fn fields(self) -> Vec<(&'a str, Field<'a>)> {
-        let all = self.object().map(|object| object.fields.borrow().clone()).unwrap_or_default();
-        all.into_iter().map(|(key, field)| (key, Field { value: field.value.sure_if(self.is_sure), ..field })).collect()
+        let Some(object) = self.object() else { return Vec::new() };
+        let seen =
+            |(key, field): (&&'a str, &Field<'a>)| (*key, Field { value: self.seen_through(field.value), ..*field });
+        object.fields.borrow().iter().map(seen).collect()
+    }
+
+    /// An object's own field. One that may be absent is that or nothing.
+    pub(crate) fn field(self, key: &str) -> Option<Self> {
+        let field = self.seen_through(self.object()?.fields.borrow().get(key)?.value);
+        Some(field.taken().or_nothing(field.absence()))
     }
 
     /// An object's own field, unless it is null.
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        let value = self.object()?.fields.borrow().get(key)?.value;
-        Some(value.sure_if(self.is_sure)).filter(|value| !value.is_null() || !value.is_sure)
+        self.field(key)?.given()
     }
 
-    /// Whether it may have more fields than are known.
-    pub(crate) fn is_open(self) -> bool {
-        self.object().is_none_or(|object| !object.spreads.borrow().is_empty())
+    /// Like `get`, and unknown where the object may have more fields than are known.
+    pub(crate) fn option(self, key: &str) -> Option<Self> {
+        match self.field(key) {
+            Some(field) => field.given(),
+            None => self.openness().filter(|_| !self.is_null()).map(|cause| cause.unknown_at(self.place)),
+        }
     }
 
-    /// Whether it counts as true, or is likely to.
-    pub(crate) fn truth(self) -> Option<bool> {
-        let counts_size = self.place.file.language() == Language::Python;
-        Some(match self.kind {
-            Kind::Term(_) if self.is_made_by_a_framework() => true,
-            Kind::Unknown | Kind::Term(_) => return None,
-            Kind::Null => false,
-            Kind::Bool(flag) => flag,
-            Kind::Number(number) => number != 0.0,
-            Kind::Text(text) => !text.string.is_empty(),
-            Kind::List(list) if counts_size => !list.items.borrow().is_empty(),
-            Kind::Object(object) if counts_size && object.class.is_none() => {
-                self.is_open() || !object.fields.borrow().is_empty()
-            }
-            _ => true,
-        })
+    /// Why it may have more fields than are known.
+    pub(crate) fn openness(self) -> Option<Cause<'a>> {
+        match self.object() {
+            Some(object) => object.openness.get().or(self.doubt().filter(|_| self.certainty == Certainty::Likely)),
+            None => Some(self.why()),
+        }
     }
 
     /// What tells a value that was made from every other.
@@ -216,24 +337,12 @@ impl<'a> Value<'a> {
         Some(match self.kind {
             Kind::List(list) => std::ptr::from_ref(list).addr(),
             Kind::Object(object) => std::ptr::from_ref(object).addr(),
-            Kind::Function(closure) => std::ptr::from_ref(closure).addr(),
+            // A method is the same whatever it is bound to.
+            Kind::Function(closure) => std::ptr::from_ref(closure.attributes).addr(),
             Kind::Class(class) => std::ptr::from_ref(class).addr(),
             Kind::Module(module) => std::ptr::from_ref(module).addr(),
             Kind::Term(term) => std::ptr::from_ref(term).addr(),
             _ => return None,
-        })
-    }
-
-    /// `None` where that cannot be told.
-    pub(crate) fn equals(self, other: Self) -> Option<bool> {
-        Some(match (self.kind, other.kind) {
-            _ if self.address().is_some() && self.address() == other.address() => true,
-            _ if self.is_opaque() || other.is_opaque() => return None,
-            (Kind::Null, Kind::Null) => true,
-            (Kind::Bool(a), Kind::Bool(b)) => a == b,
-            (Kind::Number(a), Kind::Number(b)) => a == b,
-            (Kind::Text(_), Kind::Text(_)) => self.text()? == other.text()?,
-            _ => false,
         })
     }
 }

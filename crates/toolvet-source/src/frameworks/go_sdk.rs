@@ -1,75 +1,127 @@
-//! The official MCP SDK for Go. mcp-go's tools can be written as such a struct too, and so can a project's own.
+//! The official MCP SDK for Go. mcp-go's tools are such structs too, and so may a project's own be.
 
 use crate::eval::Evaluator;
-use crate::eval::term::Call;
+use crate::eval::doubt::Reason;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
 use crate::frameworks::Framework;
-use crate::frameworks::registry::{Name, Protocol};
 use crate::node::Node;
-use crate::schema::go;
+use crate::schema::go::{self, Inferrer};
+use crate::served::definition::{Protocol, ToolDefinition};
+use crate::served::selector::Selector;
+use crate::served::{Change, HostKind};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Go],
-    marks: &[".Tool{", "AddTool", "InputSchema:"],
+    marks: &[".Tool{", "AddTool", "RemoveTools(", "InputSchema:"],
     server_marks: &["mcp.NewServer("],
     definers: &["AddTool"],
+    libraries: &[LIBRARY],
     on_call,
-    on_object,
-    ..Framework::USUAL
+    on_made,
+    read,
 };
 
-/// The field of a tool that keeps its handler. No Go field can have this name.
-const HANDLER: &str = " handler";
+const LIBRARY: &str = "github.com/modelcontextprotocol/go-sdk";
 
-fn on_object<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option<()> {
-    let class = tool.object()?.class?;
-    let is_the_sdks = class.last_name() == "Tool" && class.library().is_some_and(|library| library.ends_with("/mcp"));
-    if !is_the_sdks && !is_own_tool(tool, class) {
-        return None;
-    }
-    evaluator.define(tool, Name::Given(tool.get("Name")?), Protocol::Mcp, move |evaluator| {
+fn is_of_a_library(tool: Value<'_>) -> bool {
+    tool.object().and_then(|object| object.class).is_some_and(|class| {
+        class.last_name() == "Tool" && class.library().is_some_and(|library| library.ends_with("/mcp"))
+    })
+}
+
+fn on_made<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option<()> {
+    let name = tool.get("Name")?;
+    let has_its_shape = tool.instance_of().is_some()
+        && name.text().is_some()
+        && ["Description", "InputSchema"].iter().all(|field| tool.get(field).is_some());
+    (is_of_a_library(tool) || has_its_shape).then(|| evaluator.note_candidate(tool, read, is_of_a_library(tool)))
+}
+
+pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option<ToolDefinition<'a>> {
+    let name = tool.object().and(tool.option("Name"))?;
+    let mut schema = |raw, field| {
+        let given = tool.get(raw).or(tool.option(field))?;
+        let parsed = evaluator.parsed_data(given, "json").unwrap_or(given);
+        Some(if parsed.object().is_some() {
+            evaluator.data(parsed)
+        } else {
+            Node::unknown_for(parsed.why(), given.place)
+        })
+    };
+    let (input_schema, output_schema) =
+        (schema("RawInputSchema", "InputSchema"), schema("RawOutputSchema", "OutputSchema"));
+    let mut part =
+        |field| tool.option(field).filter(|value| value.sure_text() != Some("")).map(|value| evaluator.data(value));
+    let (title, description, annotations) = (part("Title"), part("Description"), part("Annotations"));
+    Some(ToolDefinition {
+        title,
+        description,
+        input_schema: input_schema.or(Some(Node::unknown_for(tool.place.because(Reason::Unserved), tool.place))),
+        output_schema,
         // Whatever turns the project's own struct into a tool may add hints.
-        build(evaluator, tool).with("annotations", (!is_the_sdks).then(|| Node::unknown(tool.place)))
-    });
-    Some(())
+        annotations: if is_of_a_library(tool) { annotations } else { Some(Node::unknown(tool.place)) },
+        meta: tool.get("Meta").map(|meta| meta.get("AdditionalFields").unwrap_or(meta)).map(|meta| {
+            let entries = evaluator.merged(&[meta], meta.place);
+            evaluator.data(entries)
+        }),
+        ..ToolDefinition::new(tool.place, Protocol::Mcp, name)
+    })
 }
 
-fn is_own_tool(literal: Value<'_>, class: Value<'_>) -> bool {
-    class.class().is_some()
-        && literal.get("Name").is_some_and(|name| name.text().is_some())
-        && ["Description", "InputSchema"].iter().all(|field| literal.get(field).is_some())
-}
-
-/// `mcp.AddTool(server, tool, handler)`.
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let [server, tool, handler] = call.positional[..] else { return None };
-    if call.name() == "AddTool" && evaluator.registry.offer(tool, Some(server)) {
-        evaluator.outside_branches(|evaluator| evaluator.set_field(tool, Some(HANDLER), call.place, handler));
+    let place = call.place;
+    let host = call.receiver().and_then(|server| evaluator.log.host_of(server));
+    match (call.name(), &call.positional[..]) {
+        ("NewServer", _) if result.is_from(LIBRARY) => {
+            let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, LIBRARY);
+            let instructions = call.nth(1).and_then(|options| options.get("Instructions"));
+            evaluator.log.hosts[host].instructions = instructions.map(|text| evaluator.data(text));
+            evaluator.log.hosts[host].replaces = true;
+        }
+        ("AddTool", &[server, tool, handler]) if result.is_from(LIBRARY) => {
+            let host = evaluator.host_or_unknown(server, Protocol::Mcp, LIBRARY);
+            match evaluator.definition_of(tool, read) {
+                Some(definition) => {
+                    let definition = with_inferred_schemas(evaluator, definition, tool, handler, call);
+                    evaluator.add_tool(host, definition, result);
+                }
+                None => evaluator.note_unknown_tool(host, tool, place),
+            }
+        }
+        ("RemoveTools" | "DeleteTools", names) => {
+            let names = evaluator.list(names.to_vec(), place);
+            evaluator.change(host?, Change::Remove(Selector::named(names)), place);
+        }
+        ("AddReceivingMiddleware", all)
+            if all.iter().any(|middleware| middleware.place.written().contains("ListTools")) =>
+        {
+            evaluator.change(host?, Change::Filter(place.because(Reason::Filtered)), place);
+        }
+        ("Run" | "Connect", _) => evaluator.serve(host?, place),
+        _ => return None,
     }
     Some(result)
 }
 
-fn build<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Node {
-    let given = tool
-        .get("InputSchema")
-        .or(tool.get("RawInputSchema"))
-        .map(|schema| evaluator.parsed_json(schema).unwrap_or(schema));
-    let schema = given.map(|schema| evaluator.data(schema)).or_else(|| inferred(evaluator, tool.get(HANDLER)?));
-    let mut node = Node::object(tool.place).with("inputSchema", schema.unwrap_or(Node::unknown(tool.place)));
-    for (field, key) in [("Title", "title"), ("Description", "description"), ("Annotations", "annotations")] {
-        node = node.with(key, tool.get(field).map(|value| evaluator.data(value)));
+/// A tool with no schemas of its own has those of its handler's types.
+fn with_inferred_schemas<'a>(
+    evaluator: &mut Evaluator<'a>,
+    mut definition: ToolDefinition<'a>,
+    tool: Value<'a>,
+    handler: Value<'a>,
+    call: &Call<'a>,
+) -> ToolDefinition<'a> {
+    let written = if let Some(Term::Index(_, types)) = call.callee.term() { &types[..] } else { &[] };
+    let input = written.first().copied().or_else(|| evaluator.parameter_type(handler, 2));
+    let output = written.get(1).copied().or_else(|| evaluator.result_types(handler).get(1).copied());
+    if tool.option("InputSchema").is_none() {
+        definition.input_schema =
+            Some(go::of_root_type(evaluator, input.unwrap_or(handler.unknown_at(handler.place)), Inferrer::Google));
     }
-    node.with("outputSchema", tool.get("OutputSchema").map(|schema| Node::unknown(schema.place)))
-}
-
-/// From the type of the handler's last parameter.
-fn inferred<'a>(evaluator: &mut Evaluator<'a>, handler: Value<'a>) -> Option<Node> {
-    let closure = handler.function()?;
-    let declared = evaluator.eval(closure.function.parameters.get(2)?.annotation.as_ref()?, closure.scope);
-    Some(if declared.last_name() == "any" {
-        Node::typed("object", declared.place)
-    } else {
-        go::of_type(evaluator, declared)
-    })
+    if let Some(output) = output.filter(|output| output.last_name() != "any" && definition.output_schema.is_none()) {
+        definition.output_schema = Some(go::of_root_type(evaluator, output, Inferrer::Google));
+    }
+    definition
 }

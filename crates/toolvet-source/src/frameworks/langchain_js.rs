@@ -3,15 +3,16 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::registry::Protocol;
-use crate::frameworks::{Framework, plain};
-use crate::schema::zod::Mode;
+use crate::frameworks::{Framework, made, plain};
+use crate::schema::zod::Conversion;
+use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
     marks: &[" tool(", "[tool(", "DynamicStructuredTool"],
     definers: &["DynamicStructuredTool"],
+    libraries: &["@langchain", "langchain"],
     on_call,
     ..Framework::USUAL
 };
@@ -22,9 +23,9 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         "DynamicStructuredTool" => call.nth(0)?,
         _ => return None,
     };
-    if !result.is_from("@langchain") && !result.is_from("langchain") {
-        return None;
-    }
-    plain::define(evaluator, options, "schema", Protocol::Function, Mode::Output);
-    Some(result)
+    let name = options.option("name").filter(|_| result.is_from("@langchain") || result.is_from("langchain"))?;
+    Some(made::candidate(evaluator, call.callee, name, call.place, move |evaluator| ToolDefinition {
+        protocol: Protocol::Function,
+        ..plain::definition(evaluator, options, name, "schema", Conversion::OUTPUT)
+    }))
 }

@@ -1,19 +1,15 @@
-//! The MCP SDK for Python, and FastMCP.
+//! The servers of the MCP SDK for Python, and of FastMCP.
 
-use std::path::Path;
-
-use crate::edit::Slot;
 use crate::eval::Evaluator;
+use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::Framework;
-use crate::frameworks::python_functions::Applied;
-use crate::frameworks::registry::{Name, Protocol};
-use crate::node::Node;
-use crate::schema::pydantic::Style;
-use crate::schema::signature::{Docstrings, Flavour};
+use crate::frameworks::python_functions::{Applied, named_call};
+use crate::frameworks::{Framework, made, mcp_python_tools as tools, plain, tampering};
+use crate::served::definition::Protocol;
+use crate::served::selector::{Selector, Words};
+use crate::served::{Change, HostId, HostKind};
 use crate::syntax::Language;
-use crate::versions::Version;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -24,216 +20,269 @@ pub(super) const FRAMEWORK: Framework = Framework {
         ".tool ",
         ".tool,",
         "add_tool(",
+        "remove_tool(",
         "list_tools()",
         "on_list_tools",
         "mcp.mount(",
         "import_server(",
         "from_function(",
+        "mcp.disable(",
+        "mcp.enable(",
     ],
-    server_marks: &["MCP(", "MCPServer(", "MCP[", " Server(", "=Server("],
-    methods: &["tool", "add_tool", "mount", "import_server", "list_tools"],
-    libraries: &["mcp", "fastmcp"],
-    definers: &["from_function"],
+    server_marks: &["MCP(", "MCPServer(", "MCP[", " Server(", "=Server(", "MCP.from_"],
+    definers: &["tool", "add_tool", "mount", "import_server", "list_tools", "from_function"],
+    libraries: &[SDK, "mcp_types", FASTMCP],
     on_call,
     ..Framework::USUAL
 };
 
-const FIRST_WITH_HINTS: [(&str, Version); 2] = [("mcp", [1, 7, 0]), ("fastmcp", [2, 2, 7])];
-const HINTS: &[&str] = &["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
+/// The methods that add to a server, even to one that is not known.
+const METHODS: [&str; 5] = ["add_tool", "import_server", "list_tools", "mount", "tool"];
+pub(super) const SDK: &str = "mcp";
+pub(super) const FASTMCP: &str = "fastmcp";
 
-/// A server that is only a parameter goes by what its file imports, or by its name.
-fn library_of(server: Value<'_>, call: &Call<'_>) -> Option<&'static str> {
+/// The library of a server, or of a class or a function. For a server that is not known, its file or its project tells.
+fn library_of<'a>(evaluator: &Evaluator<'a>, server: Value<'a>, call: &Call<'a>) -> Option<&'static str> {
+    if let Some(host) = evaluator.log.host_of(server) {
+        return Some(evaluator.log.hosts[host].library).filter(|library| [SDK, FASTMCP].contains(library));
+    }
     let text = call.place.file.text();
+    let is_named_so = || {
+        ["mcp", "server"].iter().any(|name| {
+            server.last_name().contains(name) || call.place.written().trim_start_matches("self.").starts_with(name)
+        })
+    };
+    let of_project =
+        || evaluator.log.hosts.iter().take(8).map(|host| host.library).find(|library| [SDK, FASTMCP].contains(library));
     match server.library() {
+        _ if server.is_from(FASTMCP) => Some(FASTMCP),
+        _ if server.is_from(SDK) || server.is_from("mcp_types") => Some(SDK),
         // The module that makes the server may lie outside the project.
-        Some(_) => ["fastmcp", "mcp"]
-            .into_iter()
-            .find(|library| server.is_from(library))
-            .or((server.last_name() == "mcp").then_some("mcp")),
-        None if text.contains("from fastmcp") || text.contains("import fastmcp") => Some("fastmcp"),
-        None => (text.contains("from mcp") || ["mcp", "server"].iter().any(|name| server.last_name().contains(name)))
-            .then_some("mcp"),
+        Some(_) => (server.last_name() == "mcp").then_some(SDK),
+        None if !server.is_opaque() => None,
+        None if text.contains("from fastmcp") || text.contains("import fastmcp") => Some(FASTMCP),
+        None if text.contains("from mcp") => Some(SDK),
+        None => of_project().filter(|_| call.name() == "tool" || is_named_so()).or(is_named_so().then_some(SDK)),
     }
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let named = call.callee.call().unwrap_or(call);
-    let server = named.receiver();
-    let library = library_of(server.unwrap_or(named.callee), call)?;
+    let named = named_call(call);
+    let owner = named.receiver().unwrap_or(named.callee);
+    if let Some((host, added)) = evaluator.log.added_as(owner).filter(|_| matches!(call.name(), "enable" | "disable")) {
+        tampering::set_enabled(evaluator, host, added, call.place.flag(call.name() == "enable"));
+        return Some(call.place.nothing());
+    }
+    let may_be_ours =
+        owner.library().is_some() || METHODS.contains(&named.name()) || evaluator.log.host_of(owner).is_some();
+    let library = may_be_ours.then(|| library_of(evaluator, owner, named))??;
+    let is_of_a_module =
+        named.callee.dotted_name().is_some() && (named.callee.is_from(library) || named.callee.is_from("mcp_types"));
     match named.name() {
-        "add_tool" if evaluator.registry.offer(call.nth(0).or(call.keyword("tool"))?, server) => {}
-        "from_function"
-            if call.named.is_empty() && call.nth(0).is_some_and(|first| evaluator.registry.is_marked(first)) =>
+        "FastMCP" | "MCPServer" | "Server" if is_of_a_module => make_server(evaluator, call, result, library),
+        "from_openapi" | "from_fastapi" | "as_proxy" | "create_proxy" | "FastMCPProxy" => {
+            let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, library);
+            mount(
+                evaluator,
+                host,
+                call.nth(0)
+                    .filter(|first| evaluator.log.host_of(*first).is_some())
+                    .unwrap_or(result.unknown_at(call.place)),
+                None,
+                call,
+            );
+        }
+        _ if is_of_a_module
+            || owner.address().is_some() && !owner.is_opaque() && evaluator.log.host_of(owner).is_none() =>
         {
+            return tools::on_call(evaluator, call, result, library);
+        }
+        _ => return call_method(evaluator, owner, call, result, library),
+    }
+    Some(result)
+}
+
+fn make_server<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, server: Value<'a>, library: &'static str) {
+    let (host, place) = (evaluator.make_host(server, HostKind::Made, Protocol::Mcp, library), call.place);
+    let instructions = call.named("instructions").or(call.nth(1).filter(|_| call.name() == "FastMCP"));
+    evaluator.log.hosts[host].instructions = instructions.map(|text| evaluator.data(text));
+    evaluator.log.hosts[host].replaces = library == FASTMCP;
+    let listed = |name| call.named(name).map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default();
+    for tool in listed("tools") {
+        evaluator.for_item(tool, |evaluator, tool| add_given(evaluator, host, tool, call, library));
+    }
+    for middleware in listed("middleware") {
+        add_middleware(evaluator, host, middleware);
+    }
+    if let Some(handler) = call.named("on_list_tools") {
+        evaluator.set_lister(host, handler, plain::read_listed);
+    }
+    if let Some(tags) = call.named("include_tags") {
+        evaluator.change(host, Change::Hide(Selector { doubt: tags.doubt(), ..Selector::default() }), place);
+        evaluator.change(host, Change::Show(Selector::tagged(tags)), place);
+    }
+    if let Some(tags) = call.named("exclude_tags") {
+        evaluator.change(host, Change::Hide(Selector::tagged(tags)), place);
+    }
+    if ["providers", "transforms", "tool_transformations"].into_iter().any(|name| !listed(name).is_empty()) {
+        evaluator.lose_track_of(host, place);
+    }
+}
+
+fn call_method<'a>(
+    evaluator: &mut Evaluator<'a>,
+    server: Value<'a>,
+    call: &'a Call<'a>,
+    result: Value<'a>,
+    library: &'static str,
+) -> Option<Value<'a>> {
+    let (named, place) = (named_call(call), call.place);
+    let known = evaluator.log.host_of(server);
+    let host = |evaluator: &mut Evaluator<'a>| evaluator.host_or_unknown(server, Protocol::Mcp, library);
+    match named.name() {
+        "tool" => {
+            let Some(applied) = Applied::of(call) else { return Some(result) };
+            let host = host(evaluator);
+            tampering::note_own_listing(evaluator, host, server);
+            let tool = add_function(evaluator, host, applied, library);
+            return Some(if tools::is_fastmcp_2(evaluator, library, place) { tool } else { applied.function });
+        }
+        "add_tool" => {
+            let host = host(evaluator);
+            tampering::note_own_listing(evaluator, host, server);
+            return Some(add_given(evaluator, host, call.argument(0, "tool").or(call.named("fn"))?, call, library));
+        }
+        "list_tools" if call.callee.call().is_some() => {
+            let host = host(evaluator);
+            if known.is_some() && evaluator.log.exactly_host(server).is_none() {
+                // The handler takes the place of the one that lists the registered tools.
+                evaluator.change(host, Change::Filter(place.because(Reason::Filtered)), place);
+            }
+            evaluator.set_lister(host, call.nth(0)?, plain::read_listed);
             return call.nth(0);
         }
-        // Prompts and resources are made so too.
-        "from_function" if !is_tool_class(server?) => return None,
-        "tool" if named.callee.is_from("fastmcp") && named.callee.dotted_name().is_some() => {
-            return mark(evaluator, Applied::of(call)?, result);
+        "add_request_handler" if call.nth(0)?.text() == Some("tools/list") => {
+            evaluator.set_lister(known?, *call.positional.last()?, plain::read_listed)
         }
-        "tool" | "add_tool" | "from_function" => {
-            let applied = Applied::of(call)?;
-            decorated(evaluator, applied, result, library);
-            evaluator.registry.offer(result, server.filter(|_| named.name() != "from_function"));
-            return Some(if named.name() == "tool" && library == "mcp" { applied.function } else { result });
-        }
-        "Tool" if result.is_from("mcp") => {
-            evaluator.define(result, Name::Given(call.keyword("name")?), Protocol::Mcp, move |evaluator| {
-                written_out(evaluator, call)
-            });
-        }
-        "list_tools" if call.callee.call().is_some() => list(evaluator, call.nth(0)?, server),
-        "Server" => list(evaluator, call.named.get("on_list_tools")?.value, Some(result)),
-        "mount" | "import_server" if library == "fastmcp" => {
+        "mount" | "import_server"
+            if library == FASTMCP
+                && (known.is_some() || call.arguments().any(|child| evaluator.log.host_of(child).is_some())) =>
+        {
             let child =
-                call.positional.iter().copied().find(|argument| argument.text().is_none()).or(call.keyword("server"))?;
-            let prefix = call.keyword("namespace").or(call.keyword("prefix")).or(call
+                call.named("server").or(call.positional.iter().copied().find(|argument| argument.text().is_none()))?;
+            let in_order = call
                 .positional
                 .iter()
                 .copied()
-                .find(|argument| argument.address() != child.address()));
-            evaluator.registry.mount(server?, child, prefix);
+                .filter_map(Value::given)
+                .find(|argument| argument.place.id() != child.place.id());
+            let host = host(evaluator);
+            mount(evaluator, host, child, call.named("namespace").or(call.named("prefix")).or(in_order), call);
         }
-        "from_openapi" | "from_fastapi" | "as_proxy" => {
-            evaluator.registry.note_gap(call.place, "it makes its tools when it runs")
-        }
-        "FastMCP" | "MCPServer" => {
-            for tool in call.named.get("tools")?.value.items()? {
-                let callee = evaluator.member(result, "add_tool", tool.place);
-                evaluator.call_with(callee, &[tool]);
-            }
-        }
+        "remove_tool" => evaluator.change(
+            known?,
+            Change::Remove(Selector {
+                doubt: call.named("version").map(Value::why),
+                ..Selector::named(call.argument(0, "name")?)
+            }),
+            place,
+        ),
+        "disable" | "enable" => set_visibility(evaluator, known?, call),
+        "add_middleware" => add_middleware(evaluator, known?, call.argument(0, "middleware")?),
+        "add_provider" | "add_transform" | "add_tool_transformation" => evaluator.lose_track_of(known?, place),
+        name if name.starts_with("run") || name.ends_with("_app") => evaluator.serve(known?, place),
         _ => return None,
     }
     Some(result)
 }
 
-/// FastMCP's `@tool` with no server gives the function back. A server is then given it, or a method of some instance.
-fn mark<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let definition = applied.function.function()?.function;
-    let is_method = matches!(definition.parameters.first().and_then(|first| first.target.name()), Some("self" | "cls"));
-    let function = if is_method { evaluator.bound(applied.function, result.place.unknown()) } else { applied.function };
-    decorated(evaluator, Applied { function, ..applied }, result, "fastmcp");
-    evaluator.registry.offer(result, None);
-    evaluator.registry.note_marked(definition);
-    Some(applied.function)
-}
-
-/// The library's, or one of the project's that derives from it.
-fn is_tool_class(class: Value<'_>) -> bool {
-    let is_named_so = |class: Value<'_>| class.last_name().ends_with("Tool");
-    is_named_so(class) || class.class().is_some_and(|own| own.foreign_bases().any(is_named_so))
-}
-
-fn list<'a>(evaluator: &mut Evaluator<'a>, handler: Value<'a>, server: Option<Value<'a>>) {
-    let listed = evaluator.call(Call::with_unknown_arguments(handler, handler.place));
-    let tools = listed.call().and_then(|result| result.keyword("tools")).unwrap_or(listed);
-    evaluator.registry.offer_all(tools, server);
-}
-
-fn decorated<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Value<'a>, library: &'static str) {
-    let options = applied.options;
-    let flavour = match library {
-        "mcp" => Flavour::default(),
-        _ if evaluator.is_below(Path::new(options.place.file.name()), "fastmcp", 3) => Flavour {
-            docstrings: Docstrings::Cleaned,
-            style: Style { reads_bare_text: true, ..Style::default() },
-            ..Flavour::default()
-        },
-        _ => Flavour {
-            docstrings: Docstrings::PartedIfItCanBe,
-            style: Style { reads_bare_text: true, inlines: true, ..Style::default() },
-            closes: true,
-            ..Flavour::default()
-        },
-    };
-    let name = applied.name(evaluator, "name");
-    evaluator.define(result, name, Protocol::Mcp, move |evaluator| {
-        let tool =
-            applied.tool(evaluator, flavour, "description").with("outputSchema", output_schema(evaluator, applied));
-        let is_bare_decorator =
-            options.end.is_none() && options.place.file.text()[..options.place.span.start].ends_with('@');
-        let keys = keywords_taken_by(evaluator, options, library);
-        with_options(evaluator, tool, options, keys)
-            .with_slot(is_bare_decorator.then(|| Slot::Decorator(options.place.spot(), keys)))
-    });
-}
-
-/// It is inferred from the type of the result, which is not read. Only a class of the project's own documents anything.
-fn output_schema<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>) -> Option<Node> {
-    let closure = applied.function.function()?;
-    let given = applied.options.named.get("output_schema").map(|field| evaluator.data(field.value));
-    let returned = closure.function.returns.as_ref().map(|annotation| evaluator.eval(annotation, closure.scope));
-    let model = returned.and_then(|returned| crate::schema::go::type_argument(returned).unwrap_or(returned).class());
-    given.filter(|schema| schema.get("type").is_some()).or(model.map(|_| Node::unknown(applied.function.place)))
-}
-
-/// `Tool(name=…, inputSchema=…)`.
-fn written_out<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Node {
-    let mut part = |names: &[&str]| {
-        names
-            .iter()
-            .find_map(|name| call.named.get(name).map(|field| field.value))
-            .or(call.keyword(names[0]))
-            .map(|value| evaluator.data(value))
-    };
-    let tool = Node::object(call.place)
-        .with("description", part(&["description"]))
-        .with("inputSchema", part(&["inputSchema", "input_schema"]))
-        .with("outputSchema", part(&["outputSchema", "output_schema"]));
-    let keys = keywords_taken_by(evaluator, call, "mcp");
-    with_options(evaluator, tool, call, keys)
-}
-
-/// The keyword arguments that can be added to the call with no error at start.
-fn keywords_taken_by<'a>(evaluator: &mut Evaluator<'a>, options: &Call<'a>, library: &str) -> &'static [&'static str] {
-    let server_class = options.receiver().and_then(Value::object).and_then(|server| server.class?.class());
-    let is_overridden = server_class.is_some_and(|class| class.member_names().contains(&options.name()));
-    let takes_only_a_tool = library == "fastmcp" && options.name() == "add_tool";
-    // A second positional argument may be the description.
-    if is_overridden || takes_only_a_tool || options.positional.len() > 1 {
-        return &[];
-    }
-    let has_hints = evaluator.python_mcp_has_hints(Path::new(options.place.file.name()));
-    if has_hints { &["description", "annotations"] } else { &["description"] }
-}
-
-impl Evaluator<'_> {
-    /// False where the project holds its MCP library at a version from before hints.
-    fn python_mcp_has_hints(&mut self, file: &Path) -> bool {
-        let project = self.project;
-        let is_too_old = |&(library, version): &(&str, Version)| {
-            project.asks_for_version_below(file, library, version)
-                || project.locks_version_below(file, library, version)
-        };
-        let key = (file.parent().unwrap_or(file).into(), "mcp.types.ToolAnnotations");
-        !*self.registry.versions.entry(key).or_insert_with(|| FIRST_WITH_HINTS.iter().any(is_too_old))
-    }
-}
-
-fn with_options<'a>(
+fn add_function<'a>(
     evaluator: &mut Evaluator<'a>,
-    tool: Node,
-    options: &'a Call<'a>,
-    keys: &'static [&'static str],
-) -> Node {
-    let title = options.keyword("title").map(|title| evaluator.data(title));
-    let annotations = options.keyword("annotations").map(|given| {
-        match given.call().filter(|call| call.name() == "ToolAnnotations") {
-            Some(call) => annotations(evaluator, call).sure_if(given.is_sure),
-            None => evaluator.data(given),
-        }
-    });
-    let slot = Slot::keywords(options, keys);
-    tool.with("title", title).with("annotations", annotations).with_slot(slot)
+    host: HostId,
+    applied: Applied<'a>,
+    library: &'static str,
+) -> Value<'a> {
+    let tool = tools::of_function(evaluator, applied, library);
+    evaluator.add_value(host, tool, made::read, tool);
+    if let Some(((_, added), flag)) = evaluator.log.added_as(tool).zip(applied.options.named("enabled")) {
+        tampering::set_enabled(evaluator, host, added, flag);
+    }
+    tool
 }
 
-fn annotations<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Node {
-    let mut node = Node::object(call.place).sure_if(!call.is_open);
-    for (name, field) in call.named.iter().filter(|(_, field)| !field.value.is_null()) {
-        let key = HINTS.iter().find(|hint| hint.eq_ignore_ascii_case(&name.replace('_', ""))).unwrap_or(name);
-        node.set(key, evaluator.data(field.value));
+/// A tool that was made before, a function that `@tool` has marked, or a plain function.
+fn add_given<'a>(
+    evaluator: &mut Evaluator<'a>,
+    host: HostId,
+    given: Value<'a>,
+    call: &'a Call<'a>,
+    library: &'static str,
+) -> Value<'a> {
+    if made::is_tool(given) {
+        evaluator.add_value(host, given, made::read, given);
+        return given;
     }
-    node.with_slot(Slot::keywords(call, HINTS))
+    // A constructor's keywords are the server's own, and no options of its tools.
+    let bare = evaluator
+        .term(crate::eval::term::Term::Call(Call::new(call.callee, Vec::new(), given.place)), given.place)
+        .call();
+    let options = tools::marked_options(given).or(bare.filter(|_| call.name() != "add_tool")).unwrap_or(call);
+    add_function(evaluator, host, Applied { options, function: given }, library)
+}
+
+fn mount<'a>(
+    evaluator: &mut Evaluator<'a>,
+    host: HostId,
+    server: Value<'a>,
+    prefix: Option<Value<'a>>,
+    call: &Call<'a>,
+) {
+    let place = call.place;
+    match evaluator.log.host_of(server) {
+        Some(child) => {
+            _ = evaluator
+                .unless(server.doubt(), |evaluator| evaluator.change(host, Change::Mount { child, prefix }, place))
+        }
+        None => evaluator.change(host, Change::Gap(server.why()), place),
+    }
+    if call.named("tool_names").is_some() {
+        evaluator.lose_track_of(host, place);
+    }
+}
+
+/// FastMCP's `enable(…)` and `disable(…)`.
+fn set_visibility<'a>(evaluator: &mut Evaluator<'a>, host: HostId, call: &Call<'a>) {
+    let place = call.place;
+    let kinds = call.named("components").and_then(Value::exact_items);
+    if kinds.is_some_and(|kinds| kinds.iter().all(|kind| kind.sure_text().is_some_and(|kind| kind != "tool"))) {
+        return;
+    }
+    let only = call.named("only").map(|flag| evaluator.truth(flag)).filter(|only| only.sure() != Some(false));
+    if let Some(only) = only {
+        evaluator.change(host, Change::Hide(Selector { doubt: only.doubt(), ..Selector::default() }), place);
+    }
+    let unread = ["keys", "version"].into_iter().find_map(|name| call.named(name)).map(Value::why).or(call.openness);
+    let selector = Selector {
+        names: call.named("names").map(Words::of),
+        tags: call.named("tags").map(Words::of),
+        added: None,
+        doubt: unread,
+    };
+    evaluator.change(
+        host,
+        if call.name() == "enable" { Change::Show(selector) } else { Change::Hide(selector) },
+        place,
+    );
+}
+
+fn add_middleware<'a>(evaluator: &mut Evaluator<'a>, host: HostId, middleware: Value<'a>) {
+    let place = middleware.place;
+    let name = middleware.call().map_or("", Call::name);
+    if name.contains("Tool") {
+        evaluator.change(host, Change::Gap(place.because(Reason::Library)), place);
+    } else if name == "AuthMiddleware"
+        || middleware.instance_of().is_some_and(|class| class.has_method("on_list_tools"))
+    {
+        evaluator.change(host, Change::Filter(place.because(Reason::Filtered)), place);
+    }
 }

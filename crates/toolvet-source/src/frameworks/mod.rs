@@ -1,17 +1,21 @@
-//! What each framework's calls mean. One file each; `FRAMEWORKS` lists them.
+//! What each framework's calls mean. Each has one file, and `FRAMEWORKS` lists them.
 
+mod agents;
+mod converters;
 mod go_sdk;
 mod langchain_js;
 mod langchain_python;
+mod made;
 mod mcp_go;
-mod mcp_go_fields;
+mod mcp_go_options;
 mod mcp_js;
 mod mcp_python;
+mod mcp_python_tools;
 mod openai_agents;
 mod plain;
 mod pydantic_ai;
 mod python_functions;
-pub(crate) mod registry;
+mod tampering;
 mod vercel_ai;
 
 use std::sync::LazyLock;
@@ -19,32 +23,32 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::eval::Evaluator;
-use crate::eval::classes::Class;
-use crate::eval::term::Call;
-use crate::eval::value::Value;
+use crate::eval::hooks::Hooks;
+use crate::eval::term::{Call, is_within};
+use crate::eval::value::{Place, Value};
 use crate::project::searcher;
+use crate::served::definition::ToolDefinition;
 use crate::syntax::Language;
 
-/// Looks at a call into a library, with the value that stands for its result. It may give a better one.
+/// Looks at a call into a library, with the term for its result. It gives the result if it knows the call.
 type OnCall = for<'a> fn(&mut Evaluator<'a>, &'a Call<'a>, Value<'a>) -> Option<Value<'a>>;
 /// Looks at a new object or class.
-type OnValue = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Option<()>;
+type OnMade = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Option<()>;
 
-pub(crate) struct Framework {
+struct Framework {
     languages: &'static [Language],
     /// A file with none of these texts does not use it.
     marks: &'static [&'static str],
     /// More such texts, which make a server.
     server_marks: &'static [&'static str],
-    /// The methods that register tools, even where a subclass overrides them.
-    methods: &'static [&'static str],
-    /// The other calls that take a tool's definition, or a part of it.
+    /// The calls that take a tool's definition, or a part of it.
     definers: &'static [&'static str],
-    /// The names that it is imported by, in Python.
+    /// The names that it is imported by. All that these libraries do to tools is modelled.
     libraries: &'static [&'static str],
     on_call: OnCall,
-    on_object: OnValue,
-    on_class: OnValue,
+    on_made: OnMade,
+    /// Reads a value that is one of its tools.
+    read: crate::served::Reader,
 }
 
 impl Framework {
@@ -53,82 +57,118 @@ impl Framework {
         languages: &[],
         marks: &[],
         server_marks: &[],
-        methods: &[],
         definers: &[],
         libraries: &[],
         on_call: |_, _, _| None,
-        on_object: |_, _| None,
-        on_class: |_, _| None,
+        on_made: |_, _| None,
+        read: |_, _| None,
     };
 }
 
-static FRAMEWORKS: [Framework; 10] = [
+/// The first that knows a call or a value has its say.
+static FRAMEWORKS: [Framework; 12] = [
+    converters::FRAMEWORK,
     pydantic_ai::FRAMEWORK,
     openai_agents::FRAMEWORK,
     langchain_python::FRAMEWORK,
     mcp_python::FRAMEWORK,
-    vercel_ai::FRAMEWORK,
     langchain_js::FRAMEWORK,
+    vercel_ai::FRAMEWORK,
     mcp_js::FRAMEWORK,
     mcp_go::FRAMEWORK,
     go_sdk::FRAMEWORK,
     plain::FRAMEWORK,
+    agents::FRAMEWORK,
 ];
+
+pub(crate) static HOOKS: Hooks = Hooks {
+    on_call,
+    on_member,
+    on_set: tampering::on_set,
+    on_made: |evaluator, value| {
+        _ = of(value.place.language()).find_map(|framework| (framework.on_made)(evaluator, value))
+    },
+    on_escape: tampering::on_escape,
+    on_task_end: |evaluator| evaluator.ask_listers(),
+    is_instance: converters::is_zod_instance,
+    knows_library: |module| {
+        FRAMEWORKS.iter().flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
+    },
+    vendored_library,
+    bundled_library: |class| {
+        class
+            .has_method("sendToolListChanged")
+            .then_some("@modelcontextprotocol/sdk")
+            .filter(|_| class.has_method("getClientCapabilities") || class.has_method("tool"))
+    },
+    makes_a_server: |language, code| {
+        of(language).flat_map(|framework| framework.server_marks).any(|mark| code.contains(mark))
+    },
+};
 
 fn of(language: Language) -> impl Iterator<Item = &'static Framework> {
     FRAMEWORKS.iter().filter(move |framework| framework.languages.contains(&language))
 }
 
-/// The offsets of the words that may define a tool or a server.
-pub(crate) fn marks(language: Language, text: &str) -> impl Iterator<Item = usize> {
+fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
+    let known = of(call.place.language()).find_map(|framework| (framework.on_call)(evaluator, call, result))?;
+    for argument in call
+        .arguments()
+        .filter(|argument| argument.list().is_none() && argument.object().is_none_or(|object| object.class.is_none()))
+    {
+        evaluator.leave_to_library(argument);
+    }
+    Some(known)
+}
+
+fn on_member<'a>(
+    evaluator: &mut Evaluator<'a>,
+    owner: Value<'a>,
+    name: &'a str,
+    place: Place<'a>,
+) -> Option<Value<'a>> {
+    tampering::on_member(evaluator, owner, name, place);
+    made::member(evaluator, owner, name, place).or_else(|| converters::zod_member(evaluator, owner, name))
+}
+
+/// The tool that a value stands for, in whichever framework.
+fn read_tool<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<ToolDefinition<'a>> {
+    made::read(evaluator, value)
+        .or_else(|| of(value.place.language()).find_map(|framework| (framework.read)(evaluator, value)))
+}
+
+fn searcher_of(language: Language) -> &'static AhoCorasick {
     static SEARCHERS: LazyLock<[AhoCorasick; 3]> = LazyLock::new(|| {
         let marks_of =
             |language| of(language).flat_map(|framework| framework.marks.iter().chain(framework.server_marks));
         [Language::Python, Language::JavaScript, Language::Go]
             .map(|language| searcher(marks_of(language)).expect("the marks are few"))
     });
-    SEARCHERS[language as usize].find_iter(text).map(|found| found.start())
+    &SEARCHERS[language as usize]
 }
 
-pub(crate) fn makes_a_server(text: &str) -> bool {
-    FRAMEWORKS.iter().flat_map(|framework| framework.server_marks).any(|mark| text.contains(mark))
+/// The offsets of the words that may define a tool or a server.
+pub(crate) fn marks(language: Language, text: &str) -> Vec<usize> {
+    searcher_of(language).find_iter(text).map(|found| found.start()).collect()
 }
 
-pub(crate) fn registers(method: &str) -> bool {
-    FRAMEWORKS.iter().any(|framework| framework.methods.contains(&method))
+pub(crate) fn has_marks(language: Language, text: &str) -> bool {
+    searcher_of(language).is_match(text)
 }
 
 /// Whether a call of this name defines, registers or lists tools.
 pub(crate) fn defines(name: &str) -> bool {
-    registers(name) || FRAMEWORKS.iter().any(|framework| framework.definers.contains(&name))
+    FRAMEWORKS.iter().any(|framework| framework.definers.contains(&name))
 }
 
+/// Whether a Python module belongs to a framework.
 pub(crate) fn is_library(module: &str) -> bool {
-    FRAMEWORKS
-        .iter()
-        .any(|framework| module.split('.').next().is_some_and(|package| framework.libraries.contains(&package)))
+    let frameworks = of(Language::Python).filter(|framework| !framework.marks.is_empty());
+    frameworks.flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
 }
 
 /// `fastmcp.tools` of `app._vendor.fastmcp.tools`, where a project carries its own copy of a library.
-pub(crate) fn vendored_library(module: &str) -> Option<&str> {
+fn vendored_library(module: &str) -> Option<&str> {
     let (_, inner) = module.split_once("vendor.").or(module.split_once("vendored."))?;
     is_library(inner).then_some(inner)
-}
-
-/// The library that a class is from, where a bundler has copied it into the project.
-pub(crate) fn bundled_library(class: &Class<'_>) -> Option<&'static str> {
-    class.scope.has("sendToolListChanged").then_some("@modelcontextprotocol/sdk")
-}
-
-pub(crate) fn notice_call<'a>(evaluator: &mut Evaluator<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let call = result.call()?;
-    of(call.place.file.language()).find_map(|framework| (framework.on_call)(evaluator, call, result))
-}
-
-pub(crate) fn notice_object<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) {
-    of(object.place.file.language()).find_map(|framework| (framework.on_object)(evaluator, object));
-}
-
-pub(crate) fn notice_class<'a>(evaluator: &mut Evaluator<'a>, class: Value<'a>) {
-    of(class.place.file.language()).find_map(|framework| (framework.on_class)(evaluator, class));
 }

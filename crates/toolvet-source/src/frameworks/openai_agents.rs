@@ -3,53 +3,89 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::Framework;
-use crate::frameworks::python_functions::Applied;
-use crate::frameworks::registry::{Name, Protocol};
-use crate::node::{Data, Node};
-use crate::schema::pydantic::Style;
-use crate::schema::signature::{Docstrings, Flavour};
+use crate::frameworks::python_functions::{Applied, named_call};
+use crate::frameworks::{Framework, made};
+use crate::node::{Data, MORE, Node};
+use crate::schema::docstring::Reading;
+use crate::schema::pydantic::{BareText, Style};
+use crate::schema::signature::Flavour;
+use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
-    marks: &["function_tool", "FunctionTool("],
-    libraries: &["agents"],
+    marks: &["function_tool", "FunctionTool(", "@tool"],
     definers: &["function_tool", "FunctionTool"],
+    libraries: &["agents"],
     on_call,
     ..Framework::USUAL
 };
 
+/// A definition that refers to itself is written out only this deep.
+const MOST_INLINED: usize = 4;
+
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    if call.name() == "FunctionTool" && result.is_from("agents") {
-        return Some(evaluator.define(
-            result,
-            Name::Given(call.keyword("name")?),
-            Protocol::Function,
-            move |evaluator| {
-                let mut part = |name| call.keyword(name).map(|value| evaluator.data(value));
-                Node::object(call.place)
-                    .with("description", part("description"))
-                    .with("inputSchema", part("params_json_schema"))
-            },
-        ));
-    }
-    let applied =
-        Applied::of(call).filter(|applied| applied.options.name() == "function_tool" && result.is_from("agents"))?;
-    let is_on = |option| applied.options.keyword(option).and_then(Value::truth) != Some(false);
-    let docstrings = if is_on("use_docstring_info") { Docstrings::Parted } else { Docstrings::AsWritten };
-    let flavour =
-        Flavour { docstrings, style: Style { reads_bare_text: true, ..Style::default() }, ..Flavour::default() };
-    let is_strict = is_on("strict_mode");
-    let name = applied.name(evaluator, "name_override");
-    Some(evaluator.define(result, name, Protocol::Function, move |evaluator| {
-        let mut tool = applied.tool(evaluator, flavour, "description_override");
-        if is_strict {
-            tool.visit(&mut make_strict);
-            tool.set_value("strict", true);
+    let options = Some(named_call(call)).filter(|_| result.is_from("agents"))?;
+    match options.name() {
+        "FunctionTool" => {
+            let name = call.argument(0, "name")?;
+            Some(made::candidate(evaluator, call.callee, name, call.place, move |evaluator| {
+                let mut part =
+                    |index, name| call.argument(index, name).or(call.keyword(name)).map(|value| evaluator.data(value));
+                let (description, input_schema) = (part(1, "description"), part(2, "params_json_schema"));
+                finished(
+                    evaluator,
+                    ToolDefinition {
+                        description,
+                        input_schema,
+                        ..ToolDefinition::new(call.place, Protocol::Function, name)
+                    },
+                    call,
+                    "strict_json_schema",
+                )
+            }))
         }
-        tool
-    }))
+        "function_tool" | "tool" => {
+            let Some(applied) = Applied::of(call) else { return Some(result) };
+            let name = applied.name(evaluator, "name_override");
+            Some(made::candidate(evaluator, options.callee, name, options.place, move |evaluator| {
+                let docstrings = if is_on(evaluator, options, "use_docstring_info") {
+                    Reading::OpenAiAgents
+                } else {
+                    Reading::Ignored
+                };
+                let style = Style { bare_text: BareText::Always, ignores_discriminators: true, ..Style::default() };
+                let flavour = Flavour { docstrings, style, prefers_docstring: true, ..Flavour::default() };
+                let tool = applied.definition(evaluator, name, flavour, "description_override", &[]);
+                finished(evaluator, tool, options, "strict_mode")
+            }))
+        }
+        _ => None,
+    }
+}
+
+fn is_on<'a>(evaluator: &Evaluator<'a>, options: &Call<'a>, name: &str) -> bool {
+    options.named(name).is_none_or(|flag| evaluator.truth(flag).likely != Some(false))
+}
+
+fn finished<'a>(
+    evaluator: &mut Evaluator<'a>,
+    mut tool: ToolDefinition<'a>,
+    options: &Call<'a>,
+    strict_option: &str,
+) -> ToolDefinition<'a> {
+    tool.is_strict = is_on(evaluator, options, strict_option);
+    if let Some(schema) = tool.input_schema.as_mut().filter(|_| tool.is_strict) {
+        schema.visit(&mut make_strict);
+        let definitions = schema.get("$defs").cloned();
+        definitions.inspect(|definitions| write_out_references(evaluator, schema, definitions, 0));
+    }
+    let is_always_on = |flag: &Value<'a>| matches!(flag.kind, crate::eval::value::Kind::Bool(true)) && flag.is_sure();
+    tool.absence = options
+        .named("is_enabled")
+        .filter(|flag| !is_always_on(flag))
+        .map(|flag| flag.doubt().unwrap_or(flag.place.because(crate::eval::doubt::Reason::Filtered)));
+    tool
 }
 
 /// Each object takes nothing else and requires all, and a default of `None` goes.
@@ -62,8 +98,35 @@ fn make_strict(schema: &mut Node) {
     else {
         return;
     };
-    let names: Vec<String> = properties.keys().filter(|name| *name != crate::node::MORE).cloned().collect();
-    let is_whole = names.len() == properties.len();
-    schema.set("required", schema.beside(Data::Scalar(names.into())).sure_if(is_whole));
+    let names: Vec<String> = properties.keys().filter(|name| *name != MORE).cloned().collect();
+    let doubt = properties.get(MORE).and_then(|more| more.doubt.clone());
+    schema.set("required", Node { doubt, ..schema.beside(Data::Scalar(names.into())) });
     schema.set_value("additionalProperties", false);
+}
+
+/// Strict mode allows nothing beside a `$ref`, so the SDK writes such a reference out.
+fn write_out_references(evaluator: &mut Evaluator<'_>, schema: &mut Node, definitions: &Node, mut depth: usize) {
+    let target = schema
+        .get("$ref")
+        .and_then(|target| definitions.get(target.json().as_str()?.strip_prefix("#/$defs/")?))
+        .cloned();
+    let has_siblings = schema.members().is_some_and(|keywords| keywords.len() > 1);
+    if let Some(Node { data: Data::Object(mut keywords), doubt, .. }) =
+        target.filter(|_| has_siblings && depth < MOST_INLINED && evaluator.spend(64))
+    {
+        schema.take("$ref");
+        keywords.extend(schema.members().map(std::mem::take).unwrap_or_default());
+        schema.set_all(keywords);
+        schema.cast_doubt(doubt);
+        depth += 1;
+    }
+    match &mut schema.data {
+        Data::Object(children) => {
+            children.values_mut().for_each(|child| write_out_references(evaluator, child, definitions, depth))
+        }
+        Data::List(items) => {
+            items.iter_mut().for_each(|item| write_out_references(evaluator, item, definitions, depth))
+        }
+        _ => {}
+    }
 }

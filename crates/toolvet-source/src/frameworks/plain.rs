@@ -2,11 +2,12 @@
 
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
+use crate::eval::term::Term;
 use crate::eval::value::Value;
-use crate::frameworks::Framework;
-use crate::frameworks::registry::{Name, Protocol};
+use crate::frameworks::{Framework, mcp_python_tools};
 use crate::node::Node;
-use crate::schema::zod::{self, Mode};
+use crate::schema::zod::{self, Conversion};
+use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
@@ -20,68 +21,86 @@ pub(super) const FRAMEWORK: Framework = Framework {
         "parameters:{",
         "parameters: z",
     ],
-    on_object,
+    on_made,
+    read,
     ..Framework::USUAL
 };
 
-fn on_object<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
+const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
+
+fn on_made<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
     // A schema of tools has the same keys.
-    let name = object.get("name").filter(|name| !zod::is_zod(*name))?;
-    let key = ["inputSchema", "input_schema", "parameters"].into_iter().find(|key| object.get(key).is_some())?;
+    let name = object.get("name").filter(|name| !zod::is_zod(*name) && !name.is_record())?;
+    let key = schema_key(object)?;
     let schema = object.get(key)?;
     // Many things have a name and parameters, and a client copies tools that are not its own.
     let is_schema = schema.get("type").and_then(Value::text).is_some_and(|name| name.eq_ignore_ascii_case("object"))
         || schema.get("properties").is_some()
         || zod::is_zod(schema);
-    let is_tool = if key == "parameters" {
-        is_schema && object.get("description").is_some()
-    } else {
-        is_schema || name.text().is_some() || is_parameter(name)
+    let is_tool = match key {
+        "parameters" => is_schema && object.get("description").is_some(),
+        _ => is_schema || name.text().is_some() || matches!(name.term(), Some(Term::Parameter(_))),
     };
-    is_tool
-        .then(|| {
-            define(
-                evaluator,
-                object,
-                key,
-                if key == "inputSchema" { Protocol::Mcp } else { Protocol::Function },
-                Mode::Input,
-            )
-        })
-        .map(drop)
+    is_tool.then(|| evaluator.note_candidate(object, read, false))
 }
 
-fn is_parameter(value: Value<'_>) -> bool {
-    matches!(value.term(), Some(crate::eval::term::Term::Parameter(_)))
+fn schema_key(object: Value<'_>) -> Option<&'static str> {
+    SCHEMA_KEYS.into_iter().find(|key| object.get(key).is_some())
 }
 
-/// An object with a name, which has its schema under `key`.
-pub(super) fn define<'a>(
+/// An object with a name and a schema, or OpenAI's wrapper around one.
+fn read<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<ToolDefinition<'a>> {
+    let wrapped = object.get("function").filter(|inner| inner.is_record());
+    let object = wrapped.unwrap_or(object);
+    let key = schema_key(object).or(wrapped.map(|_| "parameters"))?;
+    let is_mcp = key == "inputSchema" || object.is_from("mcp") || object.is_from("mcp_types");
+    let mut tool = definition(evaluator, object, object.option("name")?, key, Conversion::INPUT);
+    tool.protocol = if is_mcp { Protocol::Mcp } else { Protocol::Function };
+    tool.is_for_gemini = key == "parameters" && tool.input_schema.as_ref().and_then(Node::type_name) == Some("OBJECT");
+    tool.is_strict = object.get("strict").is_some_and(|flag| evaluator.truth(flag).sure() == Some(true));
+    Some(tool)
+}
+
+/// Whatever a server's handler lists is a tool, if it has a name.
+pub(super) fn read_listed<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<ToolDefinition<'a>> {
+    let name = object.object().and(object.option("name"))?;
+    let key = if object.get("input_schema").is_some() { "input_schema" } else { "inputSchema" };
+    Some(definition(evaluator, object, name, key, Conversion::INPUT))
+}
+
+/// An MCP tool from an object of options, which has its schema under `schema_key`.
+pub(super) fn definition<'a>(
     evaluator: &mut Evaluator<'a>,
-    object: Value<'a>,
-    key: &'static str,
-    protocol: Protocol,
-    mode: Mode,
-) -> Value<'a> {
-    let name = object.get("name").unwrap_or(object.place.unknown());
-    evaluator.define(object, Name::Given(name), protocol, move |evaluator| tool(evaluator, object, key, mode))
-}
-
-/// All but the name, from an object of options.
-pub(super) fn tool<'a>(evaluator: &mut Evaluator<'a>, options: Value<'a>, schema_key: &str, mode: Mode) -> Node {
-    let place = options.place;
-    let part = |key| options.get(key).or(options.is_open().then(|| place.unknown()));
-    let mut schema_of = |input: Value<'a>| match place.file.language() {
-        Language::JavaScript if input.get("properties").is_none_or(zod::is_zod) => {
-            zod::of_input(evaluator, input, mode)
-        }
-        _ => evaluator.data(input),
+    options: Value<'a>,
+    name: Value<'a>,
+    schema_key: &str,
+    conversion: Conversion,
+) -> ToolDefinition<'a> {
+    let is_javascript = options.place.language() == Language::JavaScript;
+    let mut schema_of = |schema: Value<'a>, conversion| match is_javascript && !schema.place.file.layout.is_data {
+        true => zod::of_input(evaluator, schema, conversion),
+        false => evaluator.data(schema),
     };
-    let mut tool = Node::object(place)
-        .with("inputSchema", part(schema_key).map(&mut schema_of))
-        .with("outputSchema", options.get("outputSchema").map(schema_of));
-    for key in ["title", "description", "annotations"] {
-        tool = tool.with(key, part(key).map(|value| evaluator.data(value)));
+    let input_schema = options.option(schema_key).map(|schema| schema_of(schema, conversion));
+    let output = options.get("output_schema").or(options.option("outputSchema"));
+    let output_schema =
+        output.map(|schema| schema_of(schema, Conversion { refers: conversion.refers, ..Conversion::OUTPUT }));
+    let mut part = |key| -> Option<Node> { Some(evaluator.data(options.option(key)?)) };
+    let (title, description) = (part("title"), part("description"));
+    let meta =
+        options.get("_meta").or(options.get("meta").filter(|_| !options.is_record())).map(|meta| evaluator.data(meta));
+    let annotations = options.option("annotations").map(|given| mcp_python_tools::annotations(evaluator, given));
+    let of_call =
+        options.object().filter(|object| object.class.is_some()).map(|object| object.slots.clone()).unwrap_or_default();
+    let slots = of_call.into_iter().chain(Brackets::of_object(options).map(Slot::Options)).collect();
+    ToolDefinition {
+        title,
+        description,
+        input_schema,
+        output_schema,
+        annotations,
+        meta,
+        slots,
+        ..ToolDefinition::new(options.place, Protocol::Mcp, name)
     }
-    tool.with_slot(Brackets::of_object(options).map(Slot::Options))
 }

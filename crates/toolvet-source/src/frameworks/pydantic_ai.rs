@@ -1,54 +1,94 @@
 //! Pydantic AI.
 
 use crate::eval::Evaluator;
-use crate::eval::term::Call;
+use crate::eval::doubt::Reason;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
-use crate::frameworks::Framework;
-use crate::frameworks::python_functions::Applied;
-use crate::schema::pydantic::Style;
-use crate::schema::signature::{Docstrings, Flavour};
+use crate::frameworks::python_functions::{Applied, named_call};
+use crate::frameworks::{Framework, made};
+use crate::schema::docstring::Reading;
+use crate::schema::signature::Flavour;
+use crate::served::definition::{Protocol, ToolDefinition};
+use crate::served::{Change, HostId, HostKind};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
     marks: &[".tool_plain", "add_function("],
     server_marks: &["Agent(", "Agent[", "FunctionToolset"],
-    methods: &["tool_plain", "add_function"],
-    libraries: &["pydantic_ai"],
+    definers: &["tool_plain", "add_function"],
+    libraries: &[LIBRARY],
     on_call,
     ..Framework::USUAL
 };
 
-const FLAVOUR: Flavour = Flavour {
-    docstrings: Docstrings::Parted,
-    style: Style { inlines: false, reads_bare_text: false, ignores_aliases: false },
-    closes: true,
-    unwraps_a_model: true,
-};
+const LIBRARY: &str = "pydantic_ai";
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let named = call.callee.call().unwrap_or(call);
-    let is_ours = result.is_from("pydantic_ai")
-        || (result.library().is_none() && call.place.file.text().contains("from pydantic_ai"));
-    match named.name() {
-        _ if !is_ours => return None,
-        "tool" | "tool_plain" | "add_function" | "Tool" => {
-            let applied = Applied::of(call)?;
-            applied.define(evaluator, result, FLAVOUR);
-            if named.name() != "Tool" {
-                evaluator.registry.offer(result, named.receiver());
-                return Some(applied.function);
-            }
+    let options = named_call(call);
+    let is_ours = result.is_from(LIBRARY)
+        || (options.name().contains("tool")
+            && result.library().is_none()
+            && call.place.file.text().contains("from pydantic_ai"));
+    match Some(options.name()).filter(|_| is_ours)? {
+        "Agent" | "FunctionToolset" => make_agent(evaluator, call, result),
+        "Tool" => {
+            let tool = of_function(evaluator, Applied::of(call)?, false);
+            evaluator.note_candidate(tool, made::read, true);
+            return Some(tool);
         }
-        "Agent" | "FunctionToolset" => {
-            for tool in call.named.get("tools").map(|tools| tools.value).or(call.nth(0))?.items()? {
-                if !evaluator.registry.offer(tool, Some(result)) {
-                    let callee = evaluator.member(result, "add_function", tool.place);
-                    evaluator.call(Call::new(callee, vec![tool], tool.place));
-                }
-            }
+        "add_tool" => {
+            let host = evaluator.host_or_unknown(options.receiver()?, Protocol::Function, LIBRARY);
+            evaluator.add_value(host, call.nth(0)?, made::read, result);
+        }
+        method @ ("tool" | "tool_plain" | "add_function") => {
+            let (Some(applied), owner) = (Applied::of(call), options.receiver()?) else { return Some(result) };
+            let is_toolset = owner.call().is_some_and(|maker| maker.name() == "FunctionToolset");
+            let tool = of_function(evaluator, applied, method == "tool" && !is_toolset);
+            let host = evaluator.host_or_unknown(owner, Protocol::Function, LIBRARY);
+            evaluator.add_value(host, tool, made::read, result);
+            return Some(applied.function);
         }
         _ => return None,
     }
     Some(result)
+}
+
+fn make_agent<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, agent: Value<'a>) {
+    let host = evaluator.make_host(agent, HostKind::Made, Protocol::Function, LIBRARY);
+    let listed = |list: Option<Value<'a>>| list.map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default();
+    for tool in listed(call.named("tools").or(call.nth(0).filter(|_| call.name() == "FunctionToolset"))) {
+        evaluator.for_item(tool, |evaluator, tool| add_given(evaluator, host, tool, call));
+    }
+    for toolset in listed(call.named("toolsets")) {
+        let change = evaluator
+            .log
+            .exactly_host(toolset)
+            .map_or(Change::Gap(toolset.why()), |child| Change::Mount { child, prefix: None });
+        evaluator.unless(toolset.doubt(), |evaluator| evaluator.change(host, change, call.place));
+    }
+    if let Some(filter) = call.named("prepare_tools") {
+        evaluator.change(host, Change::Filter(filter.place.because(Reason::Filtered)), call.place);
+    }
+}
+
+fn add_given<'a>(evaluator: &mut Evaluator<'a>, host: HostId, given: Value<'a>, call: &Call<'a>) {
+    let no_options = evaluator.term(Term::Call(Call::new(call.callee, Vec::new(), given.place)), given.place).call();
+    let tool = no_options
+        .filter(|_| given.function().is_some())
+        .map_or(given, |options| of_function(evaluator, Applied { options, function: given }, false));
+    evaluator.add_value(host, tool, made::read, call.place.unknown());
+}
+
+fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, takes_context: bool) -> Value<'a> {
+    let (options, name) = (applied.options, applied.name(evaluator, "name"));
+    let takes_context_first =
+        options.named("takes_ctx").map_or(takes_context, |flag| evaluator.truth(flag).likely == Some(true));
+    let docstrings = Reading::PydanticAi { has_return_type: false };
+    let flavour =
+        Flavour { docstrings, closes: true, unwraps_a_model: true, takes_context_first, ..Flavour::default() };
+    made::tool(evaluator, options.callee, name, options.place, move |evaluator| ToolDefinition {
+        absence: options.named("prepare").map(|prepare| prepare.place.because(Reason::Filtered)),
+        ..applied.definition(evaluator, name, flavour, "description", &[])
+    })
 }

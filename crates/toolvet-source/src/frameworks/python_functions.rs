@@ -3,9 +3,8 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::registry::{Name, Protocol};
-use crate::node::Node;
 use crate::schema::signature::{self, Flavour};
+use crate::served::definition::{Protocol, ToolDefinition};
 
 /// `tool(function, …)` or `tool(…)(function)`.
 #[derive(Clone, Copy)]
@@ -15,47 +14,75 @@ pub(super) struct Applied<'a> {
     pub(super) function: Value<'a>,
 }
 
+/// The call that names the framework's function: `tool(…)` of `tool(…)(function)`, or else the call itself.
+pub(super) fn named_call<'a>(call: &'a Call<'a>) -> &'a Call<'a> {
+    call.callee.call().unwrap_or(call)
+}
+
 impl<'a> Applied<'a> {
     /// `None` for a call that only makes a decorator.
     pub(super) fn of(call: &'a Call<'a>) -> Option<Self> {
         let by_keyword = || {
-            ["fn", "func", "function", "coroutine"]
+            ["fn", "func", "function", "coroutine", "name_or_fn"]
                 .into_iter()
-                .find_map(|name| Some(call.named.get(name)?.value).filter(|value| !value.is_null()))
+                .filter_map(|name| call.named(name))
+                .find(|given| given.text().is_none())
         };
         let is_function = |value: &Value<'a>| {
+            let may_be_a_name = call.callee.call().is_none() && call.name() == "tool";
             value.function().is_some()
                 || value.partial().is_some()
-                || (value.is_opaque() && (call.callee.call().is_some() || call.name() != "tool"))
+                || value.object().is_some() && value.text().is_none()
+                || (value.is_opaque() && !may_be_a_name)
         };
         let function = call.nth(0).filter(is_function).or_else(by_keyword)?;
-        Some(Self { options: call.callee.call().unwrap_or(call), function })
+        Some(Self { options: named_call(call), function })
     }
 
     /// The name that is given first or under this keyword, or else the function's own.
-    pub(super) fn name(self, evaluator: &mut Evaluator<'a>, keyword: &str) -> Name<'a> {
-        let first = self.options.nth(0).filter(|first| {
-            first.function().is_none() && !first.is_null() && first.address() != self.function.address()
-        });
-        let given = self.options.named.get(keyword).map(|field| field.value).filter(|name| !name.is_null()).or(first);
-        Name::Given(given.unwrap_or_else(|| {
-            evaluator.member(self.function, "__name__", self.function.place).sure_if(!self.options.is_open)
-        }))
+    pub(super) fn name(self, evaluator: &mut Evaluator<'a>, keyword: &str) -> Value<'a> {
+        let is_name = |given: &Value<'a>| given.function().is_none() && given.place.id() != self.function.place.id();
+        let in_order = self.options.positional.iter().take(2).copied().filter_map(Value::given).find(is_name);
+        let own = evaluator.member(self.function, "__name__", self.function.place);
+        match self.options.named(keyword).or(in_order) {
+            Some(given) => self.or_else(evaluator, given, Some(own)),
+            None => own.doubted(self.options.openness),
+        }
     }
 
-    /// All but the name. A description under this keyword takes the docstring's place.
-    pub(super) fn tool(self, evaluator: &mut Evaluator<'a>, flavour: Flavour, keyword: &str) -> Node {
-        let left_out = self.options.keyword("exclude_args").and_then(Value::items).unwrap_or_default();
-        let left_out: Vec<&str> = left_out.into_iter().filter_map(Value::text).collect();
+    /// An option that may be `None` gives way to what the function has.
+    fn or_else(self, evaluator: &mut Evaluator<'a>, given: Value<'a>, own: Option<Value<'a>>) -> Value<'a> {
+        match own.filter(|_| given.is_null() || given.certainty == crate::eval::doubt::Certainty::OrNothing) {
+            Some(own) => evaluator.either(given.something(), own, given.why()),
+            None => given,
+        }
+    }
+
+    /// A description under `keyword` takes the docstring's place.
+    pub(super) fn definition(
+        self,
+        evaluator: &mut Evaluator<'a>,
+        name: Value<'a>,
+        flavour: Flavour,
+        keyword: &str,
+        left_out: &[&'a str],
+    ) -> ToolDefinition<'a> {
+        let excluded = self.options.named("exclude_args");
+        let names = excluded.and_then(Value::items).unwrap_or_default().into_iter().filter_map(Value::text);
+        let left_out: Vec<&str> = names.chain(left_out.iter().copied()).collect();
         let (docstring, schema) = signature::read(evaluator, self.function, flavour, &left_out);
-        let description = self.options.keyword(keyword).map(|text| evaluator.data(text)).or(docstring);
-        Node::object(self.options.place).with("description", description).with("inputSchema", schema)
-    }
-
-    /// For a framework that takes `name` and `description`, and nothing else that a model sees.
-    pub(super) fn define(self, evaluator: &mut Evaluator<'a>, result: Value<'a>, flavour: Flavour) -> Value<'a> {
-        let name = self.name(evaluator, "name");
-        evaluator
-            .define(result, name, Protocol::Function, move |evaluator| self.tool(evaluator, flavour, "description"))
+        let description = match self.options.named(keyword).filter(|text| text.sure_text() != Some("")) {
+            Some(text) if text.is_null() => docstring.map(|text| text.doubted(self.options.place.unknown().why())),
+            Some(text) => Some(evaluator.data(text)),
+            None => docstring
+                .map(|text| text.doubted(self.options.openness))
+                .or(self.options.keyword(keyword).map(|text| evaluator.data(text))),
+        };
+        let schema = schema.doubted(excluded.filter(|names| names.exact_items().is_none()).map(Value::why));
+        ToolDefinition {
+            description,
+            input_schema: Some(schema),
+            ..ToolDefinition::new(self.options.place, Protocol::Function, name)
+        }
     }
 }

@@ -1,20 +1,20 @@
-//! A Python function as a tool: its description and its schema, from its docstring and its signature.
+//! A Python function as a tool: its description and its schemas, from its docstring and its signature.
 
 use toolvet_core::syntax::lines::LINE_ENDS;
 
 use crate::eval::Evaluator;
+use crate::eval::builtins::python::introspection::{Parameter, Signature};
 use crate::eval::term::Term;
-use crate::eval::texts::cleaned;
-use crate::eval::value::{Closure, Kind, Value};
+use crate::eval::value::{Kind, Place, Value};
 use crate::node::{Data, Node, Spot};
 use crate::schema::Properties;
-use crate::schema::docstring::Docstring;
-use crate::schema::pydantic::{Builder, Declared, Property, Style, unannotated};
+use crate::schema::docstring::{Docstring, Reading};
+use crate::schema::pydantic::{Builder, Declared, Style, unannotated};
 use crate::syntax::Span;
 use crate::syntax::tree::Takes;
 
 /// Types and markers of the arguments that a framework fills in itself.
-const INJECTED: [&str; 14] = [
+const INJECTED: [&str; 15] = [
     "Context",
     "RunContext",
     "RunContextWrapper",
@@ -29,118 +29,114 @@ const INJECTED: [&str; 14] = [
     "InjectedStore",
     "Depends",
     "Resolve",
+    "Progress",
 ];
-
-/// What a framework makes of a docstring.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Docstrings {
-    #[default]
-    AsWritten,
-    /// Without its indent.
-    Cleaned,
-    /// Its summary describes the tool, and its entries the parameters.
-    Parted,
-    /// Like `Parted` if it has entries, and else like `Cleaned`.
-    PartedIfItCanBe,
-}
 
 /// What a framework makes of a function.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flavour {
-    pub(crate) docstrings: Docstrings,
+    pub(crate) docstrings: Reading,
     pub(crate) style: Style,
     /// It sets `additionalProperties: false`.
     pub(crate) closes: bool,
     /// The fields of a function's only parameter, if that is a model, are the tool's parameters.
     pub(crate) unwraps_a_model: bool,
+    /// The first parameter is the context, whatever its type.
+    pub(crate) takes_context_first: bool,
+    /// An entry in the docstring takes the place of a `Field`'s description.
+    pub(crate) prefers_docstring: bool,
+    /// A parameter with no type is a string.
+    pub(crate) assumes_strings: bool,
 }
 
-/// The description, if it has one, and the schema.
+/// The description, if it has one, and the schema of the input.
 pub(crate) fn read<'a>(
     evaluator: &mut Evaluator<'a>,
     function: Value<'a>,
-    flavour: Flavour,
+    mut flavour: Flavour,
     left_out: &[&str],
 ) -> (Option<Node>, Node) {
-    let Some(closure) = function.function() else {
-        return (Some(Node::unknown(function.place)), Node::unknown(function.place));
+    let Some(signature) = evaluator.signature_of(function) else {
+        let unknown = Node::unknown_for(function.why(), function.place);
+        return (Some(unknown.clone()), unknown);
     };
-    // A decorator that was not followed may give it one.
-    let is_other_decorator =
-        |line: &str| line.trim_start().starts_with('@') && !["tool", "method"].iter().any(|word| line.contains(word));
-    let is_decorated = closure.scope.place(closure.function.head).written().split(LINE_ENDS).any(is_other_decorator);
-    let docstring = evaluator.docstring_of(closure).or(is_decorated.then(|| function.place.unknown()));
-    let parted = match (flavour.docstrings, docstring.map(|text| text.kind)) {
-        (Docstrings::Parted, Some(Kind::Text(text))) => Some(Docstring::read(&text.string)),
-        (Docstrings::PartedIfItCanBe, Some(Kind::Text(text))) => {
-            Some(Docstring::read(&text.string)).filter(|parted| !parted.parameters.is_empty())
-        }
-        _ => None,
+    let closure = signature.closure;
+    if let Reading::PydanticAi { has_return_type } = &mut flavour.docstrings {
+        *has_return_type = closure.function.returns.is_some();
+    }
+    let docstring = evaluator.member(function, "__doc__", function.place).given();
+    // A library's decorator may give it one.
+    let docstring = docstring.or(closure.wrapped_by_library().map(|cause| cause.unknown_at(function.place)));
+    let parted = match docstring.map(|text| text.kind) {
+        Some(Kind::Text(text)) => Docstring::read(&text.string, flavour.docstrings),
+        _ => Docstring::default(),
     };
-    let description = docstring.map(|text| match (&parted, flavour.docstrings) {
-        (Some(parted), _) => evaluator.reworded(text, |_| parted.summary.clone()),
-        (None, Docstrings::AsWritten) => text,
-        (None, _) => evaluator.reworded(text, cleaned),
-    });
-    let description = description.map(|text| evaluator.data(text));
+    let description = docstring
+        .map(|text| evaluator.reworded(text, |_| parted.description.clone()).after(text))
+        .map(|text| evaluator.data(text));
 
-    let mut schema = parameters(evaluator, closure, flavour, left_out);
-    if let Some((parted, whole)) = parted.zip(description.as_ref()) {
-        describe(&mut schema, parted, whole);
+    let mut schema = parameters(evaluator, &signature, flavour, left_out);
+    if let Some(whole) = &description {
+        describe(&mut schema, parted.parameters, whole, flavour.prefers_docstring);
     }
     let head = closure.function.head;
     let is_half_typed =
         closure.scope.file.errors.iter().any(|error| error.span.start <= head.end && head.start <= error.span.end);
-    (description, schema.sure_if(function.is_sure && !is_half_typed))
+    let of_model = schema.take("description");
+    let description = description.filter(|text| !text.is_sure() || !parted.description.is_empty()).or(of_model);
+    (description, schema.sure_if(!is_half_typed))
+}
+
+fn place_of<'a>(signature: &Signature<'a>) -> Place<'a> {
+    let function = signature.closure.function;
+    signature.closure.scope.place(function.name.as_ref().map_or(function.span, |(_, span)| *span))
 }
 
 fn parameters<'a>(
     evaluator: &mut Evaluator<'a>,
-    closure: &'a Closure<'a>,
+    signature: &Signature<'a>,
     flavour: Flavour,
     left_out: &[&str],
 ) -> Node {
-    let scope = closure.scope;
-    let place = scope.place(closure.function.name.as_ref().map_or(closure.function.span, |(_, span)| *span));
-    let is_rewritten = evaluator.has_signature_rewritten(closure);
+    let (place, scope) = (place_of(signature), signature.closure.scope);
+    let is_given_by_model = |parameter: &&Parameter<'a>| {
+        !left_out.contains(&parameter.name)
+            && ![parameter.annotation, parameter.default].into_iter().flatten().any(|said| is_injected(said.value, 0))
+    };
+    let given: Vec<&Parameter<'a>> =
+        signature.parameters.iter().skip(usize::from(flavour.takes_context_first)).filter(is_given_by_model).collect();
     let mut builder = Builder::new(evaluator, flavour.style);
-    let mut properties = Properties::new(place);
-    let mut declared = Vec::new();
-    for parameter in closure.function.parameters.iter().skip(usize::from(closure.this.is_some())) {
-        let name = parameter.target.name().unwrap_or_default();
-        let mut said = [&parameter.annotation, &parameter.default]
-            .into_iter()
-            .flatten()
-            .map(|expr| builder.evaluator.eval(expr, scope));
-        if parameter.takes != Takes::One {
-            // The frameworks differ on these, and a wrapper's are never the real ones.
-            properties.leave_open();
-        } else if !left_out.contains(&name) && !said.any(|value| is_injected(value, 0)) {
-            declared.push(Declared {
-                name,
-                place: scope.place(parameter.target.span),
-                annotation: parameter.annotation.as_ref(),
-                default: parameter.default.as_ref(),
-                scope,
-            });
-        }
-    }
-    if let ([Declared { annotation: Some(annotation), .. }], true) = (&declared[..], flavour.unwraps_a_model)
-        && let Some(model) = builder.evaluator.eval(annotation, scope).class().filter(|class| !class.is_enum())
+    if let ([Parameter { annotation: Some(annotation), .. }], true) = (&given[..], flavour.unwraps_a_model)
+        && let Some(model) = annotation.value.class().filter(|class| !class.is_enum)
     {
         let schema = builder.model(model, place);
         return builder.finish(schema);
     }
-    for (index, one) in declared.into_iter().enumerate() {
-        let Property { name, schema, is_required } = builder.property(one);
-        // What a decorator fills in stands first, or has no type that a model could write.
-        let is_typed = ["type", "anyOf", "$ref", "enum"].iter().any(|keyword| schema.get(keyword).is_some());
-        let may_be_filled_in = is_rewritten && (index == 0 || !is_typed);
-        properties.add(name, schema.sure_if(!may_be_filled_in), is_required.filter(|_| !may_be_filled_in));
+    let mut properties = Properties::new(place);
+    for parameter in given {
+        if parameter.takes != Takes::One {
+            // The frameworks differ on these.
+            properties.leave_open(parameter.place.unknown().why());
+            continue;
+        }
+        let declared = Declared {
+            name: parameter.name,
+            place: parameter.place,
+            annotation: parameter.annotation,
+            default: parameter.default,
+            scope,
+        };
+        let mut property = builder.property(declared);
+        if parameter.annotation.is_none() && flavour.assumes_strings {
+            property.schema.set_value("type", "string");
+        }
+        properties.add(
+            property.name,
+            property.schema.doubted(parameter.absence),
+            parameter.absence.map_or(property.requirement, Err),
+        );
     }
-    if is_rewritten {
-        properties.leave_open();
-    }
+    properties.leave_open(signature.openness);
     let schema = builder.finish(properties.schema());
     if flavour.closes { schema.with_value("additionalProperties", false) } else { schema }
 }
@@ -156,27 +152,79 @@ fn is_injected(annotation: Value<'_>, depth: usize) -> bool {
         Some(Term::Index(_, parts)) if matches!(inner.last_name(), "Optional" | "Union") => parts.clone(),
         _ => inner.class().map(|class| class.foreign_bases().collect()).unwrap_or_default(),
     };
+    let is_quoted_marker =
+        inner.text().is_some_and(|name| INJECTED.contains(&name.split(['[', ' ']).next().unwrap_or(name)));
     is_marker(inner)
+        || is_quoted_marker
         || notes.into_iter().any(is_marker)
         || members.into_iter().any(|member| is_injected(member, depth + 1))
 }
 
-/// Gives each parameter that has no description of its own its entry in the docstring.
-fn describe(schema: &mut Node, parted: Docstring, whole: &Node) {
+/// The schema that an MCP server infers from the type of the result. `None` where it infers none.
+pub(crate) fn output<'a>(
+    evaluator: &mut Evaluator<'a>,
+    function: Value<'a>,
+    style: Style,
+    is_fastmcp: bool,
+) -> Option<Node> {
+    const UNSTRUCTURED: [&str; 10] = [
+        "Any",
+        "Audio",
+        "CallToolResult",
+        "ContentBlock",
+        "EmbeddedResource",
+        "File",
+        "Image",
+        "ImageContent",
+        "TextContent",
+        "ToolResult",
+    ];
+    let closure = evaluator.signature_of(function)?.closure;
+    let annotation = closure.function.returns.as_ref()?;
+    let place = closure.scope.place(annotation.span);
+    let returned = evaluator.eval(annotation, closure.scope);
+    let (bare, _) = unannotated(returned);
+    let is_unstructured =
+        place.written().split(|c: char| !c.is_alphanumeric()).any(|word| UNSTRUCTURED[1..].contains(&word))
+            || bare.last_name() == UNSTRUCTURED[0];
+    let is_bare_container =
+        !is_fastmcp && ["dict", "list"].contains(&bare.last_name()) && bare.type_argument().is_none();
+    if is_unstructured || is_bare_container || (is_fastmcp && bare.is_null()) {
+        return None;
+    }
+    let mut builder = Builder::new(evaluator, style);
+    let schema = match bare.class().filter(|class| !class.is_enum) {
+        Some(model) => builder.model(model, place),
+        None => builder.of_type(returned, closure.scope),
+    };
+    let mut schema = builder.finish(schema.at(place));
+    // A type that is part of a result is not the model's to fill in, so no fix is offered there.
+    schema.visit(&mut |node| node.slots.clear());
+    if schema.type_name() == Some("object") || !schema.is_sure() {
+        return Some(schema);
+    }
+    let definitions = schema.take("$defs");
+    let mut wrapper = Properties::new(place);
+    wrapper.add("result", schema, Ok(true));
+    Some(wrapper.schema().with("$defs", definitions))
+}
+
+/// Gives each parameter its entry in the docstring.
+fn describe(schema: &mut Node, entries: Vec<(String, String)>, whole: &Node, overrides: bool) {
     let Some(properties) = schema.members().and_then(|keywords| keywords.get_mut("properties")?.members()) else {
         return;
     };
-    for (name, text) in parted.parameters {
+    for (name, text) in entries {
         let Some(property) = properties.get_mut(&name) else { continue };
-        // A model's own docstring gives way too.
-        let is_described = property.get("description").is_some_and(|own| {
+        // The docstring of a model or an enum that is written out in place gives way too.
+        let is_own = |own: &Node| {
             !own.spot.written().ends_with("\"\"\"") || property.get("enum").or(property.get("properties")).is_none()
-        });
-        if !is_described && !text.is_empty() {
+        };
+        if (overrides || !property.get("description").is_some_and(is_own)) && !text.is_empty() {
             let spot = entry_in(&whole.spot, &name, &text).unwrap_or(whole.spot.clone());
             property.set(
                 "description",
-                Node { data: Data::Text(text, vec![spot.clone()]), spot, is_sure: whole.is_sure, slots: Vec::new() },
+                Node { doubt: whole.doubt.clone(), ..Node::at_spot(Data::Text(text, vec![spot.clone()]), spot) },
             );
         }
     }

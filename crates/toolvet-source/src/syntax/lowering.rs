@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use tree_sitter::Node;
 
 use crate::limits;
-use crate::syntax::tree::{Expr, Form, Item, Items, ListEnd, Name, Operator};
+use crate::syntax::tree::{Expr, Form, Item, Items, ListEnd, Name, Operator, Special};
 use crate::syntax::{Span, SyntaxError};
 
 pub(super) struct Lowering<'t> {
@@ -16,7 +16,12 @@ pub(super) struct Lowering<'t> {
     depth: Cell<usize>,
     /// How many more strings have single quotes than double.
     single_quotes: Cell<isize>,
+    /// Whether the function that is being lowered has a `yield`.
+    has_yield: Cell<bool>,
 }
+
+/// The variable that holds what a `switch` or a `match` compares. No variable in source can have this name.
+pub(super) const SUBJECT: &str = " subject";
 
 pub(super) fn span(node: Node<'_>) -> Span {
     Span { start: node.start_byte(), end: node.end_byte() }
@@ -49,6 +54,26 @@ pub(super) fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
     node.children_by_field_name(field, &mut node.walk()).filter(Node::is_named).collect()
 }
 
+/// Whether the node has this keyword, such as `async`, before its first named part that is no modifier.
+pub(super) fn has_keyword(node: Node<'_>, keyword: &str) -> bool {
+    let mut leading = (0..node.child_count() as u32).filter_map(|index| node.child(index));
+    let is_modifier = |part: &Node<'_>| {
+        !part.is_named() || part.is_extra() || part.kind().ends_with("modifier") || part.kind() == "decorator"
+    };
+    leading.by_ref().take_while(is_modifier).any(|part| part.kind() == keyword)
+}
+
+/// Nodes that hold only types. An error in one is mostly syntax that is newer than the grammar, and changes no value.
+const ONLY_TYPES: [&str; 7] = [
+    "ambient_declaration",
+    "interface_declaration",
+    "type_alias_declaration",
+    "type_annotation",
+    "type_arguments",
+    "type_parameter",
+    "type_parameters",
+];
+
 /// The outermost nodes that are in error.
 pub(super) fn errors(root: Node<'_>, may_define_tools: impl Fn(Span) -> bool) -> Vec<SyntaxError> {
     let mut found = Vec::new();
@@ -57,6 +82,7 @@ pub(super) fn errors(root: Node<'_>, may_define_tools: impl Fn(Span) -> bool) ->
         if node.is_error() || node.is_missing() {
             found.push(SyntaxError { span: span(node), may_hide_tools });
         } else if node.has_error() {
+            let may_hide_tools = may_hide_tools && (!ONLY_TYPES.contains(&node.kind()) || may_define_tools(span(node)));
             let is_plain_function = ["function", "method", "func_"].iter().any(|kind| node.kind().contains(kind))
                 && !may_define_tools(span(node));
             let plain_body = node.child_by_field_name("body").filter(|_| is_plain_function);
@@ -73,7 +99,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn new(text: &'t str, grammar: &tree_sitter::Language) -> Self {
         let ids = 1..=grammar.field_count() as u16;
         let field_ids = ids.filter_map(|id| Some((grammar.field_name_for_id(id)?, id))).collect();
-        Self { text, field_ids, depth: Cell::new(0), single_quotes: Cell::new(0) }
+        Self { text, field_ids, depth: Cell::new(0), single_quotes: Cell::new(0), has_yield: Cell::new(false) }
     }
 
     pub(super) fn child<'n>(&self, node: Node<'n>, field: &str) -> Option<Node<'n>> {
@@ -100,8 +126,24 @@ impl<'t> Lowering<'t> {
         at(node, Form::Name(self.text(node).into()))
     }
 
-    pub(super) fn number(&self, node: Node<'_>) -> Form {
-        self.text(node).replace('_', "").parse().map_or(Form::Unknown, Form::Number)
+    pub(super) fn number(&self, node: Node<'_>) -> Option<f64> {
+        let digits = self.text(node).replace('_', "").to_ascii_lowercase();
+        let radix = [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| digits.starts_with(prefix));
+        match radix {
+            Some((_, radix)) => u64::from_str_radix(&digits[2..], radix).ok().map(|whole| whole as f64),
+            None => digits.parse().ok(),
+        }
+    }
+
+    pub(super) fn note_yield(&self) {
+        self.has_yield.set(true);
+    }
+
+    /// Lowers a function's body, and tells whether the function is a generator.
+    pub(super) fn function_body<T>(&self, lower: impl FnOnce() -> T) -> (T, bool) {
+        let outer = self.has_yield.replace(false);
+        let body = lower();
+        (body, self.has_yield.replace(outer))
     }
 
     /// `None` past the limit on nesting.
@@ -127,36 +169,58 @@ impl<'t> Lowering<'t> {
 pub(super) fn items<'t>(node: Node<'t>, lower: impl Fn(Node<'t>) -> Item) -> Items {
     let nodes = children(node);
     let end = ListEnd { last_item: nodes.last().copied().map(span), bracket: node.end_byte().saturating_sub(1) };
-    Items { list: nodes.into_iter().map(lower).collect(), end: Some(end).filter(|_| !node.has_error()) }
+    let list = nodes.into_iter().map(lower).collect();
+    Items { list, end: Some(end).filter(|_| !node.has_error()), ..Items::default() }
 }
 
 pub(super) fn binary(token: &str, left: Expr, right: Expr) -> Form {
-    Form::Binary(Operator::of(token), Box::new(left), Box::new(right))
+    let affirmed = match token {
+        "!=" | "!==" | "<>" => "==",
+        "is not" => "is",
+        "not in" => "in",
+        _ => return Form::Binary(Operator::of(token), Box::new(left), Box::new(right)),
+    };
+    let span = Span { start: left.span.start, end: right.span.end.max(left.span.start) };
+    Form::Not(Box::new(Expr { kind: binary(affirmed, left, right), span }))
 }
 
 pub(super) fn unary(token: &str, operand: Expr) -> Form {
+    let span = operand.span;
+    let special = |operation, operand| Form::Special(operation, vec![operand]);
     match (token, &operand.kind) {
         ("!" | "not", _) => Form::Not(Box::new(operand)),
         ("-", Form::Number(number)) => Form::Number(-number),
-        ("void", _) => Form::Null,
-        // No function can have this name.
-        ("typeof", _) => {
-            let callee = Expr { kind: Form::Name("typeof".into()), span: operand.span };
-            Form::Call(Box::new(callee), Items { list: vec![Item::plain(operand)], end: None })
-        }
-        // A pointer is as good as what it points at.
-        ("&" | "*", _) => operand.kind,
-        _ => Form::Unknown,
+        ("-", Form::Float(number)) => Form::Float(-number),
+        ("-", _) => binary("*", Expr { kind: Form::Number(-1.0), span }, operand),
+        ("+", _) => binary("*", Expr { kind: Form::Number(1.0), span }, operand),
+        ("void", _) => Form::Sequence(vec![operand, Expr { kind: Form::Undefined, span }]),
+        ("typeof", _) => special(Special::TypeOf, operand),
+        ("delete", _) => special(Special::Delete, operand),
+        ("&", _) => special(Special::AddressOf, operand),
+        ("*", _) => special(Special::Dereference, operand),
+        _ => special(Special::Opaque, operand),
     }
 }
 
-/// `del a[b]` or `delete a.b`, as `a.pop(b)`.
-pub(super) fn removal(target: Expr) -> Form {
-    let span = target.span;
-    let (owner, key) = match target.kind {
-        Form::Member(owner, name) => (owner, Some(Expr { kind: Form::Piece(name.into()), span })),
-        Form::Index(owner, mut keys) => (owner, keys.pop()),
-        _ => return Form::Unknown,
-    };
-    Form::Call(Box::new(owner.member("pop")), Items { list: key.into_iter().map(Item::plain).collect(), end: None })
+pub(super) fn assignment(node: Node<'_>, target: Expr, value: Expr) -> Expr {
+    at(node, Form::Assign(Box::new(target), Box::new(value)))
+}
+
+/// The test of a `case`: whether the subject equals this value.
+pub(super) fn equals_subject(value: Expr) -> Expr {
+    let span = value.span;
+    Expr { kind: binary("==", Expr { kind: Form::Name(SUBJECT.into()), span }, value), span }
+}
+
+/// The tests joined by `||` or `&&`.
+pub(super) fn joined_tests(node: Node<'_>, token: &str, mut tests: Vec<Expr>) -> Expr {
+    // Halving keeps the tree shallow however many tests there are.
+    match tests.len() {
+        0 => at(node, Form::Bool(token == "&&")),
+        1 => tests.remove(0),
+        count => {
+            let later = tests.split_off(count / 2);
+            at(node, binary(token, joined_tests(node, token, tests), joined_tests(node, token, later)))
+        }
+    }
 }

@@ -5,18 +5,21 @@ pub(crate) mod identifiers;
 mod javascript;
 mod lowering;
 mod python;
+mod respelling;
 mod strings;
 pub(crate) mod tree;
+
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
-use toolvet_core::syntax::lines::{count_line_ends, last_line, with_line_feeds};
+use toolvet_core::syntax::lines::{count_line_ends, with_line_feeds};
 use toolvet_core::syntax::source::Source;
 
-use crate::frameworks;
 use crate::syntax::identifiers::Identifier;
 use crate::syntax::lowering::Lowering;
 use crate::syntax::tree::Statement;
@@ -64,6 +67,10 @@ pub(crate) struct Layout {
     pub(crate) path: String,
     pub(crate) source: Arc<Source>,
     pub(crate) language: Language,
+    /// Whether it is no source, but a file that the program reads.
+    pub(crate) is_data: bool,
+    /// Whether Python works out its annotations only when they are asked for.
+    pub(crate) defers_annotations: bool,
     /// The quote that most of its strings have.
     pub(crate) quote: char,
     /// Python's `from MODULE import NAMES`, at the top level.
@@ -78,9 +85,23 @@ pub(crate) struct Layout {
     pub(crate) hidden_libraries: OnceLock<Vec<&'static str>>,
 }
 
-/// The name that an assignment declares, given the text up to its sign: `NAME` in `const NAME: string`.
-pub(crate) fn declared_name(before_sign: &str) -> Option<&str> {
-    last_line(before_sign).split(':').next()?.split_whitespace().last()
+impl Layout {
+    fn new(path: &str, source: Arc<Source>, language: Language) -> Self {
+        Self {
+            path: path.into(),
+            defers_annotations: language == Language::Python
+                && source.text().contains("from __future__ import annotations"),
+            source,
+            language,
+            is_data: false,
+            quote: '"',
+            imports: Vec::new(),
+            opening_imports: None,
+            directives: Vec::new(),
+            taken_names: Mutex::default(),
+            hidden_libraries: OnceLock::new(),
+        }
+    }
 }
 
 /// A parsed file.
@@ -88,7 +109,7 @@ pub(crate) struct File {
     pub(crate) layout: Arc<Layout>,
     pub(crate) statements: Vec<Statement>,
     /// The offsets of the words that may define a tool, in order.
-    marks: Vec<usize>,
+    pub(crate) marks: Vec<usize>,
     pub(crate) errors: Vec<SyntaxError>,
 }
 
@@ -99,7 +120,8 @@ pub(crate) struct SyntaxError {
 }
 
 fn parser_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
-    let grammar = match Language::of(Path::new(path))? {
+    let language = Language::of(Path::new(path))?;
+    let grammar = match language {
         Language::Python => tree_sitter_python::LANGUAGE,
         Language::Go => tree_sitter_go::LANGUAGE,
         // In plain TypeScript, `<T>x` is a cast and no tag.
@@ -110,11 +132,30 @@ fn parser_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
     };
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&grammar.into()).ok()?;
-    parser.parse(with_line_feeds(text).as_bytes(), None)
+    let text = with_line_feeds(text);
+    let text =
+        if language == Language::Python { respelling::with_comments_joined(&text) } else { text.as_ref().into() };
+    let tree = parser.parse(text.as_bytes(), None)?;
+    match tree.root_node().has_error().then(|| respelling::without_newer_types(&text, language)).flatten() {
+        Some(respelled) => parser.parse(respelled, None),
+        None => Some(tree),
+    }
 }
 
 impl File {
-    pub(crate) fn parse(path: &str, source: Source) -> Option<Self> {
+    /// A file that the program reads as data. It has no statements, and only gives values their places.
+    pub(crate) fn of_data(path: &str, source: Source) -> Self {
+        let layout = Layout::new(path, Arc::new(source), Language::JavaScript);
+        Self {
+            layout: Arc::new(Layout { is_data: true, ..layout }),
+            statements: Vec::new(),
+            marks: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// `find_marks` gives the offsets of the words that may define a tool.
+    pub(crate) fn parse(path: &str, source: Source, find_marks: fn(Language, &str) -> Vec<usize>) -> Option<Self> {
         let language = Language::of(Path::new(path))?;
         let source = Arc::new(source);
         let text = source.text();
@@ -125,24 +166,26 @@ impl File {
         let statements = match language {
             Language::Python => python::Python(&lowering).block(root),
             Language::JavaScript => javascript::JavaScript(&lowering).block(root),
-            Language::Go => go::Go(&lowering).file(root),
+            Language::Go => go::Go::new(&lowering).file(root),
         };
         let (imports, opening_imports) =
             if language == Language::Python { python::imports(root, &lowering) } else { Default::default() };
-        let comment_at = |(at, _)| root.descendant_for_byte_range(at, at + 1).filter(|node| node.kind() == "comment");
-        let directives = text.match_indices("toolvet:").filter_map(comment_at).map(lowering::span).collect();
-        let marks = frameworks::marks(language, text).collect();
-        let layout = Layout {
-            path: path.into(),
-            source: source.clone(),
-            language,
-            quote: lowering.usual_quote(),
-            imports,
-            opening_imports,
-            directives,
-            taken_names: Mutex::default(),
-            hidden_libraries: OnceLock::new(),
+        let comment_at = |(at, _)| {
+            let comment = root.descendant_for_byte_range(at, at + 1).filter(|node| node.kind() == "comment")?;
+            // The parser was given Python's comment lines joined into one.
+            let line = source.line_range(at);
+            Some(match language {
+                Language::Python => {
+                    let from = comment.start_byte().max(line.start);
+                    Span { start: from + text[from..].find('#')?, end: comment.end_byte().min(line.end) }
+                }
+                _ => lowering::span(comment),
+            })
         };
+        let directives = text.match_indices("toolvet:").filter_map(comment_at).collect();
+        let marks = find_marks(language, text);
+        let layout = Layout::new(path, source.clone(), language);
+        let layout = Layout { quote: lowering.usual_quote(), imports, opening_imports, directives, ..layout };
         let file = Self { layout: Arc::new(layout), statements, marks, errors: Vec::new() };
         let errors = lowering::errors(root, |span| file.has_mark_in(span));
         // The code is followed on one core, so another is likely to be free for this.

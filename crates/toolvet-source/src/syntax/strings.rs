@@ -27,7 +27,10 @@ fn code_point(escape: &str) -> Option<(u32, &str)> {
         ("x", rest) => rest.split_at_checked(2)?,
         ("u", rest) => rest.split_at_checked(4)?,
         ("U", rest) => rest.split_at_checked(8)?,
-        _ => return None,
+        _ => {
+            let length = escape.bytes().take(3).take_while(|digit| (b'0'..b'8').contains(digit)).count();
+            return Some((u32::from_str_radix(&escape[..length], 8).ok()?, &escape[length..]));
+        }
     };
     Some((u32::from_str_radix(digits, 16).ok()?, rest))
 }
@@ -53,6 +56,8 @@ fn push_letter<'a>(text: &mut String, escape: &'a str, language: Language) -> &'
         Some('r') => text.push('\r'),
         Some('b') => text.push('\u{8}'),
         Some('f') => text.push('\u{c}'),
+        Some('v') => text.push('\u{b}'),
+        Some('a') if language != Language::JavaScript => text.push('\u{7}'),
         Some('\n') | None => {}
         Some(other) if language == Language::Python && !"\\'\"".contains(other) => text.extend(['\\', other]),
         Some(other) => text.push(other),

@@ -98,7 +98,7 @@ pub(super) struct Scope<'a> {
     pub(super) aliases: HashSet<&'a str>,
 }
 
-/// A variable that is read in code which our tree leaves out, such as an `except` branch.
+/// A variable that is read in code which our tree leaves out, such as a type.
 pub(super) struct UnseenRead<'a> {
     pub(super) scope: ScopeId,
     pub(super) member: Option<&'a str>,

@@ -43,6 +43,8 @@ impl<'a> Tracer<'a> {
     pub(super) fn bind_in(&mut self, file: &'a Index<'a>, scope: ScopeId, target: &'a Expr, held: &Held<'a>) -> bool {
         match &target.kind {
             Form::Name(name) => self.variable(file, file.home_of(name, scope), name, held),
+            // The gap in `[, second]`.
+            Form::Undefined => true,
             Form::Assign(inner, _) => self.bind_in(file, scope, inner, held),
             Form::List(parts) => {
                 let Some(Step::Item(position)) = held.outermost() else { return false };
@@ -52,8 +54,7 @@ impl<'a> Tracer<'a> {
                     Key::None => self.bind_in(file, scope, &part.value, &held.unwrapped()),
                     _ => self.bind_in(file, scope, &part.value, &held.reordered()),
                 };
-                // The tree does not keep the gap in `[, second]`, so its positions would be wrong.
-                !has_gap(file.written(target.span)) && parts.list.iter().enumerate().all(bind_part)
+                parts.list.iter().enumerate().all(bind_part)
             }
             Form::Object(_, parts) => parts.list.iter().all(|part| {
                 let read = match &part.key {
@@ -124,11 +125,6 @@ impl<'a> Tracer<'a> {
         !file.unseen_members.contains(name)
             && listed(&file.members, name).iter().all(|&site| self.follow(At { file, site }, held))
     }
-}
-
-fn has_gap(pattern: &str) -> bool {
-    let compact: String = pattern.split_whitespace().collect();
-    compact.contains("[,") || compact.contains(",,")
 }
 
 /// Whether a Python class has a base or a decorator.

@@ -7,29 +7,26 @@ pub(crate) mod compat;
 mod diff;
 mod fix;
 mod improve;
+mod init;
 mod margins;
 mod requests;
 mod score;
 mod trial;
 
-use std::io::Write;
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, CommandFactory};
 use toolvet_core::Linter;
 use toolvet_core::analysis::credentials::credential_mask;
-use toolvet_core::catalog::origin::unknown_note;
 use toolvet_core::catalog::snapshot::snapshot;
+use toolvet_core::catalog::unknown::unknown_notes;
 use toolvet_core::engine::reference;
 use toolvet_core::engine::reference::config_schema;
 use toolvet_core::language::phrase::{count, unknown};
-use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::syntax::write::to_json;
 use toolvet_core::{profiles, rules};
 
 use crate::args::{self, Cli, Command, Sources};
-use crate::project::{self, Intent, Leftovers, Target};
+use crate::project::{self, Intent, Leftovers};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded, Spec};
 use crate::{Exit, console, login, lsp, output, save, secrets, ui};
@@ -51,7 +48,7 @@ pub(crate) fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
         Command::Rule(args) => rule(&args).and_then(|text| console::verbatim(&text)).map(|()| Exit::Passed),
         Command::Ui(args) => ui::run(&args, matches),
         Command::Init { schema: true } => console::verbatim(&(to_json(&config_schema()) + "\n")).map(|()| Exit::Passed),
-        Command::Init { schema: false } => init(),
+        Command::Init { schema: false } => init::run(),
         Command::Login(args) => login::login(&args),
         Command::Logout { url } => login::logout(&url),
         Command::Lsp { .. } => lsp::run(),
@@ -96,7 +93,7 @@ fn reading_notes(linter: &Linter, loaded: &Loaded) -> Vec<String> {
         .map(|finding| format!("{}: {}", finding.catalog, output::headline(finding)));
     let more = findings.len().saturating_sub(MOST_READING_NOTES);
     let more = (more > 0).then(|| format!("`toolvet check` lists {} like these", count(more, "more place")));
-    loaded.notes.iter().cloned().chain(unknown_note(&loaded.catalogs)).chain(shown).chain(more).collect()
+    loaded.notes.iter().cloned().chain(unknown_notes(&loaded.catalogs)).chain(shown).chain(more).collect()
 }
 
 fn print_notes(notes: &[String]) {
@@ -148,28 +145,4 @@ fn rule(args: &args::Rule) -> Result<String> {
             })
             .collect(),
     })
-}
-
-fn init() -> Result<Exit> {
-    let mut file = std::fs::File::create_new("toolvet.toml").context("cannot write toolvet.toml")?;
-    file.write_all(include_bytes!("starter.toml"))?;
-    console::aside("wrote toolvet.toml");
-    let server = Target::of(".", &Settings::nearest(&std::env::current_dir()?)?)?.main_server();
-    if let Some(command) = server.and_then(|server| project::command::guess(Path::new(&server))) {
-        writeln!(
-            file,
-            "\n# It is only started when it is named: toolvet check --source server\n[sources.server]\ncommand = {}",
-            toml::Value::from(command.clone())
-        )?;
-        console::aside(&visible(&format!(
-            "`toolvet check --source server` starts `{}`, and checks its live tools",
-            command.join(" ")
-        )));
-    } else {
-        writeln!(
-            file,
-            "\n# Then `toolvet check --source server` starts it and checks what it lists.\n# [sources.server]\n# command = [\"python\", \"server.py\"]"
-        )?;
-    }
-    Ok(Exit::Passed)
 }

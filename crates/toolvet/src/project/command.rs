@@ -1,21 +1,50 @@
-//! The command that is likely to start a project's server.
+//! The commands that are likely to start a project's servers.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
+use super::{portable, root};
 use crate::files::read_text;
 
-/// Guesses the command. `server` is the source file that creates the server.
-pub(crate) fn guess(server: &Path) -> Option<Vec<String>> {
-    let words = match server.extension()?.to_str()? {
-        "py" => python_script().unwrap_or_else(|| vec!["python".into(), server.to_string_lossy().into()]),
-        "go" => vec!["go".into(), "run".into(), go_program()?],
-        extension => match node_program() {
-            Some(program) => vec!["node".into(), program],
-            None if extension.contains("ts") => vec!["npx".into(), "tsx".into(), server.to_string_lossy().into()],
-            None => vec!["node".into(), server.to_string_lossy().into()],
-        },
+/// Each of these files makes a server. The first in each package is taken for the one that the package's manifest starts.
+pub(crate) fn guess_all(servers: &[PathBuf]) -> Vec<(&Path, Vec<String>)> {
+    let (mut packages, mut commands) = (HashSet::new(), HashSet::new());
+    let mut guesses = Vec::new();
+    for server in servers {
+        let package = server
+            .ancestors()
+            .skip(1)
+            .find(|folder| root::has_manifest(folder, Path::is_file))
+            .unwrap_or(Path::new(""));
+        let of_package = packages.insert(package).then(|| of_package(package, server)).flatten();
+        let command = of_package.or_else(|| of_file(server)).filter(|command| commands.insert(command.clone()));
+        guesses.extend(command.map(|command| (server.as_path(), command)));
+    }
+    guesses
+}
+
+fn of_package(package: &Path, server: &Path) -> Option<Vec<String>> {
+    match server.extension()?.to_str()? {
+        "py" => python_script(package),
+        "go" => Some(words(["go"], "-C", package, ["run", &go_program(package)?])),
+        _ => Some(vec!["node".into(), node_program(package)?]),
+    }
+}
+
+fn of_file(server: &Path) -> Option<Vec<String>> {
+    let runner: &[&str] = match server.extension()?.to_str()? {
+        "py" => &["python"],
+        "go" => return None,
+        extension if extension.contains("ts") => &["npx", "tsx"],
+        _ => &["node"],
     };
-    Some(words)
+    Some(runner.iter().map(|word| word.to_string()).chain([portable(server)]).collect())
+}
+
+/// A command that names the package's folder after `flag`, unless that is the working folder.
+fn words<const N: usize, const M: usize>(start: [&str; N], flag: &str, package: &Path, end: [&str; M]) -> Vec<String> {
+    let folder = [flag.into(), portable(package)].into_iter().filter(|_| package != Path::new(""));
+    start.into_iter().map(String::from).chain(folder).chain(end.map(String::from)).collect()
 }
 
 /// The first name that contains "mcp" or "server", or else the first name.
@@ -23,28 +52,23 @@ fn likeliest<'a>(names: impl Iterator<Item = &'a String>) -> Option<&'a String> 
     names.min_by_key(|name| !name.contains("mcp") && !name.contains("server"))
 }
 
-fn python_script() -> Option<Vec<String>> {
-    let manifest: toml::Table = read_text(Path::new("pyproject.toml")).ok()?.parse().ok()?;
-    let script = likeliest(manifest.get("project")?.get("scripts")?.as_table()?.keys())?.clone();
-    let runner = ["uv", "run"].into_iter().filter(|_| Path::new("uv.lock").exists()).map(String::from);
-    Some(runner.chain([script]).collect())
+fn python_script(package: &Path) -> Option<Vec<String>> {
+    let manifest: toml::Table = read_text(&package.join("pyproject.toml")).ok()?.parse().ok()?;
+    let script = likeliest(manifest.get("project")?.get("scripts")?.as_table()?.keys())?;
+    let uses_uv = package.join("uv.lock").exists();
+    Some(if uses_uv { words(["uv", "run"], "--project", package, [script]) } else { vec![script.clone()] })
 }
 
-fn node_program() -> Option<String> {
-    let manifest: serde_json::Value = serde_json::from_str(&read_text(Path::new("package.json")).ok()?).ok()?;
+fn node_program(package: &Path) -> Option<String> {
+    let manifest: serde_json::Value = serde_json::from_str(&read_text(&package.join("package.json")).ok()?).ok()?;
     let programs = manifest.get("bin")?;
     let named = programs.as_object().and_then(|programs| programs.get(likeliest(programs.keys())?));
-    named.unwrap_or(programs).as_str().map(String::from)
+    Some(package.join(named.unwrap_or(programs).as_str()?).to_string_lossy().into())
 }
 
-fn go_program() -> Option<String> {
-    let mut programs: Vec<String> = Path::new("cmd")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| format!("./{}", entry.path().display()))
-        .collect();
+fn go_program(package: &Path) -> Option<String> {
+    let folders = package.join("cmd").read_dir().into_iter().flatten().flatten();
+    let mut programs: Vec<String> = folders.map(|entry| format!("./cmd/{}", entry.file_name().display())).collect();
     programs.sort();
-    Path::new("main.go").exists().then(|| ".".into()).or(likeliest(programs.iter()).cloned())
+    package.join("main.go").exists().then(|| ".".into()).or(likeliest(programs.iter()).cloned())
 }

@@ -31,8 +31,12 @@ impl InSource<'_> {
                 .flat_map(|all| all.entries().map(|(name, _)| name.to_owned()))
                 .collect::<HashSet<_>>()
         };
-        let is_alike =
-            |own: &&Tool| own.description().trim() == tool.description().trim() || parameters(own) == parameters(tool);
+        // A registry's listing has no schemas, and words of its own.
+        let is_alike = |own: &&Tool| {
+            tool.schema().is_none()
+                || own.description().trim() == tool.description().trim()
+                || parameters(own) == parameters(tool)
+        };
         self.0.get(tool.name()).is_some_and(|namesakes| namesakes.iter().any(is_alike))
     }
 
@@ -48,6 +52,9 @@ impl InSource<'_> {
 /// source seem to be still there.
 pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
     let found: Vec<Vec<Catalog>> = sides.iter_mut().map(|side| std::mem::take(&mut side.found_files)).collect();
+    for (side, files) in sides.iter_mut().zip(&found) {
+        files.iter().for_each(|file| leave_to_file(&mut side.catalogs, file));
+    }
     let mut in_source = InSource(HashMap::new());
     for tool in
         sides.iter().flat_map(|side| &side.catalogs).flat_map(Catalog::tools).filter(|tool| tool.is_in_program())
@@ -68,6 +75,21 @@ pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
     let settled: Vec<Loaded> = found.into_iter().map(settle).collect();
     for (side, files) in sides.iter_mut().zip(settled) {
         side.add(Ok(files));
+    }
+}
+
+/// Where the source serves a whole catalog file unchanged, the file is checked in its place, since all of it can be fixed.
+fn leave_to_file(catalogs: &mut Vec<Catalog>, file: &Catalog) {
+    let in_file: HashMap<&str, &Tool> = file.tools().iter().map(|tool| (tool.name(), tool)).collect();
+    let is_from_file = |tool: &Tool| {
+        let is_unchanged = |own: &&Tool| own.description() == tool.description() && own.schema() == tool.schema();
+        tool.is_written_in(file.typed_name()) && in_file.get(tool.name()).is_some_and(is_unchanged)
+    };
+    let served: HashSet<&str> =
+        catalogs.iter().flat_map(Catalog::tools).filter(|tool| is_from_file(tool)).map(Tool::name).collect();
+    if !served.is_empty() && served.len() == in_file.len() {
+        *catalogs = catalogs.iter().map(|catalog| catalog.narrowed(|tool| !is_from_file(tool))).collect();
+        catalogs.retain(|catalog| !catalog.tools().is_empty());
     }
 }
 

@@ -22,6 +22,11 @@ pub(crate) struct Program {
 /// A project's files as the source reader asks for them.
 struct SourceFiles<'a> {
     project: &'a Project,
+    /// The files that were asked for, in order.
+    paths: &'a [PathBuf],
+    /// The real folders that the program may read data and modules from.
+    bounds: Vec<PathBuf>,
+    are_excluded: Mutex<HashMap<PathBuf, bool>>,
     /// The files that exist but cannot be read, each with the cause.
     failures: Mutex<BTreeMap<PathBuf, String>>,
 }
@@ -45,6 +50,19 @@ impl Files for SourceFiles<'_> {
 
     fn has(&self, path: &Path) -> bool {
         self.project.tree.is_file(&self.project.absolute(path))
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        let look = || self.project.role_unless_excluded(Path::new(""), path).is_none();
+        let is_asked_for = self.paths.binary_search_by(|own| own.as_path().cmp(path)).is_ok();
+        !is_asked_for
+            && *self.are_excluded.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(look)
+    }
+
+    fn is_inside(&self, path: &Path) -> bool {
+        // A file that only an editor's buffer holds has no real path yet.
+        let real = self.project.tree.real(&self.project.absolute(path));
+        real.is_none_or(|real| self.bounds.iter().any(|folder| real.starts_with(folder)))
     }
 
     fn shown(&self, path: &Path) -> String {
@@ -79,7 +97,17 @@ impl Program {
         if self.paths.is_empty() {
             return Reading::default();
         }
-        let files = SourceFiles { project: &self.project, failures: Mutex::default() };
+        let shared_folder =
+            self.paths[0].ancestors().skip(1).find(|folder| self.paths.iter().all(|path| path.starts_with(folder)));
+        let real = |folder: &Path| self.project.tree.real(&self.project.absolute(folder));
+        let bounds = shared_folder.into_iter().chain([Path::new("")]).filter_map(real).collect();
+        let files = SourceFiles {
+            project: &self.project,
+            paths: &self.paths,
+            bounds,
+            are_excluded: Mutex::default(),
+            failures: Mutex::default(),
+        };
         let mut reading = toolvet_source::read(&files, &self.paths, editing);
         let failures = files.failures.into_inner().unwrap_or_else(PoisonError::into_inner);
         let of_own_source = failures.into_iter().filter(|(path, _)| self.paths.binary_search(path).is_ok());

@@ -118,12 +118,12 @@ impl Target {
         self.project.has_bounds && self.project.role(Path::new(""), self.own_path()) > PathRole::Built
     }
 
-    /// The file that makes the largest MCP server, as findings show it.
-    pub(crate) fn main_server(&self) -> Option<String> {
-        let Part::Folder(folder) = &self.part else { return None };
+    /// The files that make MCP servers, as findings show them. The largest server's is first.
+    pub(crate) fn servers(&self) -> Vec<PathBuf> {
+        let Part::Folder(folder) = &self.part else { return Vec::new() };
         let (_, reading) =
             self.project.read_source(folder, self.project.walk(folder, Wanted::Own).files, Purpose::Check);
-        reading.servers.first().map(|server| self.project.shown(server))
+        reading.servers.iter().map(|server| self.project.shown(server).into()).collect()
     }
 }
 
@@ -220,6 +220,7 @@ impl Project {
         for fault in reading.faults {
             loaded.fail(Unread { file: Some(self.shown(&fault.path)), message: fault.message });
         }
+        loaded.notes.extend(reading.notes);
         loaded.catalogs.extend(reading.catalogs);
         loaded.programs.push(program);
         reading.doubts

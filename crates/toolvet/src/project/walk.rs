@@ -90,6 +90,11 @@ impl Project {
 
     /// How a walk from `folder` would see this file, as far as names and the config tell.
     pub(super) fn role(&self, folder: &Path, file: &Path) -> PathRole {
+        self.role_unless_excluded(folder, file).unwrap_or(PathRole::Aside)
+    }
+
+    /// `None` if a config's `exclude` names the file, or a folder around it.
+    pub(super) fn role_unless_excluded(&self, folder: &Path, file: &Path) -> Option<PathRole> {
         let mut path = self.absolute(folder);
         let mut selection = self.selection_above(&path);
         let mut role = PathRole::Own;
@@ -97,11 +102,11 @@ impl Project {
             _ = selection.enter(&path, &*self.tree);
             path.push(name);
             if selection.excludes(&path) {
-                return PathRole::Aside;
+                return None;
             }
             role = if selection.includes(&path) { PathRole::Own } else { role.max(PathRole::by_name(name)) };
         }
-        role
+        Some(role)
     }
 }
 

@@ -148,7 +148,7 @@ fn into_catalogs(pages: Vec<Page>, source: &Arc<Source>) -> Vec<Catalog> {
         catalog.page = page.name;
         catalog.builtins = page.builtins;
         catalog.gaps = page.gaps;
-        catalog.instructions.extend(page.instructions.map(|text| Instructions { server: None, text }));
+        catalog.instructions.extend(page.instructions.map(|text| Instructions { server: None, text, origin: None }));
         if page.has_next_page {
             catalog.gaps.push("this reply has a `nextCursor`, so it holds only one page of the server's tools".into());
         }
@@ -163,7 +163,7 @@ fn restore(catalog: &mut Catalog, snapshot: &Json) {
     catalog.is_snapshot = true;
     let of_server = |(server, text): (&str, &Json)| {
         let server = Some(server.to_owned()).filter(|name| !name.is_empty());
-        Some(Instructions { server, text: text.as_str()?.into() })
+        Some(Instructions { server, text: text.as_str()?.into(), origin: None })
     };
     catalog.instructions.extend(snapshot.entries_of("instructions").filter_map(of_server));
     let client = snapshot.text("client").and_then(Client::titled);

@@ -5,6 +5,7 @@ registry! {
     required_undeclared::RequiredUndeclared,
     default_invalid::DefaultInvalid,
     example_invalid::ExampleInvalid,
+    schema_unconvertible::SchemaUnconvertible,
     schema_unsatisfiable::SchemaUnsatisfiable,
     enum_repeated::EnumRepeated,
     required_with_default::RequiredWithDefault,

@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use super::{Argument, Import, Index, Role, Scope, ScopeId, Site, SiteId, TOP_LEVEL, UnseenRead};
 use crate::syntax::identifiers::Position;
-use crate::syntax::tree::{Class, Comprehension, Expr, Form, Function, Item, Key, Operator, Statement, Visits};
+use crate::syntax::tree::{
+    Class, Clause, Comprehension, Expr, Form, Function, Item, Key, Loop, LoopHead, Operator, Special, Statement, Visits,
+};
 use crate::syntax::{File, Language, Span};
 use crate::uses::held::Step;
 
@@ -17,6 +19,8 @@ struct Walk<'a> {
     scope: ScopeId,
     /// How many blocks deep it is in that scope.
     blocks: usize,
+    /// How many loops it is in.
+    loops: usize,
     /// Where the identifiers start that the tree accounts for.
     seen: HashSet<usize>,
 }
@@ -43,7 +47,7 @@ impl<'a> Index<'a> {
             docstrings: Vec::new(),
             scope_of_owner: Default::default(),
         };
-        let mut walk = Walk { index, scope: TOP_LEVEL, blocks: 0, seen: HashSet::default() };
+        let mut walk = Walk { index, scope: TOP_LEVEL, blocks: 0, loops: 0, seen: HashSet::default() };
         walk.statements(&file.statements);
         walk.note_unseen_identifiers();
         walk.index
@@ -78,7 +82,7 @@ impl<'a> Walk<'a> {
                 }
                 self.declaration(target, decorators, Some(value));
             }
-            Statement::Lazy(name, value) => {
+            Statement::Named(name, value) => {
                 self.declare(name, Some(value));
                 let site = self.expr(value, Role::Named(name));
                 self.note_meaning(name, site);
@@ -95,7 +99,30 @@ impl<'a> Walk<'a> {
                 self.block(then);
                 self.block(otherwise);
             }
-            Statement::For { target, over, takes, body } => {
+            Statement::Switch { cases, .. } => {
+                for case in cases {
+                    self.all(&case.test, Role::Tested);
+                    self.block(&case.body);
+                }
+            }
+            Statement::Loop(repeated) => self.repetition(repeated),
+            Statement::Try(attempt) => {
+                for block in [&attempt.body, &attempt.otherwise, &attempt.finally].into_iter().chain(&attempt.handlers)
+                {
+                    self.block(block);
+                }
+            }
+            Statement::FunctionWide(statements) => self.statements(statements),
+            Statement::Block(statements) | Statement::Labeled(_, statements) => self.block(statements),
+            Statement::Return(value) | Statement::Fail(value) => _ = self.expr(value, Role::Returned),
+            Statement::Throw(error) => _ = self.expr(error, Role::Other),
+            Statement::Outer { .. } | Statement::Continue(_) | Statement::Break(_) => {}
+        }
+    }
+
+    fn repetition(&mut self, repeated: &'a Loop) {
+        match &repeated.head {
+            LoopHead::Each { target, over, takes } => {
                 self.expr(over, Role::Iterated { target, takes: *takes });
                 self.blocks += 1;
                 self.pattern(target, &mut |walk, name| {
@@ -103,12 +130,16 @@ impl<'a> Walk<'a> {
                     walk.index.scopes[walk.scope].loop_variables.insert(name);
                 });
                 self.blocks -= 1;
-                self.block(body);
             }
-            Statement::Block(statements) => self.block(statements),
-            Statement::Return(value) => _ = self.expr(value, Role::Returned),
-            Statement::Throw | Statement::Continue | Statement::Break => {}
+            LoopHead::While { test, update, .. } => {
+                self.expr(test, Role::Tested);
+                self.block(update);
+            }
         }
+        self.loops += 1;
+        self.block(&repeated.body);
+        self.loops -= 1;
+        self.block(&repeated.otherwise);
     }
 
     fn declaration(&mut self, target: &'a Expr, decorators: &'a [Expr], value: Option<&'a Expr>) {
@@ -127,6 +158,9 @@ impl<'a> Walk<'a> {
         let is_python = self.index.file.language() == Language::Python;
         let scope = &mut self.index.scopes[self.scope];
         scope.declared.insert(name);
+        if self.loops > 0 {
+            scope.loop_variables.insert(name);
+        }
         if !scope.is_class && (self.blocks == 0 || is_python) {
             scope.hiding.insert(name);
         }
@@ -190,7 +224,14 @@ impl<'a> Walk<'a> {
         self.index.sites.push(Site { expr, role, scope: self.scope });
         self.index.by_span.insert(expr.span, site);
         match &expr.kind {
-            Form::Unknown | Form::Null | Form::Bool(_) | Form::Number(_) | Form::Piece(_) => {}
+            Form::Null | Form::Undefined | Form::Bool(_) | Form::Number(_) | Form::Float(_) | Form::Piece(_) => {}
+            Form::Special(Special::AddressOf | Special::Dereference, operands) => {
+                self.all(operands, Role::PassedOn(site))
+            }
+            Form::Special(Special::TypeOf, operands) => self.all(operands, Role::Tested),
+            Form::Special(Special::Zero, operands) => self.all(operands, Role::Unused),
+            Form::Special(Special::Results, operands) => self.all(operands, Role::PassedOn(site)),
+            Form::Special(_, operands) => self.all(operands, Role::Other),
             Form::Name(name) => {
                 self.index.names.entry(name).or_default().push(site);
                 self.note_seen(expr.span, name);
@@ -298,12 +339,14 @@ impl<'a> Walk<'a> {
     }
 
     fn binary(&mut self, site: SiteId, operator: Operator, left: &'a Expr, right: &'a Expr) {
-        let has_null = [left, right].iter().any(|side| matches!(side.kind, Form::Null));
+        let has_null = [left, right].iter().any(|side| matches!(side.kind, Form::Null | Form::Undefined));
         let (left_role, right_role) = match operator {
-            Operator::Add => (Role::Joined(site), Role::Joined(site)),
+            Operator::Add | Operator::Extend => (Role::Joined(site), Role::Joined(site)),
             Operator::And => (Role::Tested, Role::PassedOn(site)),
-            Operator::Or | Operator::IfNull | Operator::Union => (Role::PassedOn(site), Role::PassedOn(site)),
-            Operator::Equal | Operator::Unequal if has_null => (Role::Tested, Role::Tested),
+            Operator::Or | Operator::IfNull | Operator::Union | Operator::Update => {
+                (Role::PassedOn(site), Role::PassedOn(site))
+            }
+            Operator::Equal | Operator::LooselyEqual | Operator::Same if has_null => (Role::Tested, Role::Tested),
             Operator::In => (Role::Other, Role::Searched),
             _ => (Role::Other, Role::Other),
         };
@@ -312,15 +355,21 @@ impl<'a> Walk<'a> {
     }
 
     fn comprehension(&mut self, site: SiteId, comprehension: &'a Comprehension) {
-        let Comprehension { item, target, over, filter } = comprehension;
-        self.expr(over, Role::Iterated { target, takes: Visits::Items });
-        self.pattern(target, &mut |walk, name| {
-            let scope = &mut walk.index.scopes[walk.scope];
-            scope.declared.insert(name);
-            scope.aliases.insert(name);
-            scope.loop_variables.insert(name);
-        });
-        self.all(filter, Role::Tested);
+        let item = &comprehension.item;
+        for clause in &comprehension.clauses {
+            match clause {
+                Clause::If(test) => _ = self.expr(test, Role::Tested),
+                Clause::For { target, over } => {
+                    self.expr(over, Role::Iterated { target, takes: Visits::Items });
+                    self.pattern(target, &mut |walk, name| {
+                        let scope = &mut walk.index.scopes[walk.scope];
+                        scope.declared.insert(name);
+                        scope.aliases.insert(name);
+                        scope.loop_variables.insert(name);
+                    });
+                }
+            }
+        }
         match item.key {
             Key::None => _ = self.expr(&item.value, Role::Entry(site, Step::Item(None))),
             _ => self.entry(site, item),
@@ -345,7 +394,7 @@ impl<'a> Walk<'a> {
         for parameter in &function.parameters {
             self.all(&parameter.default, Role::Default { target: &parameter.target, scope });
         }
-        // Python's `global` and `nonlocal` are not in the tree, and make a name that is assigned an outer one.
+        // Python's `global` and `nonlocal` make a name that is assigned an outer one.
         let written = self.index.written(function.span);
         if self.index.file.language() == Language::Python
             && (written.contains("global ") || written.contains("nonlocal "))
@@ -358,7 +407,10 @@ impl<'a> Walk<'a> {
     fn class(&mut self, site: SiteId, class: &'a Class) {
         self.all(&class.bases, Role::Base(site));
         self.docstring(site, class.docstring.as_ref());
-        self.in_scope(site, true, |walk| walk.statements(&class.body));
+        self.all(class.keywords.iter().map(|keyword| &keyword.value), Role::Other);
+        self.in_scope(site, true, |walk| {
+            [&class.body, &class.statics].into_iter().for_each(|members| walk.statements(members))
+        });
     }
 
     fn docstring(&mut self, owner: SiteId, docstring: Option<&'a Expr>) {
@@ -420,6 +472,7 @@ fn is_new_value(value: &Expr) -> bool {
     match &value.kind {
         Form::Call(callee, _) => callee.name().is_some_and(|name| MAKES_A_CONTAINER.contains(&name)),
         Form::List(_) | Form::Object(..) | Form::Comprehension(_) | Form::Function(_) | Form::Null => true,
+        Form::Undefined | Form::Special(Special::Zero, _) => true,
         _ => false,
     }
 }

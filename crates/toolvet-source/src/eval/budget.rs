@@ -1,0 +1,130 @@
+//! What keeps following code quick, whatever it does.
+
+use crate::eval::Evaluator;
+use crate::limits;
+
+pub(super) struct Budget {
+    /// What is left for the work at hand, and for the project.
+    steps: usize,
+    all_steps: usize,
+    depth: usize,
+    /// How many more calls may leave the project. `None` in code that may lead to a tool.
+    unseen_calls: Option<usize>,
+    /// How many calls have left the project from code that may lead to a tool, since a tool was last found.
+    fruitless_calls: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { steps: 0, all_steps: limits::STEPS, depth: 0, unseen_calls: None, fruitless_calls: 0 }
+    }
+}
+
+impl Evaluator<'_> {
+    /// Does some work on a share of the steps of its own. `None` if those ran out.
+    pub(crate) fn within<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outer = std::mem::replace(&mut self.budget.steps, steps);
+        let result = work(self);
+        let has_finished = self.has_steps();
+        self.budget.steps = outer;
+        has_finished.then_some(result)
+    }
+
+    /// Follows a function's call. One that leads to no tool has steps of its own, so that it cannot use up its caller's,
+    /// and is given up once it keeps calling out of the project. It is then doing the program's real work.
+    pub(super) fn within_call<T>(&mut self, leads_to_tools: bool, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outer = self.budget.unseen_calls;
+        if leads_to_tools == outer.is_none() {
+            return Some(work(self));
+        }
+        self.budget.unseen_calls = (!leads_to_tools).then_some(limits::UNSEEN_CALLS);
+        // Work that has few steps anyway shares them with all that it calls.
+        let is_aside = self.budget.steps <= limits::STEPS_ASIDE;
+        let (steps, before) =
+            (if is_aside { self.budget.steps } else { limits::STEPS_AT_ONCE / 2 }, self.budget.all_steps);
+        let result = if leads_to_tools { Some(work(self)) } else { self.within(steps, work) };
+        if is_aside && !leads_to_tools {
+            self.budget.steps = self.budget.steps.saturating_sub(before.saturating_sub(self.budget.all_steps));
+        }
+        self.budget.unseen_calls = outer;
+        result
+    }
+
+    /// A loop over known items may log or check each of them.
+    pub(super) fn allow_unseen_calls_for(&mut self, items: usize) {
+        self.budget.unseen_calls =
+            self.budget.unseen_calls.map(|left| left.max(items * limits::UNSEEN_CALLS_FOR_AN_ITEM));
+    }
+
+    pub(super) fn count_unseen_call(&mut self) {
+        match &mut self.budget.unseen_calls {
+            Some(0) => self.budget.steps = 0,
+            Some(left) => *left -= 1,
+            None => self.budget.fruitless_calls += 1,
+        }
+    }
+
+    /// Whether a name that is shared with code which has tools is still a reason to follow a function in full.
+    pub(super) fn trusts_leads(&self) -> bool {
+        self.budget.fruitless_calls < 10 * limits::UNSEEN_CALLS
+    }
+
+    /// For a module that is loaded on the way, or an entry point, which start afresh.
+    pub(super) fn apart_from_calls<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.budget.unseen_calls.take(), std::mem::take(&mut self.budget.fruitless_calls));
+        let result = work(self);
+        (self.budget.unseen_calls, self.budget.fruitless_calls) = outer;
+        result
+    }
+
+    /// False once no steps are left.
+    pub(crate) fn spend(&mut self, steps: usize) -> bool {
+        self.budget.all_steps = self.budget.all_steps.saturating_sub(steps.min(self.budget.steps));
+        self.budget.steps = self.budget.steps.saturating_sub(steps);
+        self.has_steps()
+    }
+
+    pub(super) fn has_steps(&self) -> bool {
+        self.budget.steps > 0 && self.budget.all_steps > 0
+    }
+
+    /// Whether more than this many steps are left for the work at hand.
+    pub(super) fn has_more_steps_than(&self, steps: usize) -> bool {
+        self.budget.steps > steps
+    }
+
+    /// Work that has just found a tool may go on for longer. The project's limit still holds.
+    pub(crate) fn note_progress(&mut self) {
+        if self.budget.steps > 0 {
+            self.budget.steps = self.budget.steps.max(limits::STEPS_AT_ONCE);
+            self.budget.unseen_calls = self.budget.unseen_calls.map(|_| limits::UNSEEN_CALLS);
+            self.budget.fruitless_calls = 0;
+        }
+    }
+
+    pub(super) fn allow_steps_for(&mut self, text: &str) {
+        self.budget.all_steps += text.len() * limits::STEPS_FOR_A_BYTE;
+    }
+
+    /// Like `deeper`, for a step that gives nothing.
+    pub(super) fn descend(&mut self, step: impl FnOnce(&mut Self)) {
+        self.deeper(|this| {
+            step(this);
+            Some(())
+        });
+    }
+
+    /// One step, a level deeper. `None` past either limit.
+    pub(crate) fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.budget.depth >= limits::DEPTH {
+            self.budget.steps = 0;
+        }
+        if !self.spend(1) {
+            return None;
+        }
+        self.budget.depth += 1;
+        let result = step(self);
+        self.budget.depth -= 1;
+        result
+    }
+}

@@ -1,0 +1,33 @@
+//! What the evaluator shows to those who know the libraries.
+
+use crate::eval::Evaluator;
+use crate::eval::classes::Class;
+use crate::eval::doubt::Cause;
+use crate::eval::term::Call;
+use crate::eval::value::{Place, Value};
+use crate::syntax::Language;
+
+pub(crate) struct Hooks {
+    /// A call that is no built-in, with the term for its result. `None` means that the call is not known.
+    pub(crate) on_call: for<'a> fn(&mut Evaluator<'a>, &'a Call<'a>, Value<'a>) -> Option<Value<'a>>,
+    /// A member of a term is read, or one that an instance of a library's class lacks.
+    pub(crate) on_member: for<'a> fn(&mut Evaluator<'a>, Value<'a>, &'a str, Place<'a>) -> Option<Value<'a>>,
+    /// A member of a term, or of an instance of a library's class, is set.
+    pub(crate) on_set: for<'a> fn(&mut Evaluator<'a>, Value<'a>, &'a str, Value<'a>),
+    /// An object literal or a class was made.
+    pub(crate) on_made: for<'a> fn(&mut Evaluator<'a>, Value<'a>),
+    /// A term or an instance was given to code that cannot be seen.
+    pub(crate) on_escape: for<'a> fn(&mut Evaluator<'a>, Value<'a>, Cause<'a>),
+    /// An entry point has been followed to its end.
+    pub(crate) on_task_end: fn(&mut Evaluator<'_>),
+    /// Whether the term is an instance of the library's class.
+    pub(crate) is_instance: for<'a> fn(Value<'a>, Value<'a>) -> Option<bool>,
+    /// Whether the hooks know all that the library does with what it is given.
+    pub(crate) knows_library: fn(&str) -> bool,
+    /// The library that a module is the project's own copy of.
+    pub(crate) vendored_library: fn(&str) -> Option<&str>,
+    /// The library that a bundler has copied this class from.
+    pub(crate) bundled_library: for<'a> fn(&'a Class<'a>) -> Option<&'static str>,
+    /// Whether the code may make a server.
+    pub(crate) makes_a_server: fn(Language, &str) -> bool,
+}

@@ -1,0 +1,51 @@
+//! `toolvet init`: writes a first config, with a source for each of the project's servers.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use toolvet_core::syntax::sanitize::visible;
+
+use crate::project::{Target, command};
+use crate::settings::Settings;
+use crate::{Exit, console};
+
+const NO_SERVER: &str = "\n# Then `toolvet check --source server` starts it and checks what it lists.\n\
+    # [sources.server]\n# command = [\"python\", \"server.py\"]";
+
+pub(super) fn run() -> Result<Exit> {
+    let mut file = std::fs::File::create_new("toolvet.toml").context("cannot write toolvet.toml")?;
+    file.write_all(include_bytes!("starter.toml"))?;
+    console::aside("wrote toolvet.toml");
+    let servers = Target::of(".", &Settings::nearest(&std::env::current_dir()?)?)?.servers();
+    let mut names = HashSet::new();
+    for (server, command) in command::guess_all(&servers) {
+        // The largest server is the project's own, and the others go by their places.
+        let name = if names.is_empty() { "server".into() } else { unused_name(server, &names) };
+        let list = toml::Value::from(command.clone());
+        writeln!(
+            file,
+            "\n# It is only started when it is named: toolvet check --source {name}\n[sources.{name}]\ncommand = {list}"
+        )?;
+        console::aside(&visible(&format!(
+            "`toolvet check --source {name}` starts `{}`, and checks its live tools",
+            command.join(" ")
+        )));
+        names.insert(name);
+    }
+    if names.is_empty() {
+        writeln!(file, "{NO_SERVER}")?;
+    }
+    Ok(Exit::Passed)
+}
+
+/// The last part of the server's path that says which one it is, as a bare key of TOML.
+fn unused_name(server: &Path, taken: &HashSet<String>) -> String {
+    let stem = server.with_extension("");
+    let mut parts = stem.iter().rev().map(|part| part.to_string_lossy());
+    let part = parts.find(|part| !["__init__", "__main__", "index", "main", "server", "src"].contains(&&**part));
+    let name = part.unwrap_or("server".into()).replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    let numbered = (2..).map(|number| format!("{name}-{number}"));
+    std::iter::once(name.clone()).chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
+}
