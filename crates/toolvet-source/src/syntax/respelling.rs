@@ -37,7 +37,7 @@ pub(super) fn without_newer_types(text: &str, language: Language) -> Option<Stri
         // `export type * from "x"` is read as `export * from "x"`, and `import defer *` as `import *`.
         r"\b(?:export\s+(type)|import\s+(defer))\s*\*",
         // The variance in `interface A<in out T>`.
-        r"|[<,]\s*((?:in\s+out|in|out)\s+)[A-Z]\w*\s*(?:[,>=]|extends\b)",
+        r"|[<,]\s*((?:in\s+out|in|out)\s+)[A-Z]",
         // The argument in `import("x").Y[]`, which leaves a plain dotted name.
         r#"|\bimport(\(\s*["'][^"'\n]*["']\s*\))\.[A-Z]"#,
     );

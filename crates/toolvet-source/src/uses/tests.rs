@@ -60,7 +60,7 @@ fn python_words_with_another_use_are_left() {
         "def other(text=D): return text",
         "def other(): return globals()['D']",
         "def other():\n    global D\n    D = D + '.'\n    send(D)",
-        "assert D",
+        "assert ready(), D",
         "ALL = []\nALL.append(D)\nsend(ALL)",
         "def keep(into): into.append(D)",
         "@mcp.tool\ndef other(): return {'text': D}",
@@ -84,7 +84,7 @@ fn a_use_in_another_file_is_found_however_it_is_imported() {
         ("import texts as t\nsend(vars(t))", false),
         ("from texts import *\nsend(D)", false),
         ("from s import D as E\nsend(E)", false),
-        ("try: import fast\nexcept ImportError: from texts import D", false),
+        ("try: import fast\nexcept ImportError: from texts import D\nsend(D)", false),
         ("import importlib\nsend(importlib.import_module(name).D)", false),
     ] {
         assert_eq!(fixed(&[server, texts, ("other.py", other)]).contains("Lists"), is_edited, "{other}");
