@@ -115,6 +115,17 @@ def unknown_parameters(count: int) -> Files:
     return {"tools/server.ts": f"{head}server.tool('get_parts', 'Gets parts.', {{ id: z.string(), {shape} }}, run);"}
 
 
+def star_imports(count: int) -> Files:
+    """Each module imports the two before it whole, so that very many ways lead to the first."""
+    files = {f"tools/part_{n}.py": f"from part_{n - 1} import *\nfrom part_{n - 2} import *\n" for n in range(2, count)}
+    first = {"tools/part_0.py": PYTHON_SERVER, "tools/part_1.py": ""}
+    return {**first, **files, "tools/server.py": f"from part_{count - 1} import *\n" + python_tool(0)}
+
+
+def comment_lines(count: int) -> Files:
+    return {"tools/server.py": PYTHON_SERVER + python_tool(0) + "    # A line of comment.\n" * count}
+
+
 def python_files(count: int) -> Files:
     files = {f"tools/part_{n}.py": "from server import mcp\n" + python_tool(n) for n in range(count)}
     return {"tools/server.py": PYTHON_SERVER, **files}
@@ -163,6 +174,8 @@ AXES: dict[str, tuple[Callable[[int], Files], int]] = {
     "Tools in a Python file": (python_tools, 100),
     "Comments that turn a rule off": (ignore_comments, 300),
     "Parameters that are unknown": (unknown_parameters, 900),
+    "Star imports": (star_imports, 30),
+    "Lines of comment": (comment_lines, 4_000),
     "Python files": (python_files, 100),
     "Tools in a TypeScript file": (typescript_tools, 100),
     "Descriptions that open alike": (alike_openings, 300),

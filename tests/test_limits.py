@@ -82,23 +82,18 @@ def mounted(count):
     return f"{GET_A}s0 = mcp\n{links}"
 
 
-def listed(count):
-    return f"PORTS = {list(range(count))}\n@mcp.tool(description=f'Gets one of {{PORTS}}.')\ndef get_a(): ..."
-
-
 def through_calls(count):
     links = "".join(f"def f{n + 1}(): return f{n}()\n" for n in range(count))
     return f"def f0(): return 'Gets tides.'\n{links}@mcp.tool(description=f{count}())\ndef get_a(): ..."
 
 
 def in_steps(count):
-    loop = f"for a in {list(range(count))}:\n  for b in {list(range(count))}:\n    c = a\n"
-    return f"{loop}{GET_A}"
+    loop = f"text = 'Gets tides.'\nfor a in range({count}):\n  for b in range({count}):\n    text = f'Gets {{a}}.'\n"
+    return f"{loop}@mcp.tool(description=text)\ndef get_a(): ..."
 
 
 @pytest.mark.parametrize(
-    "program, within, past, part",
-    [(mounted, 16, 17, "/name"), (listed, 1000, 1001, "/description"), (through_calls, 100, 2000, "/description")],
+    "program, within, past, part", [(through_calls, 100, 2000, "/description"), (in_steps, 100, 1000, "/description")]
 )
 def test_what_is_not_followed_in_source_is_unknown(toolvet, tmp_path, program, within, past, part):
     def unknown(count):
@@ -109,9 +104,9 @@ def test_what_is_not_followed_in_source_is_unknown(toolvet, tmp_path, program, w
     assert (unknown(within), unknown(past)) == ([], [part])
 
 
-def test_running_out_of_steps_is_said(toolvet, tmp_path):
-    for count, is_said in ((100, False), (1000, True)):
-        (tmp_path / "a.py").write_text(HEAD + in_steps(count))
+def test_mounts_past_the_limit_are_said(toolvet, tmp_path):
+    for count, is_said in ((16, False), (17, True)):
+        (tmp_path / "a.py").write_text(HEAD + mounted(count))
         done = toolvet("check")
         assert ("more steps to follow than the limit allows" in done.stdout + done.stderr) == is_said
 

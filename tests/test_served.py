@@ -208,3 +208,26 @@ def test_a_removed_parameter_beside_an_unknown_spread_is_a_break(toolvet, tmp_pa
         (tmp_path / side / "server.ts").write_text(ZOD % ("zod/v3", parameters))
     changes = toolvet.json("diff", "old", "new")["changes"]
     assert [change["impact"] for change in changes if "`b`" in change["message"]] == ["breaking"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from collections import defaultdict\ngroups = defaultdict(list)\ngroups['a'].append(len)\nfor one in groups['a']: server.tool(one)",
+        "from fastmcp.contrib.mcp_mixin import MCPMixin\nclass Tools(MCPMixin): ...\nTools().register_all(server)",
+    ],
+)
+def test_tools_that_are_added_out_of_sight_are_said(toolvet, only_tool, code):
+    only_tool("a.py", f"{FASTMCP}@server.tool\ndef get_a(): ...\n{code}")
+    assert toolvet.json("check")["summary"]["complete"] is False
+
+
+def test_an_agent_that_is_given_as_a_tool_is_one(only_tool):
+    tool = only_tool("a.py", "from agents import Agent\nAgent(name='a', tools=[Agent(name='b').as_tool('ask', 'Asks.')])")
+    assert (tool["name"], tool["description"]) == ("ask", "Asks.")
+
+
+def test_a_wrapped_toolset_has_its_prefix_and_its_filter(only_tool):
+    code = "from pydantic_ai import Agent, FunctionToolset\ndef get_a(): ...\n"
+    tool = only_tool("a.py", code + "Agent(toolsets=[FunctionToolset([get_a]).prefixed('sea').filtered(test)])")
+    assert (tool["name"], tool["_meta"]["toolvet/unknown"]) == ("sea_get_a", [""])

@@ -134,7 +134,7 @@ fn worded(Gap { place, cause }: Gap<'_>) -> String {
     match (line_of(place), line_of(cause.place), cause.reason) {
         (own, _, Reason::Uncalled) => format!("{own}: only its callers would tell this tool's name"),
         (own, other, reason) if own == other => format!("{own}: {}", reason.text()),
-        (own, other, reason) => format!("{own}, since at {other} {}", reason.text()),
+        (own, other, reason) => format!("{own}, because of {other}: {}", reason.text()),
     }
 }
 

@@ -107,16 +107,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn doubt_all_variables(&mut self, scope: &'a Scope<'a>, place: Place<'a>) {
-        let cause = place.because(Reason::NotModelled);
         // Code that a function builds when it runs is taken to keep to that function.
         for scope in scope.outward().filter(|outer| outer.parent.is_some() || scope.of_function().parent.is_none()) {
-            for name in scope.names() {
-                let Some(value) = self.own(scope, name) else { continue };
-                self.escape(value, cause);
-                if value.address().is_none() {
-                    self.declare(scope, name, value.doubted(cause));
-                }
-            }
+            self.doubt_variables(scope, scope.names(), place.because(Reason::NotModelled));
         }
     }
 

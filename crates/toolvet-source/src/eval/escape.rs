@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::eval::Evaluator;
 use crate::eval::doubt::{Cause, Certainty, Presence, Reason};
+use crate::eval::scope::Scope;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Field, Kind, Object, Value};
 use crate::limits;
@@ -142,6 +143,17 @@ impl<'a> Evaluator<'a> {
                 if may_change {
                     self.unsettle_own_parts(value, cause);
                 }
+            }
+        }
+    }
+
+    /// Code that was not followed may have assigned to these variables, or changed what they hold.
+    pub(super) fn doubt_variables(&mut self, scope: &'a Scope<'a>, names: Vec<&'a str>, cause: Cause<'a>) {
+        for name in names {
+            let Some(value) = self.own(scope, name) else { continue };
+            self.escape(value, cause);
+            if value.address().is_none() {
+                self.declare(scope, name, value.doubted(cause));
             }
         }
     }

@@ -295,10 +295,13 @@ impl<'a> Evaluator<'a> {
             }
             _ => _ = this.run(std::slice::from_ref(statement), scope),
         });
-        self.note_unfinished(
-            finished,
-            scope.place(statement.span().unwrap_or(Span { start: 0, end: scope.file.text().len() })),
-        );
+        let place = scope.place(statement.span().unwrap_or(Span { start: 0, end: scope.file.text().len() }));
+        if finished.is_none() {
+            let words: HashSet<&str> = place.written().split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            let named = scope.names().into_iter().filter(|name| words.contains(name)).collect();
+            self.within(limits::STEPS_AT_ONCE, |this| this.doubt_variables(scope, named, place.because(Reason::Limit)));
+        }
+        self.note_unfinished(finished, place);
     }
 
     fn note_unfinished(&mut self, finished: Option<()>, place: Place<'a>) {

@@ -22,8 +22,13 @@ pub(super) const FRAMEWORK: Framework = Framework {
     ..Framework::USUAL
 };
 
-const STYLE: Style =
-    Style { inlines: true, bare_text: BareText::Always, ignores_aliases: true, ignores_discriminators: true };
+const STYLE: Style = Style {
+    inlines: true,
+    bare_text: BareText::Always,
+    ignores_aliases: true,
+    ignores_discriminators: true,
+    is_of_output: false,
+};
 /// The parameters that LangChain fills in itself, whatever their types.
 const FILLED_IN: [&str; 2] = ["callbacks", "run_manager"];
 

@@ -137,7 +137,12 @@ fn registered<'a>(
     name: Value<'a>,
     options: Value<'a>,
 ) -> ToolDefinition<'a> {
-    let tool = plain::definition(evaluator, options.something(), name, "inputSchema", Conversion::INPUT);
+    let mut tool = plain::definition(evaluator, options.something(), name, "inputSchema", Conversion::INPUT);
+    // Some versions of the SDK serve no parameters at all for a zod schema that is not a plain object.
+    let is_no_object = options
+        .get("inputSchema")
+        .is_some_and(|schema| zod::is_zod(schema) && zod::shapes::shape_of(evaluator, schema).is_none());
+    tool.input_schema = tool.input_schema.map(|schema| schema.sure_if(!is_no_object));
     // A comment that turns a rule off stands above the call.
     ToolDefinition {
         site: if call.place.holds(options.place) || options.object().is_none() { call.place } else { tool.site },

@@ -80,6 +80,12 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         named.callee.dotted_name().is_some() && (named.callee.is_from(library) || named.callee.is_from("mcp_types"));
     match named.name() {
         "FastMCP" | "MCPServer" | "Server" if is_of_a_module => make_server(evaluator, call, result, library),
+        // FastMCP's mixins add the methods that they have marked.
+        name if name.starts_with("register")
+            && let Some(host) = call.arguments().find_map(|given| evaluator.log.exactly_host(given)) =>
+        {
+            evaluator.change(host, Change::Gap(call.place.because(Reason::NotModelled)), call.place);
+        }
         "from_openapi" | "from_fastapi" | "as_proxy" | "create_proxy" | "FastMCPProxy" => {
             let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, library);
             mount(
@@ -160,6 +166,10 @@ fn call_method<'a>(
             }
             evaluator.set_lister(host, call.nth(0)?, plain::read_listed);
             return call.nth(0);
+        }
+        // These give the server's own objects, which the program may go on to change.
+        "list_tools" | "get_tool" | "get_tools" if evaluator.log.exactly_host(server).is_none() => {
+            evaluator.change(known?, Change::Filter(place.because(Reason::Filtered)), place);
         }
         "add_request_handler" if call.nth(0)?.text() == Some("tools/list") => {
             evaluator.set_lister(known?, *call.positional.last()?, plain::read_listed)

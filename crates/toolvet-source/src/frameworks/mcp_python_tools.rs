@@ -158,8 +158,13 @@ fn output_schema<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, style:
     let is_off =
         applied.options.named("structured_output").is_some_and(|flag| evaluator.truth(flag).sure() == Some(false));
     let is_too_old = evaluator.project.holds_below(applied.options.place, SDK, FIRST_WITH_OUTPUT);
-    signature::output(evaluator, applied.function, Style { bare_text: BareText::Never, ..style }, library == FASTMCP)
-        .filter(|_| !is_off && !is_too_old)
+    signature::output(
+        evaluator,
+        applied.function,
+        Style { bare_text: BareText::Never, is_of_output: true, ..style },
+        library == FASTMCP,
+    )
+    .filter(|_| !is_off && !is_too_old)
 }
 
 /// The keyword arguments that can be added to the call with no error at start.

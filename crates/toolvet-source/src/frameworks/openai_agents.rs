@@ -14,7 +14,7 @@ use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
-    marks: &["function_tool", "FunctionTool(", "@tool"],
+    marks: &["function_tool", "FunctionTool(", "@tool", ".as_tool("],
     definers: &["function_tool", "FunctionTool"],
     libraries: &["agents"],
     on_call,
@@ -43,6 +43,19 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
                     call,
                     "strict_json_schema",
                 )
+            }))
+        }
+        "as_tool" => {
+            let name = call.argument(0, "tool_name").unwrap_or(call.place.unknown());
+            Some(made::candidate(evaluator, call.callee, name, call.place, move |evaluator| {
+                let description = call.argument(1, "tool_description").map(|text| evaluator.data(text));
+                // The SDK writes the schema, and versions differ on it.
+                let input_schema = Some(Node::unknown_for(result.why(), call.place));
+                ToolDefinition {
+                    description,
+                    input_schema,
+                    ..ToolDefinition::new(call.place, Protocol::Function, name)
+                }
             }))
         }
         "function_tool" | "tool" => {

@@ -37,6 +37,10 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             evaluator.note_candidate(tool, made::read, true);
             return Some(tool);
         }
+        "prefixed" | "filtered" | "prepared" | "renamed" | "approval_required" => {
+            let child = evaluator.log.exactly_host(options.receiver()?)?;
+            wrap_toolset(evaluator, child, call, result);
+        }
         "add_tool" => {
             let host = evaluator.host_or_unknown(options.receiver()?, Protocol::Function, LIBRARY);
             evaluator.add_value(host, call.nth(0)?, made::read, result);
@@ -69,6 +73,17 @@ fn make_agent<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, agent: Value<'
     }
     if let Some(filter) = call.named("prepare_tools") {
         evaluator.change(host, Change::Filter(filter.place.because(Reason::Filtered)), call.place);
+    }
+}
+
+fn wrap_toolset<'a>(evaluator: &mut Evaluator<'a>, child: HostId, call: &Call<'a>, wrapper: Value<'a>) {
+    let (host, place) = (evaluator.make_host(wrapper, HostKind::Made, Protocol::Function, LIBRARY), call.place);
+    let prefix = call.argument(0, "prefix").filter(|_| call.name() == "prefixed");
+    evaluator.change(host, Change::Mount { child, prefix }, place);
+    match call.name() {
+        "filtered" | "prepared" => evaluator.change(host, Change::Filter(place.because(Reason::Filtered)), place),
+        "renamed" => evaluator.lose_track_of(host, place),
+        _ => {}
     }
 }
 

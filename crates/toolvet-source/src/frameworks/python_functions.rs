@@ -19,6 +19,12 @@ pub(super) fn named_call<'a>(call: &'a Call<'a>) -> &'a Call<'a> {
     call.callee.call().unwrap_or(call)
 }
 
+/// Whether the call stands after `@`, or its result is called right there. Only then is it sure to make a decorator.
+fn is_applied_at_once(call: &Call<'_>) -> bool {
+    let (text, span) = (call.place.file.text(), call.place.span);
+    text[..span.start].ends_with('@') || text[span.end..].starts_with('(')
+}
+
 impl<'a> Applied<'a> {
     /// `None` for a call that only makes a decorator.
     pub(super) fn of(call: &'a Call<'a>) -> Option<Self> {
@@ -29,7 +35,7 @@ impl<'a> Applied<'a> {
                 .find(|given| given.text().is_none())
         };
         let is_function = |value: &Value<'a>| {
-            let may_be_a_name = call.callee.call().is_none() && call.name() == "tool";
+            let may_be_a_name = call.callee.call().is_none() && call.name() == "tool" && is_applied_at_once(call);
             value.function().is_some()
                 || value.partial().is_some()
                 || value.object().is_some() && value.text().is_none()

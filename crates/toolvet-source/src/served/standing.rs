@@ -137,7 +137,9 @@ impl<'e, 'a> Standing<'e, 'a> {
             .iter()
             .filter_map(|event| event.module)
             .any(|module| Some(module.id()) != own && loaded.contains_key(&module.id()));
-        if self.serves.is_empty() && !is_wired_here {
+        let has_own_tools =
+            events.iter().any(|event| event.module.map(Module::id) == own && matches!(event.change, Change::Add(_)));
+        if self.serves.is_empty() && !is_wired_here && !has_own_tools {
             // Nothing shows where it is started, so any file that adds to it may be the start.
             starts.extend(events.iter().filter_map(|event| event.module).map(Module::id));
             loaded = self.reached_from(starts, imports);

@@ -38,6 +38,8 @@ pub(crate) struct Style {
     pub(crate) ignores_aliases: bool,
     /// A union stays `anyOf`, even with a discriminator.
     pub(crate) ignores_discriminators: bool,
+    /// It describes what a model is written out as, and not what it is read from.
+    pub(crate) is_of_output: bool,
 }
 
 /// When the text in `Annotated[int, "How many."]` describes a parameter.
@@ -205,7 +207,7 @@ impl<'e, 'a> Builder<'e, 'a> {
     }
 
     fn apply_keyword(&mut self, argument: &str, value: Value<'a>, schema: &mut Node) {
-        let bounded = if ["description", "examples", "title", "json_schema_extra"].contains(&argument) {
+        let bounded = if ["description", "examples", "title", "json_schema_extra", "metadata"].contains(&argument) {
             schema
         } else {
             non_null(schema)
@@ -217,6 +219,12 @@ impl<'e, 'a> Builder<'e, 'a> {
         };
         let keyword = match argument {
             "json_schema_extra" => return self.add_extra(value, bounded),
+            "metadata" => {
+                return value
+                    .option("description")
+                    .into_iter()
+                    .for_each(|text| bounded.set("description", self.evaluator.data(text)));
+            }
             "discriminator" if !self.style.ignores_discriminators => {
                 let branches = bounded.take("anyOf");
                 return branches.into_iter().for_each(|branches| bounded.set("oneOf", branches));

@@ -88,7 +88,14 @@ impl<'a> Builder<'_, 'a> {
         let builds_its_own = ["__get_pydantic_json_schema__", "__get_pydantic_core_schema__", "model_json_schema"]
             .iter()
             .any(|hook| class.has_method(hook));
-        let mut schema = properties.schema().doubted(other_base.map(Value::why)).sure_if(!builds_its_own);
+        let changes_output = |class: &Class<'_>| {
+            ["computed_field", "exclude=", "serializ"].iter().any(|word| class.place.written().contains(word))
+        };
+        let is_written_otherwise = self.style.is_of_output && class.lineage().any(changes_output);
+        let bounds_strings =
+            ["str_min_length", "str_max_length"].iter().any(|name| self.setting(class, name).is_some());
+        let is_modelled = !builds_its_own && !is_written_otherwise && !bounds_strings;
+        let mut schema = properties.schema().doubted(other_base.map(Value::why)).sure_if(is_modelled);
         if let Some(extra) = self.setting(class, "extra").filter(|extra| extra.text() != Some("ignore")) {
             let allows = extra.text().map_or(extra.unknown_at(place), |word| place.flag(word == "allow").after(extra));
             schema.set("additionalProperties", self.evaluator.data(allows));

@@ -81,7 +81,8 @@ impl Python<'_, '_> {
             "return_statement" => Statement::Return(operand()),
             "raise_statement" => Statement::Throw(operand()),
             "assert_statement" => {
-                let failure = Statement::Throw(children(node).get(1).map_or(at(node, Form::Null), |&message| self.expr(message)));
+                let failure =
+                    Statement::Throw(children(node).get(1).map_or(at(node, Form::Null), |&message| self.expr(message)));
                 Statement::If { test: operand(), then: Vec::new(), otherwise: vec![failure] }
             }
             "delete_statement" => {
