@@ -223,7 +223,9 @@ def test_tools_that_are_added_out_of_sight_are_said(toolvet, only_tool, code):
 
 
 def test_an_agent_that_is_given_as_a_tool_is_one(only_tool):
-    tool = only_tool("a.py", "from agents import Agent\nAgent(name='a', tools=[Agent(name='b').as_tool('ask', 'Asks.')])")
+    tool = only_tool(
+        "a.py", "from agents import Agent\nAgent(name='a', tools=[Agent(name='b').as_tool('ask', 'Asks.')])"
+    )
     assert (tool["name"], tool["description"]) == ("ask", "Asks.")
 
 

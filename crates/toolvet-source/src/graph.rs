@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::eval::modules::module_path;
 use crate::frameworks;
 use crate::project::Project;
-use crate::syntax::Language;
+use crate::syntax::{Language, is_minified};
 
 /// A file with one of these may be run as a program.
 const STARTS: [&str; 8] = ["__main__", "func main(", ".connect(", ".run(", ".listen(", ".start(", "def main(", "#!/"];
@@ -25,6 +25,8 @@ pub(crate) struct Graph {
 
 struct Scanned {
     is_marked: bool,
+    is_minified: bool,
+    makes_a_server: bool,
     may_start: bool,
     imports: Vec<String>,
 }
@@ -32,8 +34,13 @@ struct Scanned {
 impl Graph {
     pub(crate) fn of(project: &Project<'_>, paths: &[PathBuf]) -> Self {
         let scanned: Vec<Option<Scanned>> = paths.par_iter().map(|path| scan(path, &project.text(path)?)).collect();
-        let marked: Vec<usize> =
-            (0..paths.len()).filter(|&index| scanned[index].as_ref().is_some_and(|file| file.is_marked)).collect();
+        // A bundle beside the source of a server is a library or a web page.
+        let has_written_server = scanned.iter().flatten().any(|file| file.makes_a_server && !file.is_minified);
+        let marked: Vec<usize> = (0..paths.len())
+            .filter(|&index| {
+                scanned[index].as_ref().is_some_and(|file| file.is_marked && !(file.is_minified && has_written_server))
+            })
+            .collect();
         if marked.is_empty() {
             return Self::default();
         }
@@ -94,8 +101,11 @@ fn after_their_neighbours(starts: &[usize], neighbours: &[Vec<usize>]) -> Vec<us
 fn scan(path: &Path, text: &str) -> Option<Scanned> {
     let language = Language::of(path)?;
     let is_named_so = path.file_stem().is_some_and(|stem| ["__main__", "cli", "main"].iter().any(|name| stem == *name));
+    let is_marked = frameworks::has_marks(language, text);
     Some(Scanned {
-        is_marked: frameworks::has_marks(language, text),
+        is_marked,
+        is_minified: is_marked && is_minified(text),
+        makes_a_server: is_marked && (frameworks::HOOKS.makes_a_server)(language, text),
         may_start: is_named_so || STARTS.iter().any(|start| text.contains(start)),
         imports: match language {
             Language::Python => python_imports(text),

@@ -96,7 +96,7 @@ pub(crate) fn folders_of(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Finds any of the words in a text. Only a leftmost search can use vector instructions.
 pub(crate) fn searcher(words: impl IntoIterator<Item: AsRef<[u8]>>) -> Option<AhoCorasick> {
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok()
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(words).ok()
 }
 
 impl<'a> Project<'a> {

@@ -20,7 +20,7 @@ use crate::map::{self, SourceMap};
 use crate::node::{Data, Doubt, Node, Spot};
 use crate::served::definition::Protocol;
 use crate::served::replay::Served;
-use crate::syntax::File;
+use crate::syntax::{File, is_minified};
 use crate::{Editing, Fault, Reading, limits};
 
 struct Tool<'a> {
@@ -78,7 +78,7 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, editing: Option<&Editing<'_
     // A bundle that gave no tool, beside source that did, is a library or a web page.
     let sites: HashSet<&str> = tools.iter().map(|tool| tool.site.file.name()).collect();
     let matters = |file: &File| {
-        (sites.is_empty() || sites.contains(file.name()) || !file.is_minified())
+        (sites.is_empty() || sites.contains(file.name()) || !is_minified(file.text()))
             && !project.files.is_excluded(Path::new(file.name()))
     };
     let mut faults = faults(evaluator, matters);

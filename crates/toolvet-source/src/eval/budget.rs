@@ -3,6 +3,7 @@
 use crate::eval::Evaluator;
 use crate::limits;
 
+#[derive(Clone, Copy)]
 pub(super) struct Budget {
     /// What is left for the work at hand, and for the project.
     steps: usize,
@@ -12,11 +13,23 @@ pub(super) struct Budget {
     unseen_calls: Option<usize>,
     /// How many calls have left the project from code that may lead to a tool, since a tool was last found.
     fruitless_calls: usize,
+    /// How many steps have been taken since then, anywhere.
+    fruitless_steps: usize,
+    /// The sum of those, over the entry points that have ended.
+    wasted_steps: usize,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { steps: 0, all_steps: limits::STEPS, depth: 0, unseen_calls: None, fruitless_calls: 0 }
+        Self {
+            steps: 0,
+            all_steps: limits::STEPS,
+            depth: 0,
+            unseen_calls: None,
+            fruitless_calls: 0,
+            fruitless_steps: 0,
+            wasted_steps: 0,
+        }
     }
 }
 
@@ -30,6 +43,17 @@ impl Evaluator<'_> {
         has_finished.then_some(result)
     }
 
+    /// Like `within`, but work that has few steps anyway shares them with all that it starts.
+    pub(super) fn within_share<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.budget.steps > limits::STEPS_ASIDE {
+            return self.within(steps, work);
+        }
+        let before = self.budget.fruitless_steps;
+        let result = self.within(steps.min(self.budget.steps), work);
+        self.budget.steps = self.budget.steps.saturating_sub(self.budget.fruitless_steps.saturating_sub(before));
+        result
+    }
+
     /// Follows a function's call. One that leads to no tool has steps of its own, so that it cannot use up its caller's,
     /// and is given up once it keeps calling out of the project. It is then doing the program's real work.
     pub(super) fn within_call<T>(&mut self, leads_to_tools: bool, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
@@ -38,14 +62,8 @@ impl Evaluator<'_> {
             return Some(work(self));
         }
         self.budget.unseen_calls = (!leads_to_tools).then_some(limits::UNSEEN_CALLS);
-        // Work that has few steps anyway shares them with all that it calls.
-        let is_aside = self.budget.steps <= limits::STEPS_ASIDE;
-        let (steps, before) =
-            (if is_aside { self.budget.steps } else { limits::STEPS_AT_ONCE / 2 }, self.budget.all_steps);
-        let result = if leads_to_tools { Some(work(self)) } else { self.within(steps, work) };
-        if is_aside && !leads_to_tools {
-            self.budget.steps = self.budget.steps.saturating_sub(before.saturating_sub(self.budget.all_steps));
-        }
+        let steps = if self.trusts_leads() { limits::STEPS_AT_ONCE / 2 } else { limits::STEPS_ASIDE / 4 };
+        let result = if leads_to_tools { Some(work(self)) } else { self.within_share(steps, work) };
         self.budget.unseen_calls = outer;
         result
     }
@@ -66,20 +84,27 @@ impl Evaluator<'_> {
 
     /// Whether a name that is shared with code which has tools is still a reason to follow a function in full.
     pub(super) fn trusts_leads(&self) -> bool {
-        self.budget.fruitless_calls < 10 * limits::UNSEEN_CALLS
+        let Budget { fruitless_calls, fruitless_steps, wasted_steps, .. } = self.budget;
+        // A project may have many scripts that use its code and serve nothing.
+        let patience =
+            if wasted_steps < limits::STEPS_AT_ONCE { limits::STEPS_AT_ONCE / 4 } else { limits::STEPS_ASIDE / 2 };
+        fruitless_calls < 10 * limits::UNSEEN_CALLS && fruitless_steps < patience
     }
 
     /// For a module that is loaded on the way, or an entry point, which start afresh.
     pub(super) fn apart_from_calls<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (self.budget.unseen_calls.take(), std::mem::take(&mut self.budget.fruitless_calls));
+        let outer = self.budget;
+        self.budget = Budget { unseen_calls: None, fruitless_calls: 0, fruitless_steps: 0, ..outer };
         let result = work(self);
-        (self.budget.unseen_calls, self.budget.fruitless_calls) = outer;
+        let Budget { steps, all_steps, fruitless_steps, wasted_steps, .. } = self.budget;
+        self.budget = Budget { steps, all_steps, wasted_steps: wasted_steps + fruitless_steps, ..outer };
         result
     }
 
     /// False once no steps are left.
     pub(crate) fn spend(&mut self, steps: usize) -> bool {
         self.budget.all_steps = self.budget.all_steps.saturating_sub(steps.min(self.budget.steps));
+        self.budget.fruitless_steps += steps.min(self.budget.steps);
         self.budget.steps = self.budget.steps.saturating_sub(steps);
         self.has_steps()
     }
@@ -98,7 +123,7 @@ impl Evaluator<'_> {
         if self.budget.steps > 0 {
             self.budget.steps = self.budget.steps.max(limits::STEPS_AT_ONCE);
             self.budget.unseen_calls = self.budget.unseen_calls.map(|_| limits::UNSEEN_CALLS);
-            self.budget.fruitless_calls = 0;
+            (self.budget.fruitless_calls, self.budget.fruitless_steps) = (0, 0);
         }
     }
 

@@ -115,7 +115,11 @@ impl<'a> Evaluator<'a> {
     pub(super) fn aside<T>(&mut self, callee: Value<'a>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let place = callee.place;
         let has_marks = place.file.has_mark_in(place.span);
-        let result = self.within(if has_marks { limits::STEPS_AT_ONCE } else { limits::STEPS_ASIDE }, run);
+        let result = if has_marks {
+            self.within(limits::STEPS_AT_ONCE, run)
+        } else {
+            self.within_share(limits::STEPS_ASIDE, run)
+        };
         if result.is_none() && has_marks {
             self.note_gap(place, Reason::Limit);
         }

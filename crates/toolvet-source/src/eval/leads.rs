@@ -20,36 +20,66 @@ fn address(file: &File) -> usize {
     std::ptr::from_ref(file).addr()
 }
 
+/// A word with one of these in it names a lead, even if other definitions of that name lead nowhere.
+const TELLING_PARTS: [&str; 6] = ["Tool", "tool", "egister", "erver", "Mcp", "mcp"];
+
+/// What is known so far of which names lead to a tool.
+#[derive(Default)]
+struct Names<'a> {
+    /// For each file: each name that it defines, and whether that leads.
+    own: Vec<HashMap<&'a str, bool>>,
+    /// For each name: how many files define it, and in how many it leads.
+    everywhere: HashMap<&'a str, (usize, usize)>,
+}
+
+impl Names<'_> {
+    /// Whether this use of a word, in the file with this index, may mean a definition that leads.
+    fn leads(&self, index: usize, text: &str, (at, word): (usize, &str)) -> bool {
+        let (files, leading) = self.everywhere.get(word).copied().unwrap_or_default();
+        let owner = text[..at].strip_suffix('.').filter(|owner| !owner.ends_with(".."));
+        match owner.filter(|owner| !owner.ends_with("self") && !owner.ends_with("this")) {
+            _ if leading == 0 => false,
+            None => self.own[index].get(word).copied().unwrap_or(true),
+            // Any class may have a method of this name.
+            Some(_) => leading == files || TELLING_PARTS.iter().any(|part| word.contains(part)),
+        }
+    }
+}
+
 impl<'a> Leads<'a> {
     pub(super) fn among(files: &[&'a File]) -> Self {
         let definitions: Vec<Vec<(&str, Span)>> = files.iter().map(|file| definitions_in(&file.statements)).collect();
-        let defined: HashSet<&str> = definitions.iter().flatten().map(|(name, _)| *name).collect();
-        let mentions: Vec<Vec<(usize, &str)>> = files
-            .par_iter()
-            .map(|file| words(file.text()).filter(|(_, word)| defined.contains(word)).collect())
-            .collect();
-        let mut names: HashSet<&str> = HashSet::default();
+        let own = definitions.iter().map(|all| all.iter().map(|(name, _)| (*name, false)).collect()).collect();
+        let mut names = Names { own, ..Names::default() };
+        for name in names.own.iter().flat_map(HashMap::keys) {
+            names.everywhere.entry(name).or_default().0 += 1;
+        }
+        let mentions_in =
+            |file: &&'a File| words(file.text()).filter(|(_, word)| names.everywhere.contains_key(word)).collect();
+        let mut mentions: Vec<Vec<(usize, &str)>> = files.par_iter().map(mentions_in).collect();
         for _ in 0..ROUNDS {
-            let mut found = Vec::new();
-            for ((file, definitions), mentions) in files.iter().zip(&definitions).zip(&mentions) {
-                let leads = |span| {
-                    file.has_mark_in(span) || within(mentions, span).iter().any(|(_, word)| names.contains(word))
+            let mut found = HashSet::default();
+            for (index, file) in files.iter().enumerate() {
+                let names_a_lead = |span| {
+                    within(&mentions[index], span).iter().any(|&mention| names.leads(index, file.text(), mention))
                 };
-                found.extend(
-                    definitions
-                        .iter()
-                        .filter(|(name, span)| !names.contains(name) && leads(*span))
-                        .map(|(name, _)| *name),
-                );
+                let is_new = |(name, span): &&(&str, Span)| {
+                    !names.own[index][name] && (file.has_mark_in(*span) || names_a_lead(*span))
+                };
+                found.extend(definitions[index].iter().filter(is_new).map(|(name, _)| (index, *name)));
             }
             if found.is_empty() {
                 break;
             }
-            names.extend(found);
+            for (index, name) in found {
+                names.own[index].insert(name, true);
+                names.everywhere.entry(name).or_default().1 += 1;
+            }
         }
-        let kept =
-            |mentions: Vec<(usize, &'a str)>| mentions.into_iter().filter(|(_, word)| names.contains(word)).collect();
-        Self(files.iter().map(|file| address(file)).zip(mentions.into_iter().map(kept)).collect())
+        for (index, mentions) in mentions.iter_mut().enumerate() {
+            mentions.retain(|&mention| names.leads(index, files[index].text(), mention));
+        }
+        Self(files.iter().map(|file| address(file)).zip(mentions).collect())
     }
 
     pub(super) fn covers(&self, file: &File) -> bool {
@@ -78,7 +108,9 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let after = &text.as_bytes()[at + word.len()..];
         let is_before_a_word = matches!(after, [b' ', next, ..] if next.is_ascii_alphabetic());
         let keywords: [&[u8]; 7] = [b" if ", b" for ", b" or ", b" and ", b" as ", b" else ", b" in "];
-        !is_before_a_word || keywords.iter().any(|keyword| after.starts_with(keyword))
+        let is_in_a_text =
+            text[..*at].ends_with(['"', '\'', '`', '-', '/']) || after.starts_with(b"\"") || after.starts_with(b"-");
+        !is_in_a_text && (!is_before_a_word || keywords.iter().any(|keyword| after.starts_with(keyword)))
     })
 }
 

@@ -271,7 +271,7 @@ impl<'a> Evaluator<'a> {
                 self.within(limits::STEPS_ASIDE, |this| this.declare_common_exports(scope));
             }
             for statement in &scope.file.statements {
-                self.run_at_top_level(statement, scope);
+                self.apart_from_calls(|this| this.run_at_top_level(statement, scope));
             }
         }
         // Go sets a package's variables, and then calls each `init`.

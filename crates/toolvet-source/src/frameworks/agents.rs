@@ -12,7 +12,7 @@ use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python, Language::JavaScript],
-    marks: &["tools=", "bind_tools(", "bindTools(", "ToolNode(", "_agent("],
+    marks: &["tools=", "bind_tools(", "bindTools(", "ToolNode(", "create_agent(", "react_agent(", "calling_agent("],
     on_call,
     ..Framework::USUAL
 };

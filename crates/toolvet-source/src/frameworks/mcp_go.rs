@@ -13,7 +13,7 @@ use crate::syntax::Language;
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Go],
     // Every handler has `NewToolResult…`, and defines no tool.
-    marks: &["NewTool(", "NewToolWith", "DeleteTools(", "SetTools("],
+    marks: &["NewTool(", "NewToolWithRawSchema(", "AddTools(", "DeleteTools(", "SetTools("],
     server_marks: &["NewMCPServer("],
     definers: &["NewTool", "NewToolWithRawSchema", "AddTools"],
     libraries: &[LIBRARY],

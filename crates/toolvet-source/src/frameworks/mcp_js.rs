@@ -17,6 +17,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
     marks: &[
         "registerTool",
+        "registerToolTask",
         "registerAppTool",
         ".tool(",
         "addTool(",
@@ -138,11 +139,12 @@ fn registered<'a>(
     options: Value<'a>,
 ) -> ToolDefinition<'a> {
     let mut tool = plain::definition(evaluator, options.something(), name, "inputSchema", Conversion::INPUT);
-    // Some versions of the SDK serve no parameters at all for a zod schema that is not a plain object.
+    // Version 1 of the SDK serves no parameters at all for a zod schema that is not a plain object.
     let is_no_object = options
         .get("inputSchema")
         .is_some_and(|schema| zod::is_zod(schema) && zod::shapes::shape_of(evaluator, schema).is_none());
-    tool.input_schema = tool.input_schema.map(|schema| schema.sure_if(!is_no_object));
+    let is_dropped = is_no_object && call.callee.is_from("@modelcontextprotocol/sdk");
+    tool.input_schema = tool.input_schema.map(|schema| schema.sure_if(!is_dropped));
     // A comment that turns a rule off stands above the call.
     ToolDefinition {
         site: if call.place.holds(options.place) || options.object().is_none() { call.place } else { tool.site },

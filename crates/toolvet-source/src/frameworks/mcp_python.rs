@@ -2,7 +2,7 @@
 
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
-use crate::eval::term::Call;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made, mcp_python_tools as tools, plain, tampering};
@@ -167,9 +167,10 @@ fn call_method<'a>(
             evaluator.set_lister(host, call.nth(0)?, plain::read_listed);
             return call.nth(0);
         }
-        // These give the server's own objects, which the program may go on to change.
-        "list_tools" | "get_tool" | "get_tools" if evaluator.log.exactly_host(server).is_none() => {
-            evaluator.change(known?, Change::Filter(place.because(Reason::Filtered)), place);
+        // This gives the server's own objects, which the program may go on to change.
+        "list_tools" if known.is_some() && evaluator.log.exactly_host(server).is_none() => {
+            let (any_tool, cause) = (evaluator.term(Term::Member(server, "_tools"), place), result.why());
+            return Some(evaluator.list(vec![any_tool.perhaps(cause), cause.many()], place));
         }
         "add_request_handler" if call.nth(0)?.text() == Some("tools/list") => {
             evaluator.set_lister(known?, *call.positional.last()?, plain::read_listed)
@@ -233,9 +234,7 @@ fn add_given<'a>(
         return given;
     }
     // A constructor's keywords are the server's own, and no options of its tools.
-    let bare = evaluator
-        .term(crate::eval::term::Term::Call(Call::new(call.callee, Vec::new(), given.place)), given.place)
-        .call();
+    let bare = evaluator.term(Term::Call(Call::new(call.callee, Vec::new(), given.place)), given.place).call();
     let options = tools::marked_options(given).or(bare.filter(|_| call.name() != "add_tool")).unwrap_or(call);
     add_function(evaluator, host, Applied { options, function: given }, library)
 }

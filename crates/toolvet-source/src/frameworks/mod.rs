@@ -21,6 +21,7 @@ mod vercel_ai;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use toolvet_core::syntax::lines::LINE_ENDS;
 
 use crate::eval::Evaluator;
 use crate::eval::hooks::Hooks;
@@ -147,13 +148,25 @@ fn searcher_of(language: Language) -> &'static AhoCorasick {
     &SEARCHERS[language as usize]
 }
 
+/// A mark counts where it is no start of a longer word, and in no line of comment.
+fn find_marks(language: Language, text: &str) -> impl Iterator<Item = usize> {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let counts = move |found: &aho_corasick::Match| {
+        let runs_on = text[..found.end()].ends_with(is_in_word) && text[found.end()..].starts_with(is_in_word);
+        let before = &text[text.floor_char_boundary(found.start().saturating_sub(160))..found.start()];
+        let line = before.rsplit_once(LINE_ENDS).map_or("", |(_, line)| line.trim_start());
+        !runs_on && !["# ", "// ", "* "].iter().any(|opening| line.starts_with(opening))
+    };
+    searcher_of(language).find_iter(text).filter(counts).map(|found| found.start())
+}
+
 /// The offsets of the words that may define a tool or a server.
 pub(crate) fn marks(language: Language, text: &str) -> Vec<usize> {
-    searcher_of(language).find_iter(text).map(|found| found.start()).collect()
+    find_marks(language, text).collect()
 }
 
 pub(crate) fn has_marks(language: Language, text: &str) -> bool {
-    searcher_of(language).is_match(text)
+    find_marks(language, text).next().is_some()
 }
 
 /// Whether a call of this name defines, registers or lists tools.

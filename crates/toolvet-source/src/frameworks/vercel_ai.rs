@@ -11,7 +11,7 @@ use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
-    marks: &["tool({", "Tool({", "execute:", "generateText(", "streamText(", "Agent({"],
+    marks: &["tool({", "createTool({", "dynamicTool({", "execute:", "generateText(", "streamText(", "Agent({"],
     definers: &["dynamicTool", "createTool"],
     libraries: &["ai", "@ai-sdk"],
     on_call,

@@ -119,6 +119,11 @@ pub(crate) struct SyntaxError {
     pub(crate) may_hide_tools: bool,
 }
 
+/// Whether a bundler wrote it, and no person.
+pub(crate) fn is_minified(text: &str) -> bool {
+    text.len() / (count_line_ends(text.trim_end()) + 1) > 500
+}
+
 fn parser_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
     let language = Language::of(Path::new(path))?;
     let grammar = match language {
@@ -209,11 +214,6 @@ impl File {
 
     pub(crate) fn language(&self) -> Language {
         self.layout.language
-    }
-
-    /// Whether a bundler wrote it, and no person.
-    pub(crate) fn is_minified(&self) -> bool {
-        self.text().len() / (count_line_ends(self.text().trim_end()) + 1) > 500
     }
 
     /// Whether this part of it may define a tool or a server.
