@@ -34,11 +34,13 @@ struct Scanned {
 impl Graph {
     pub(crate) fn of(project: &Project<'_>, paths: &[PathBuf]) -> Self {
         let scanned: Vec<Option<Scanned>> = paths.par_iter().map(|path| scan(path, &project.text(path)?)).collect();
-        // A bundle beside the source of a server is a library or a web page.
+        // A bundle that makes no server, beside source that does, is a library or a web page.
         let has_written_server = scanned.iter().flatten().any(|file| file.makes_a_server && !file.is_minified);
         let marked: Vec<usize> = (0..paths.len())
             .filter(|&index| {
-                scanned[index].as_ref().is_some_and(|file| file.is_marked && !(file.is_minified && has_written_server))
+                scanned[index].as_ref().is_some_and(|file| {
+                    file.is_marked && (file.makes_a_server || !file.is_minified || !has_written_server)
+                })
             })
             .collect();
         if marked.is_empty() {
@@ -104,7 +106,7 @@ fn scan(path: &Path, text: &str) -> Option<Scanned> {
     let is_marked = frameworks::has_marks(language, text);
     Some(Scanned {
         is_marked,
-        is_minified: is_marked && is_minified(text),
+        is_minified: is_marked && language == Language::JavaScript && is_minified(text),
         makes_a_server: is_marked && (frameworks::HOOKS.makes_a_server)(language, text),
         may_start: is_named_so || STARTS.iter().any(|start| text.contains(start)),
         imports: match language {

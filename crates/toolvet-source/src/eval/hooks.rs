@@ -16,6 +16,8 @@ pub(crate) struct Hooks {
     pub(crate) on_set: for<'a> fn(&mut Evaluator<'a>, Value<'a>, &'a str, Value<'a>),
     /// An object literal or a class was made.
     pub(crate) on_made: for<'a> fn(&mut Evaluator<'a>, Value<'a>),
+    /// A Go struct was copied, as it is when it is assigned. The original comes first.
+    pub(crate) on_copy: for<'a> fn(&mut Evaluator<'a>, Value<'a>, Value<'a>),
     /// A term or an instance was given to code that cannot be seen.
     pub(crate) on_escape: for<'a> fn(&mut Evaluator<'a>, Value<'a>, Cause<'a>),
     /// An entry point has been followed to its end.

@@ -70,7 +70,9 @@ impl<'a> Evaluator<'a> {
         for field in copy.fields.borrow_mut().values_mut() {
             field.value = self.deeper(|this| Some(this.as_assigned(field.value))).unwrap_or(field.value);
         }
-        Value { kind: Kind::Object(self.allocate(copy)), ..value }
+        let copy = Value { kind: Kind::Object(self.allocate(copy)), ..value };
+        (self.hooks.on_copy)(self, value, copy);
+        copy
     }
 
     /// A default in JavaScript takes the place of `undefined` only.

@@ -19,7 +19,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = call.arguments().find(|argument| argument.is_record() && argument.get("tools").is_some());
-    let option = |name| call.named(name).or(options?.get(name));
+    let option = |name| call.named(name).or_else(|| options?.get(name));
     let holds_made_tools = |list: &Value<'a>| {
         list.list().is_some_and(|list| {
             list.items.borrow().iter().any(|&item| made::is_tool(item) || item.is_from("langchain_core"))

@@ -89,6 +89,7 @@ pub(crate) static HOOKS: Hooks = Hooks {
     on_made: |evaluator, value| {
         _ = of(value.place.language()).find_map(|framework| (framework.on_made)(evaluator, value))
     },
+    on_copy: |evaluator, original, copy| evaluator.log.follow_copy(original, copy),
     on_escape: tampering::on_escape,
     on_task_end: |evaluator| evaluator.ask_listers(),
     is_instance: converters::is_zod_instance,

@@ -110,6 +110,8 @@ pub(crate) struct Log<'a> {
     pub(crate) recipes: Vec<Recipe<'a>>,
     /// By the address of the value that stands for each.
     host_ids: HashMap<usize, HostId>,
+    /// By the address of the value that each is.
+    candidate_ids: HashMap<usize, usize>,
     /// By the place that each comes from.
     unknown_hosts: HashMap<PlaceId, HostId>,
     /// The event that added a tool, by the address of what the framework gave back for it.
@@ -133,6 +135,14 @@ impl<'a> Log<'a> {
     /// It grows whenever a tool or a host is met for the first time.
     pub(crate) fn novelties(&self) -> usize {
         self.met.len()
+    }
+
+    /// Code goes on to change the copy of a struct, so that stands for the candidate from now on.
+    pub(crate) fn follow_copy(&mut self, original: Value<'a>, copy: Value<'a>) {
+        if let Some(index) = original.address().and_then(|address| self.candidate_ids.remove(&address)) {
+            self.candidates[index].value = copy;
+            self.candidate_ids.extend(copy.address().map(|address| (address, index)));
+        }
     }
 
     pub(crate) fn exactly_host(&self, value: Value<'a>) -> Option<HostId> {
@@ -252,6 +262,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn note_candidate(&mut self, value: Value<'a>, read: Reader, is_from_a_framework: bool) {
         let mut conditions = Branch::chain(self.branches.current).filter(|branch| branch.entry.is_none());
         let condition = conditions.find_map(|branch| branch.cause.get());
+        self.log.candidate_ids.extend(value.address().map(|address| (address, self.log.candidates.len())));
         self.log.candidates.push(Candidate { value, read, is_from_a_framework, condition });
         self.note_met(value.place, value.get("name").or(value.get("Name")), false);
     }
