@@ -56,7 +56,9 @@ def read(toolvet, path):
 @pytest.mark.heavy
 @pytest.mark.parametrize("file", FILES, ids=str)
 def test_the_source_says_what_the_framework_lists(toolvet, tmp_path, file):
-    shutil.copytree(PROJECTS / file.parent, tmp_path / file.parent)
+    # Each program is a project of its own. Beside another one's agent, its tools would be in doubt.
+    others = [other.name for other in FILES if other != file]
+    shutil.copytree(PROJECTS / file.parent, tmp_path / file.parent, ignore=shutil.ignore_patterns(*others))
     path = tmp_path / file
     before = by_name(read(toolvet, path))
     assert before == by_name(listed(path))

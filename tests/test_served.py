@@ -233,3 +233,14 @@ def test_a_wrapped_toolset_has_its_prefix_and_its_filter(only_tool):
     code = "from pydantic_ai import Agent, FunctionToolset\ndef get_a(): ...\n"
     tool = only_tool("a.py", code + "Agent(toolsets=[FunctionToolset([get_a]).prefixed('sea').filtered(test)])")
     assert (tool["name"], tool["_meta"]["toolvet/unknown"]) == ("sea_get_a", [""])
+
+
+def test_a_list_of_tools_for_an_importer_is_checked_beside_an_agent(toolvet, tmp_path):
+    tool = "from agents import Agent, function_tool\n@function_tool\ndef get_%s(): ...\n"
+    (tmp_path / "a.py").write_text(tool % "a" + "Agent(name='a', tools=[get_a])")
+    (tmp_path / "b.py").write_text(tool % "b" + "TOOLS = [get_b]")
+    tools = json.loads(toolvet("dump").stdout)["tools"]
+    assert [(tool["name"], tool.get("_meta")) for tool in tools] == [
+        ("get_a", None),
+        ("get_b", {"toolvet/unknown": [""]}),
+    ]

@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::collect::Tool;
 use crate::eval::doubt::{Cause, Reason};
-use crate::eval::value::{Place, PlaceId};
+use crate::eval::modules::Module;
+use crate::eval::value::{Place, PlaceId, Value};
 use crate::eval::{Evaluator, Gap};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::replay::{self, Listing, Served};
@@ -178,7 +179,8 @@ impl<'a> Chooser<'_, 'a> {
         let any_gap =
             self.hosts.get(&(package.clone(), Protocol::Mcp)).and_then(|hosts| hosts.gap).filter(|_| !hosts.are_there);
         let is_reachable = self.evaluator.exposure.reaches(candidate.value).then(|| site.because(Reason::Unserved));
-        let absence = match hosts.gap.or(any_gap).or(is_reachable) {
+        let is_for_others = self.is_listed_for_others(candidate.value).then(|| site.because(Reason::Unimported));
+        let absence = match hosts.gap.or(any_gap).or(is_reachable).or(is_for_others) {
             _ if is_exported => candidate.condition,
             Some(cause) => Some(cause),
             None => {
@@ -195,6 +197,15 @@ impl<'a> Chooser<'_, 'a> {
         }
     }
 
+    /// Whether a file that nothing in the project imports has the tool in a list or a table, as it would for an importer.
+    fn is_listed_for_others(&self, tool: Value<'a>) -> bool {
+        let evaluator = &*self.evaluator;
+        let has_host = evaluator.log.hosts.iter().any(|host| std::ptr::eq(host.place.file, tool.place.file));
+        let module = evaluator.modules.unimported(Path::new(tool.place.file.name())).filter(|_| !has_host);
+        let containers = module.map(Module::values).unwrap_or_default();
+        containers.into_iter().any(|container| container.address() != tool.address() && holds(container, tool, 4))
+    }
+
     fn finish(mut self) -> Chosen<'a> {
         let names: HashSet<&str> = self.chosen.tools.iter().map(|tool| tool.name.as_str()).collect();
         let sites: HashSet<PlaceId> = self.chosen.tools.iter().map(|tool| tool.site.id()).collect();
@@ -208,6 +219,13 @@ impl<'a> Chooser<'_, 'a> {
         });
         self.chosen
     }
+}
+
+fn holds<'a>(container: Value<'a>, part: Value<'a>, levels: usize) -> bool {
+    let inner =
+        || container.items().unwrap_or_else(|| container.fields().into_iter().map(|(_, field)| field.value).collect());
+    container.address() == part.address()
+        || (levels > 0 && inner().into_iter().any(|inner| holds(inner, part, levels - 1)))
 }
 
 /// Where it, its name and its description are written.

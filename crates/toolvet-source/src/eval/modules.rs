@@ -50,6 +50,17 @@ pub(crate) struct Modules<'a> {
     pub(crate) unresolved: HashSet<&'a str>,
 }
 
+impl<'a> Modules<'a> {
+    /// The module of this file, if no other one imports it.
+    pub(crate) fn unimported(&self, file: &Path) -> Option<&'a Module<'a>> {
+        let module = *self.loaded.get(file)?;
+        self.imports
+            .iter()
+            .all(|import| import.to.id() != module.id() || import.from.id() == module.id())
+            .then_some(module)
+    }
+}
+
 impl<'a> Module<'a> {
     pub(crate) fn id(&self) -> usize {
         std::ptr::from_ref(self).addr()
@@ -69,7 +80,7 @@ impl<'a> Module<'a> {
     }
 
     /// The values of its variables, as far as they have been worked out.
-    pub(super) fn values(&self) -> Vec<Value<'a>> {
+    pub(crate) fn values(&self) -> Vec<Value<'a>> {
         let set = |variable: &Variable<'a>| if let Variable::Set(value) = variable { Some(*value) } else { None };
         let values = self
             .top_level

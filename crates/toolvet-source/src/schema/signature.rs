@@ -82,8 +82,9 @@ pub(crate) fn read<'a>(
     let head = closure.function.head;
     let is_half_typed =
         closure.scope.file.errors.iter().any(|error| error.span.start <= head.end && head.start <= error.span.end);
-    let of_model = schema.take("description");
-    let description = description.filter(|text| !text.is_sure() || !parted.description.is_empty()).or(of_model);
+    let description = description
+        .filter(|text| !text.is_sure() || !parted.description.is_empty())
+        .or_else(|| schema.take("description"));
     (description, schema.sure_if(!is_half_typed))
 }
 
