@@ -1,6 +1,7 @@
 //! What the Python frameworks share: a function becomes a tool, by a decorator or by a call.
 
 use crate::eval::Evaluator;
+use crate::eval::doubt::Certainty;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::schema::signature::{self, Flavour};
@@ -51,16 +52,12 @@ impl<'a> Applied<'a> {
         let in_order = self.options.positional.iter().take(2).copied().filter_map(Value::given).find(is_name);
         let own = evaluator.member(self.function, "__name__", self.function.place);
         match self.options.named(keyword).or(in_order) {
-            Some(given) => self.or_else(evaluator, given, Some(own)),
+            // A name that may be `None` gives way to the function's own.
+            Some(given) if given.is_null() || given.certainty == Certainty::OrNothing => {
+                evaluator.either(given.something(), own, given.why())
+            }
+            Some(given) => given,
             None => own.doubted(self.options.openness),
-        }
-    }
-
-    /// An option that may be `None` gives way to what the function has.
-    fn or_else(self, evaluator: &mut Evaluator<'a>, given: Value<'a>, own: Option<Value<'a>>) -> Value<'a> {
-        match own.filter(|_| given.is_null() || given.certainty == crate::eval::doubt::Certainty::OrNothing) {
-            Some(own) => evaluator.either(given.something(), own, given.why()),
-            None => given,
         }
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use tree_sitter::Node;
 
 use crate::limits;
-use crate::syntax::tree::{Expr, Form, Item, Items, ListEnd, Name, Operator, Special};
+use crate::syntax::tree::{Expr, Form, Item, Items, ListEnd, Name, Operator, Special, Statement};
 use crate::syntax::{Span, SyntaxError};
 
 pub(super) struct Lowering<'t> {
@@ -104,6 +104,21 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn child<'n>(&self, node: Node<'n>, field: &str) -> Option<Node<'n>> {
         node.child_by_field_id(*self.field_ids.get(field)?)
+    }
+
+    /// `lower` adds what each node comes to. A node that it cannot lower, or that nests too deep, is opaque.
+    pub(super) fn statements(
+        &self,
+        nodes: Vec<Node<'_>>,
+        lower: impl Fn(Node<'_>, &mut Vec<Statement>) -> Option<()>,
+    ) -> Vec<Statement> {
+        let mut block = Vec::new();
+        for node in nodes {
+            if self.nested(|| lower(node, &mut block)).is_none() {
+                block.push(Statement::Expr(at(node, Form::UNKNOWN)));
+            }
+        }
+        block
     }
 
     pub(super) fn text(&self, node: Node<'_>) -> &'t str {

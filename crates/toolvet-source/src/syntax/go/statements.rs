@@ -22,13 +22,7 @@ impl Go<'_, '_> {
     }
 
     fn statements(&self, nodes: Vec<Node<'_>>) -> Vec<Statement> {
-        let mut block = Vec::new();
-        for node in nodes {
-            if self.0.nested(|| self.statement(node, &mut block)).is_none() {
-                block.push(Statement::Expr(at(node, Form::UNKNOWN)));
-            }
-        }
-        block
+        self.0.statements(nodes, |node, block| self.statement(node, block))
     }
 
     fn body(&self, node: Node<'_>, field: &str) -> Vec<Statement> {

@@ -18,12 +18,7 @@ impl JavaScript<'_, '_> {
 
     /// Functions and then imports come first, since they may be used above the place where they stand.
     fn statements(&self, nodes: Vec<Node<'_>>) -> Vec<Statement> {
-        let mut block = Vec::new();
-        for node in nodes {
-            if self.0.nested(|| self.statement(node, &mut block)).is_none() {
-                block.push(Statement::Expr(at(node, Form::UNKNOWN)));
-            }
-        }
+        let mut block = self.0.statements(nodes, |node, block| self.statement(node, block));
         block.sort_by_key(|statement| match statement {
             Statement::Named(_, value) if value.is_definition() => 0,
             Statement::Named(..) | Statement::Export(..) | Statement::ImportAll(_) => 1,
