@@ -18,6 +18,8 @@ pub(crate) const STEPS_ASIDE: usize = 20_000;
 /// How many calls that leave the project are followed within one call of a function that leads to no tool.
 pub(crate) const UNSEEN_CALLS: usize = 100;
 pub(crate) const UNSEEN_CALLS_FOR_AN_ITEM: usize = 8;
+/// With this many of them in one call and no known result, a function is taken to do the program's own work.
+pub(crate) const UNSEEN_CALLS_OF_A_CHORE: usize = 10;
 /// How often a `while` loop is followed before the number of its rounds counts as unknown.
 pub(crate) const ROUNDS: usize = 5000;
 /// For the whole project: this many, and more for each byte that is parsed.

@@ -11,25 +11,13 @@ pub(super) struct Budget {
     depth: usize,
     /// How many more calls may leave the project. `None` in code that may lead to a tool.
     unseen_calls: Option<usize>,
-    /// How many calls have left the project from code that may lead to a tool, since a tool was last found.
-    fruitless_calls: usize,
-    /// How many steps have been taken since then, anywhere.
-    fruitless_steps: usize,
-    /// The sum of those, over the entry points that have ended.
-    wasted_steps: usize,
+    /// How many calls have left the project in all.
+    all_unseen_calls: usize,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self {
-            steps: 0,
-            all_steps: limits::STEPS,
-            depth: 0,
-            unseen_calls: None,
-            fruitless_calls: 0,
-            fruitless_steps: 0,
-            wasted_steps: 0,
-        }
+        Self { steps: 0, all_steps: limits::STEPS, depth: 0, unseen_calls: None, all_unseen_calls: 0 }
     }
 }
 
@@ -48,9 +36,9 @@ impl Evaluator<'_> {
         if self.budget.steps > limits::STEPS_ASIDE {
             return self.within(steps, work);
         }
-        let before = self.budget.fruitless_steps;
+        let before = self.budget.all_steps;
         let result = self.within(steps.min(self.budget.steps), work);
-        self.budget.steps = self.budget.steps.saturating_sub(self.budget.fruitless_steps.saturating_sub(before));
+        self.budget.steps = self.budget.steps.saturating_sub(before.saturating_sub(self.budget.all_steps));
         result
     }
 
@@ -62,8 +50,7 @@ impl Evaluator<'_> {
             return Some(work(self));
         }
         self.budget.unseen_calls = (!leads_to_tools).then_some(limits::UNSEEN_CALLS);
-        let steps = if self.trusts_leads() { limits::STEPS_AT_ONCE / 2 } else { limits::STEPS_ASIDE / 4 };
-        let result = if leads_to_tools { Some(work(self)) } else { self.within_share(steps, work) };
+        let result = if leads_to_tools { Some(work(self)) } else { self.within_share(limits::STEPS_AT_ONCE / 2, work) };
         self.budget.unseen_calls = outer;
         result
     }
@@ -75,36 +62,29 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn count_unseen_call(&mut self) {
+        self.budget.all_unseen_calls += 1;
         match &mut self.budget.unseen_calls {
             Some(0) => self.budget.steps = 0,
             Some(left) => *left -= 1,
-            None => self.budget.fruitless_calls += 1,
+            None => {}
         }
     }
 
-    /// Whether a name that is shared with code which has tools is still a reason to follow a function in full.
-    pub(super) fn trusts_leads(&self) -> bool {
-        let Budget { fruitless_calls, fruitless_steps, wasted_steps, .. } = self.budget;
-        // A project may have many scripts that use its code and serve nothing.
-        let patience =
-            if wasted_steps < limits::STEPS_AT_ONCE { limits::STEPS_AT_ONCE / 4 } else { limits::STEPS_ASIDE / 2 };
-        fruitless_calls < 10 * limits::UNSEEN_CALLS && fruitless_steps < patience
+    pub(super) fn unseen_calls_so_far(&self) -> usize {
+        self.budget.all_unseen_calls
     }
 
     /// For a module that is loaded on the way, or an entry point, which start afresh.
     pub(super) fn apart_from_calls<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.budget;
-        self.budget = Budget { unseen_calls: None, fruitless_calls: 0, fruitless_steps: 0, ..outer };
+        let outer = self.budget.unseen_calls.take();
         let result = work(self);
-        let Budget { steps, all_steps, fruitless_steps, wasted_steps, .. } = self.budget;
-        self.budget = Budget { steps, all_steps, wasted_steps: wasted_steps + fruitless_steps, ..outer };
+        self.budget.unseen_calls = outer;
         result
     }
 
     /// False once no steps are left.
     pub(crate) fn spend(&mut self, steps: usize) -> bool {
         self.budget.all_steps = self.budget.all_steps.saturating_sub(steps.min(self.budget.steps));
-        self.budget.fruitless_steps += steps.min(self.budget.steps);
         self.budget.steps = self.budget.steps.saturating_sub(steps);
         self.has_steps()
     }
@@ -123,7 +103,6 @@ impl Evaluator<'_> {
         if self.budget.steps > 0 {
             self.budget.steps = self.budget.steps.max(limits::STEPS_AT_ONCE);
             self.budget.unseen_calls = self.budget.unseen_calls.map(|_| limits::UNSEEN_CALLS);
-            (self.budget.fruitless_calls, self.budget.fruitless_steps) = (0, 0);
         }
     }
 

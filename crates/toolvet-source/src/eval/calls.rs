@@ -175,10 +175,14 @@ impl<'a> Evaluator<'a> {
         let is_request = call.openness.is_some_and(|cause| cause.reason == Reason::Request);
         let own_name = closure.function.name.as_ref().map(|(name, _)| &**name);
         let body = body_of(call.callee);
-        let leads_to_tools = is_request
-            || body.file.has_mark_in(body.span)
-            || (self.trusts_leads() && self.leads_to_marks(body, own_name));
-        self.within_call(leads_to_tools, |this| this.invoke(closure, call)).unwrap_or_else(|| {
+        let leads_to_tools = is_request || self.leads_to_marks(body, own_name);
+        let before = (self.unseen_calls_so_far(), self.log.length());
+        let is_followed = leads_to_tools || !self.chores.has(closure, call);
+        let result = is_followed.then(|| self.within_call(leads_to_tools, |this| this.invoke(closure, call))).flatten();
+        if !leads_to_tools && self.log.length() == before.1 {
+            self.chores.note(closure, result, self.unseen_calls_so_far() - before.0);
+        }
+        result.unwrap_or_else(|| {
             let cause = call.place.because(Reason::Limit);
             call.arguments().for_each(|argument| self.escape(argument, cause));
             closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));

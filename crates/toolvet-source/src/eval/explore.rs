@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn explore(&mut self, graph: &Graph) {
         self.parse_together(&graph.reached);
         let wiring = self.parse_together(&graph.wiring);
-        self.exploration.leads = Leads::among(&wiring);
+        self.exploration.leads = Leads::among(self.project, &wiring);
         // A file that nothing imports must not change what the programs are seen to serve, so it comes last.
         for paths in [&graph.programs, &graph.wiring] {
             for path in paths {

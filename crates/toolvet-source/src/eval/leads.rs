@@ -2,22 +2,31 @@
 //!
 //! They choose which functions are worth following although nothing was seen to call them.
 
+use std::path::Path;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::eval::mentions::{Home, Mention, mentions_in};
+use crate::eval::modules::module_path;
 use crate::eval::value::Place;
+use crate::project::Project;
 use crate::syntax::tree::{Expr, Form, Statement};
-use crate::syntax::{File, Span};
+use crate::syntax::{File, Language, Span};
 
 /// How many times the callers of a definition are looked for, and then theirs.
 const ROUNDS: usize = 6;
 
 /// For each file that makes tools or imports one that does, by its address: each use of such a name, in order.
 #[derive(Default)]
-pub(super) struct Leads<'a>(HashMap<usize, Vec<(usize, &'a str)>>);
+pub(super) struct Leads<'a>(HashMap<usize, Vec<Mention<'a>>>);
 
 fn address(file: &File) -> usize {
     std::ptr::from_ref(file).addr()
+}
+
+fn module_of(file: &File) -> &Path {
+    module_path(Path::new(file.name()))
 }
 
 /// A word with one of these in it names a lead, even if other definitions of that name lead nowhere.
@@ -26,58 +35,64 @@ const TELLING_PARTS: [&str; 6] = ["Tool", "tool", "egister", "erver", "Mcp", "mc
 /// What is known so far of which names lead to a tool.
 #[derive(Default)]
 struct Names<'a> {
-    /// For each file: each name that it defines, and whether that leads.
-    own: Vec<HashMap<&'a str, bool>>,
-    /// For each name: how many files define it, and in how many it leads.
+    /// For each module: each name that it defines, and whether that leads.
+    by_module: HashMap<&'a Path, HashMap<&'a str, bool>>,
+    /// For each name: how many modules define it, and in how many it leads.
     everywhere: HashMap<&'a str, (usize, usize)>,
+    /// The names of Go's methods. There, nothing else that is defined at the top can be a value's member.
+    go_methods: HashSet<&'a str>,
 }
 
 impl Names<'_> {
-    /// Whether this use of a word, in the file with this index, may mean a definition that leads.
-    fn leads(&self, index: usize, text: &str, (at, word): (usize, &str)) -> bool {
-        let (files, leading) = self.everywhere.get(word).copied().unwrap_or_default();
-        let owner = text[..at].strip_suffix('.').filter(|owner| !owner.ends_with(".."));
-        match owner.filter(|owner| !owner.ends_with("self") && !owner.ends_with("this")) {
+    /// Whether this use of a name may mean a definition that leads.
+    fn leads(&self, file: &File, Mention { name, home, .. }: &Mention<'_>) -> bool {
+        let (modules, leading) = self.everywhere.get(name).copied().unwrap_or_default();
+        // A module that does not define the name may pass it on from another.
+        let leads_in = |module| self.by_module.get(module).is_some_and(|own| own.get(name).copied().unwrap_or(true));
+        match home {
             _ if leading == 0 => false,
-            None => self.own[index].get(word).copied().unwrap_or(true),
-            // Any class may have a method of this name.
-            Some(_) => leading == files || TELLING_PARTS.iter().any(|part| word.contains(part)),
+            Home::Own => leads_in(module_of(file)),
+            Home::Module(module) => leads_in(module),
+            Home::AnyClass if file.language() == Language::Go && !self.go_methods.contains(name) => false,
+            Home::AnyClass => leading == modules || TELLING_PARTS.iter().any(|part| name.contains(part)),
         }
     }
 }
 
 impl<'a> Leads<'a> {
-    pub(super) fn among(files: &[&'a File]) -> Self {
+    pub(super) fn among(project: &Project<'_>, files: &[&'a File]) -> Self {
         let definitions: Vec<Vec<(&str, Span)>> = files.iter().map(|file| definitions_in(&file.statements)).collect();
-        let own = definitions.iter().map(|all| all.iter().map(|(name, _)| (*name, false)).collect()).collect();
-        let mut names = Names { own, ..Names::default() };
-        for name in names.own.iter().flat_map(HashMap::keys) {
+        let mut names = Names::default();
+        for (file, definitions) in files.iter().zip(&definitions) {
+            let own = names.by_module.entry(module_of(file)).or_default();
+            own.extend(definitions.iter().map(|(name, _)| (*name, false)));
+            names.go_methods.extend(file.statements.iter().filter_map(go_method_name));
+        }
+        for name in names.by_module.values().flat_map(HashMap::keys) {
             names.everywhere.entry(name).or_default().0 += 1;
         }
-        let mentions_in =
-            |file: &&'a File| words(file.text()).filter(|(_, word)| names.everywhere.contains_key(word)).collect();
-        let mut mentions: Vec<Vec<(usize, &str)>> = files.par_iter().map(mentions_in).collect();
+        let is_defined = |name: &str| names.everywhere.contains_key(name);
+        let mut mentions: Vec<_> = files.par_iter().map(|file| mentions_in(project, file, is_defined)).collect();
+
         for _ in 0..ROUNDS {
             let mut found = HashSet::default();
-            for (index, file) in files.iter().enumerate() {
-                let names_a_lead = |span| {
-                    within(&mentions[index], span).iter().any(|&mention| names.leads(index, file.text(), mention))
-                };
-                let is_new = |(name, span): &&(&str, Span)| {
-                    !names.own[index][name] && (file.has_mark_in(*span) || names_a_lead(*span))
-                };
-                found.extend(definitions[index].iter().filter(is_new).map(|(name, _)| (index, *name)));
+            for (index, &file) in files.iter().enumerate() {
+                let module = module_of(file);
+                let own = &names.by_module[module];
+                let names_a_lead = |span| within(&mentions[index], span).iter().any(|used| names.leads(file, used));
+                let is_new = |(name, span): &&(&str, Span)| !own[name] && (file.has_mark_in(*span) || names_a_lead(*span));
+                found.extend(definitions[index].iter().filter(is_new).map(|(name, _)| (module, *name)));
             }
             if found.is_empty() {
                 break;
             }
-            for (index, name) in found {
-                names.own[index].insert(name, true);
+            for (module, name) in found {
+                names.by_module.entry(module).or_default().insert(name, true);
                 names.everywhere.entry(name).or_default().1 += 1;
             }
         }
-        for (index, mentions) in mentions.iter_mut().enumerate() {
-            mentions.retain(|&mention| names.leads(index, files[index].text(), mention));
+        for (file, mentions) in files.iter().zip(&mut mentions) {
+            mentions.retain(|mention| names.leads(file, mention));
         }
         Self(files.iter().map(|file| address(file)).zip(mentions).collect())
     }
@@ -88,30 +103,18 @@ impl<'a> Leads<'a> {
 
     /// The leading names that are used in this place.
     pub(super) fn names_in(&self, place: Place<'_>) -> impl Iterator<Item = &'a str> {
-        self.0
-            .get(&address(place.file))
-            .map_or(&[][..], |mentions| within(mentions, place.span))
-            .iter()
-            .map(|(_, name)| *name)
+        let mentions = self.0.get(&address(place.file)).map_or(&[][..], |mentions| within(mentions, place.span));
+        mentions.iter().map(|mention| mention.name)
     }
 }
 
-fn within<'m, 'a>(mentions: &'m [(usize, &'a str)], span: Span) -> &'m [(usize, &'a str)] {
-    let from = |offset| mentions.partition_point(|(at, _)| *at < offset);
-    &mentions[from(span.start)..from(span.end.max(span.start))]
+fn go_method_name(statement: &Statement) -> Option<&str> {
+    if let Statement::Export(name, _) = statement { Some(name.split_once('.')?.1) } else { None }
 }
 
-/// The words that are not inside prose. A word between two spaces and two other words is taken for prose.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let all = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').filter(|word| !word.is_empty());
-    all.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word)).filter(move |(at, word)| {
-        let after = &text.as_bytes()[at + word.len()..];
-        let is_before_a_word = matches!(after, [b' ', next, ..] if next.is_ascii_alphabetic());
-        let keywords: [&[u8]; 7] = [b" if ", b" for ", b" or ", b" and ", b" as ", b" else ", b" in "];
-        let is_in_a_text =
-            text[..*at].ends_with(['"', '\'', '`', '-', '/']) || after.starts_with(b"\"") || after.starts_with(b"-");
-        !is_in_a_text && (!is_before_a_word || keywords.iter().any(|keyword| after.starts_with(keyword)))
-    })
+fn within<'m, 'a>(mentions: &'m [Mention<'a>], span: Span) -> &'m [Mention<'a>] {
+    let from = |offset| mentions.partition_point(|mention| mention.at < offset);
+    &mentions[from(span.start)..from(span.end.max(span.start))]
 }
 
 /// What a file or a class names at its top level, with the code that gives each its value.

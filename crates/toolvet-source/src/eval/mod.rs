@@ -7,6 +7,7 @@ pub(crate) mod branches;
 mod budget;
 pub(crate) mod builtins;
 mod calls;
+mod chores;
 pub(crate) mod classes;
 mod containers;
 pub(crate) mod doubt;
@@ -22,6 +23,7 @@ mod journal;
 mod leads;
 mod loops;
 mod members;
+mod mentions;
 mod merge;
 pub(crate) mod modules;
 mod operators;
@@ -37,6 +39,7 @@ use std::cell::RefCell;
 
 use crate::eval::branches::Branches;
 use crate::eval::budget::Budget;
+use crate::eval::chores::Chores;
 use crate::eval::doubt::{Cause, Reason};
 use crate::eval::escape::Exposure;
 use crate::eval::explore::Exploration;
@@ -64,6 +67,7 @@ pub(crate) struct Evaluator<'a> {
     journal: Journal<'a>,
     exploration: Exploration<'a>,
     budget: Budget,
+    chores: Chores,
     stack: Vec<Frame<'a>>,
 }
 
@@ -88,6 +92,7 @@ impl<'a> Evaluator<'a> {
             journal: Journal::default(),
             exploration: Exploration::default(),
             budget: Budget::default(),
+            chores: Chores::default(),
             stack: Vec::new(),
         }
     }

@@ -21,6 +21,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
     on_call,
     on_made,
     read,
+    ..Framework::USUAL
 };
 
 const LIBRARY: &str = "github.com/modelcontextprotocol/go-sdk";

@@ -40,6 +40,8 @@ struct Framework {
     languages: &'static [Language],
     /// A file with none of these texts does not use it.
     marks: &'static [&'static str],
+    /// More such texts, which count only in a file that speaks of tools.
+    weak_marks: &'static [&'static str],
     /// More such texts, which make a server.
     server_marks: &'static [&'static str],
     /// The calls that take a tool's definition, or a part of it.
@@ -57,6 +59,7 @@ impl Framework {
     const USUAL: Self = Self {
         languages: &[],
         marks: &[],
+        weak_marks: &[],
         server_marks: &[],
         definers: &[],
         libraries: &[],
@@ -142,7 +145,7 @@ fn read_tool<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<Tool
 fn searcher_of(language: Language) -> &'static AhoCorasick {
     static SEARCHERS: LazyLock<[AhoCorasick; 3]> = LazyLock::new(|| {
         let marks_of =
-            |language| of(language).flat_map(|framework| framework.marks.iter().chain(framework.server_marks));
+            |language| of(language).flat_map(|framework| framework.marks.iter().chain(framework.weak_marks).chain(framework.server_marks));
         [Language::Python, Language::JavaScript, Language::Go]
             .map(|language| searcher(marks_of(language)).expect("the marks are few"))
     });
@@ -152,11 +155,13 @@ fn searcher_of(language: Language) -> &'static AhoCorasick {
 /// A mark counts where it is no start of a longer word, and in no line of comment.
 fn find_marks(language: Language, text: &str) -> impl Iterator<Item = usize> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let speaks_of_tools = std::cell::LazyCell::new(|| ["tool", "Tool", "TOOL"].iter().any(|word| text.contains(word)));
     let counts = move |found: &aho_corasick::Match| {
         let runs_on = text[..found.end()].ends_with(is_in_word) && text[found.end()..].starts_with(is_in_word);
         let before = &text[text.floor_char_boundary(found.start().saturating_sub(160))..found.start()];
         let line = before.rsplit_once(LINE_ENDS).map_or("", |(_, line)| line.trim_start());
-        !runs_on && !["# ", "// ", "* "].iter().any(|opening| line.starts_with(opening))
+        let is_weak = of(language).any(|framework| framework.weak_marks.contains(&&text[found.range()]));
+        !runs_on && (!is_weak || *speaks_of_tools) && !["# ", "// ", "* "].iter().any(|opening| line.starts_with(opening))
     };
     searcher_of(language).find_iter(text).filter(counts).map(|found| found.start())
 }

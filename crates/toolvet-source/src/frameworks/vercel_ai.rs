@@ -11,7 +11,8 @@ use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
-    marks: &["tool({", "createTool({", "dynamicTool({", "execute:", "generateText(", "streamText(", "Agent({"],
+    marks: &["tool({", "createTool({", "dynamicTool({", "execute:"],
+    weak_marks: &["generateText(", "streamText(", "Agent({"],
     definers: &["dynamicTool", "createTool"],
     libraries: &["ai", "@ai-sdk"],
     on_call,

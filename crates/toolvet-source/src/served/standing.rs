@@ -140,8 +140,11 @@ impl<'e, 'a> Standing<'e, 'a> {
         let has_own_tools =
             events.iter().any(|event| event.module.map(Module::id) == own && matches!(event.change, Change::Add(_)));
         if self.serves.is_empty() && !is_wired_here && !has_own_tools {
-            // Nothing shows where it is started, so any file that adds to it may be the start.
-            starts.extend(events.iter().filter_map(|event| event.module).map(Module::id));
+            // Nothing shows where it is started. That is a file which only gathers the others, or else any that adds to it.
+            let adders: HashSet<usize> = events.iter().filter_map(|event| event.module).map(Module::id).collect();
+            let importers = adders.iter().filter(|&&adder| Some(adder) != own).flat_map(|&adder| imports.above(adder));
+            let gatherers: HashSet<usize> = importers.filter(|module| !adders.contains(module)).collect();
+            starts.extend(if gatherers.is_empty() { adders } else { gatherers });
             loaded = self.reached_from(starts, imports);
         }
         loaded

@@ -8,6 +8,7 @@ mod python;
 mod respelling;
 mod strings;
 pub(crate) mod tree;
+pub(crate) mod walk;
 
 #[cfg(test)]
 mod tests;
