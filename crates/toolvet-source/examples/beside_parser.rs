@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rayon::prelude::*;
-use toolvet_source::{Files, read};
+use toolvet_source::{Depth, Files, read};
 
 const RUNS: usize = 7;
 
@@ -46,10 +46,10 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 fn main() {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let reading = read(&Disk, &paths, None);
+    let reading = read(&Disk, &paths, Depth::Definitions, None);
     let (mut ours, mut floor) = (f64::MAX, f64::MAX);
     for _ in 0..RUNS {
-        ours = ours.min(seconds(|| read(&Disk, &paths, None)));
+        ours = ours.min(seconds(|| read(&Disk, &paths, Depth::Definitions, None)));
         floor = floor.min(seconds(|| reading.parsed.par_iter().with_max_len(1).filter_map(parse).count()));
     }
     let tools: usize = reading.catalogs.iter().map(|catalog| catalog.tools().len()).sum();

@@ -7,6 +7,7 @@ mod edit;
 mod eval;
 mod frameworks;
 mod graph;
+mod handlers;
 mod limits;
 mod map;
 mod node;
@@ -64,6 +65,15 @@ pub struct Editing<'a> {
     pub users: &'a [PathBuf],
 }
 
+/// How far a reading goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// The tools, as a client would be told of them.
+    Definitions,
+    /// Those, and what their handlers do.
+    Handlers,
+}
+
 /// Whether it is in a language that is read.
 pub fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
@@ -81,13 +91,13 @@ pub fn syntax_errors(name: &str, text: &str) -> usize {
 }
 
 /// Reads the tools that these files define. What they import is asked of `files`. With no `editing`, no tool can be edited.
-pub fn read(files: &dyn Files, paths: &[PathBuf], editing: Option<&Editing<'_>>) -> Reading {
+pub fn read(files: &dyn Files, paths: &[PathBuf], depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
     let project = Project::new(files, paths);
     with_room(|| {
         let heap = Heap::default();
         let mut evaluator = Evaluator::new(&heap, &project, &frameworks::HOOKS);
         evaluator.explore(&Graph::of(&project, paths));
-        collect::reading(&mut evaluator, editing)
+        collect::reading(&mut evaluator, depth, editing)
     })
 }
 
@@ -129,7 +139,7 @@ mod tests {
             ("words.py", "TEXT = 'Pings a host.'\n"),
             ("maths.py", "def add(a, b): return a + b\n"),
         ]);
-        let mut reading = read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())), None);
+        let mut reading = read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())), Depth::Definitions, None);
         reading.parsed.sort();
         assert_eq!(reading.parsed, ["server.py", "words.py"].map(PathBuf::from));
         assert_eq!(reading.catalogs[0].tools()[0].description(), "Pings a host.");

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
+use toolvet_core::catalog::observation::Observation;
 use toolvet_core::catalog::origin::{Origin, REFUSED_KEY, SourceEdit, UNKNOWN_KEY, Unknown};
 use toolvet_core::syntax::pointer;
 use toolvet_core::syntax::source::Source;
@@ -68,8 +69,7 @@ pub(crate) struct SourceMap {
     editable: Option<Node>,
     /// Why it may not be served.
     absence: Option<Doubt>,
-    layouts: Vec<Arc<Layout>>,
-}
+    layouts: Vec<Arc<Layout>>, observations: Vec<Observation>, }
 
 impl SourceMap {
     pub(crate) fn new(mut tool: Node, editable: Option<Node>, absence: Option<Doubt>) -> Self {
@@ -82,8 +82,9 @@ impl SourceMap {
                 }
             }
         });
-        Self { tool, editable, absence, layouts }
-    }
+        Self { tool, editable, absence, layouts, observations: Vec::new() } }
+
+ pub(crate) fn with_observations(self, observations: Vec<Observation>) -> Self { Self { observations, ..self } }
 
     /// The nodes on the way to a place, as far as there are any. A place that the tool lacks is shown at its name.
     fn path(&self, at: &str) -> Vec<&Node> {
@@ -115,8 +116,10 @@ impl Origin for SourceMap {
     }
 
     fn source(&self, name: &str) -> Option<&Source> {
-        self.layouts.iter().map(|layout| &*layout.source).find(|source| source.name() == name)
-    }
+        let of_handler = self.observations.iter().map(|observation| &*observation.source);
+ self.layouts.iter().map(|layout| &*layout.source).chain(of_handler).find(|source| source.name() == name) }
+
+ fn observations(&self) -> &[Observation] { &self.observations }
 
     fn unknowns(&self) -> Vec<Unknown> {
         let parts = written_out(&self.tool).1.unknown.into_iter().filter(|(at, _)| !at.ends_with("/*"));

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use toolvet_core::{Config, FixOptions, Linter};
-use toolvet_source::{Editing, Files, read, syntax_errors};
+use toolvet_source::{Depth, Editing, Files, read, syntax_errors};
 
 struct One<'a>(&'a str, &'a str);
 
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         _ => return,
     };
     let paths = [name.into()];
-    let catalogs = read(&One(name, text), &paths, Some(&Editing { may_edit: &|_| true, users: &paths })).catalogs;
+    let catalogs = read(&One(name, text), &paths, Depth::Handlers, Some(&Editing { may_edit: &|_| true, users: &paths })).catalogs;
     let linter = Linter::new(&Config::default()).unwrap();
     linter.check(&catalogs).to_json();
     let mut options = FixOptions::default();

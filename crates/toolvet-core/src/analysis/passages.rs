@@ -55,6 +55,11 @@ pub(crate) struct Described<'s, 'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// The parameter with this path, and its passages.
+    pub(crate) fn described_at(&self, path: &str) -> Option<Described<'_, 'a>> {
+        self.described().find(|about| about.param.path == path)
+    }
+
     /// Every parameter, with its passages if it has any.
     pub(crate) fn described(&self) -> impl Iterator<Item = Described<'_, 'a>> {
         let mut rest = self.passages();

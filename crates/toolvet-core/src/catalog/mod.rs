@@ -7,6 +7,7 @@ pub(crate) mod copies;
 pub(crate) mod dialect;
 pub(crate) mod examples;
 pub(crate) mod forms;
+pub mod observation;
 pub mod origin;
 pub mod read;
 pub mod snapshot;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::catalog::dialect::Dialect;
+use crate::catalog::observation::Observation;
 use crate::catalog::tool::{Tool, Writing};
 use crate::catalog::{Catalog, Instructions};
 use crate::syntax::json::Json;
@@ -41,6 +42,9 @@ pub trait Origin: Debug + Send + Sync {
     fn unknowns(&self) -> Vec<Unknown> {
         Vec::new()
     }
+
+    /// What the code around the tool shows.
+    fn observations(&self) -> &[Observation] { &[] }
 
     /// Whether the text at this pointer is unknown only in its holes, so that the words around them are sure.
     fn has_sure_words(&self, _pointer: &str) -> bool {

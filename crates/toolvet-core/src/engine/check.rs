@@ -107,7 +107,7 @@ fn locate(catalog: &Catalog, finding: &mut Finding) {
     let tool = &catalog.tools[own];
     finding.location = Some(tool.locate_words(&finding.pointer, finding.words.as_deref()));
     program::reword_help(tool, finding);
-    for related in &mut finding.related {
+    for related in finding.related.iter_mut().filter(|related| related.location.is_none()) {
         related.location = Some(catalog.tools[related.tool_index.unwrap_or(own)].locate(&related.pointer));
     }
 }

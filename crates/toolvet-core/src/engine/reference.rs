@@ -50,9 +50,10 @@ pub fn explain(rule: &Registered) -> String {
             _ = writeln!(out, "| `{name}` | {default} | {meaning} |");
         }
     }
-    if let Some(Example { config, bad, good }) = &meta.example {
+    if let Some(Example { config, file, bad, good }) = &meta.example {
         let with = if *config == "{}" { String::new() } else { format!(", with the settings `{config}`") };
-        _ = write!(out, "\nReported{with}:\n\n```json\n{bad}\n```\n\nFine:\n\n```json\n{good}\n```\n");
+        let language = file.rsplit('.').next().unwrap_or_default();
+        _ = write!(out, "\nReported{with}:\n\n```{language}\n{bad}\n```\n\nFine:\n\n```{language}\n{good}\n```\n");
     }
     out
 }

@@ -1,9 +1,15 @@
 //! Tests each rule's cases and documented example, and checks that its fixes are of the kinds that it declares.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use crate::analysis::tokens::Tokenizer;
 use crate::catalog::Catalog;
+use crate::catalog::observation::Observation;
+use crate::catalog::origin::Origin;
+use crate::syntax::source::Source;
 use crate::engine::fix::FixOptions;
 use crate::engine::linter::Linter;
 use crate::engine::run::Run;
@@ -28,9 +34,36 @@ fn linter_for(rule: &Meta, mut config: Value) -> Linter {
     Linter::new(&serde_json::from_value(config).unwrap()).unwrap()
 }
 
+/// Stands for a program in which a fact is seen.
+#[derive(Debug)]
+struct Seen([Observation; 1]);
+
+impl Origin for Seen {
+    fn place(&self, _: &str, _: Option<&str>) -> (Arc<Source>, Range<usize>) {
+        (self.0[0].source.clone(), 0..0)
+    }
+
+    fn source(&self, _: &str) -> Option<&Source> {
+        None
+    }
+
+    fn observations(&self) -> &[Observation] {
+        &self.0
+    }
+}
+
+fn read(text: &str, outside: Option<&Outside>) -> Vec<Catalog> {
+    let mut catalogs = Catalog::read("tools.json", text).unwrap();
+    if let Some(Outside::Fact(fact)) = outside {
+        let seen = Observation { fact: fact.clone(), source: Arc::new(Source::new("server.py", "")), range: 0..0 };
+        catalogs[0].tools[0].set_origin(Arc::new(Seen([seen])));
+    }
+    catalogs
+}
+
 /// The rule's findings, each as "severity pointer".
 fn findings(rule: &Meta, linter: &Linter, text: &str, outside: Option<&Outside>) -> Vec<String> {
-    let mut catalogs = Catalog::read("tools.json", text).unwrap();
+    let mut catalogs = read(text, outside);
     let mut opinions = Vec::new();
     let mut unread = Vec::new();
     match outside {
@@ -41,7 +74,7 @@ fn findings(rule: &Meta, linter: &Linter, text: &str, outside: Option<&Outside>)
         Some(Outside::Written(tool)) => {
             catalogs[0].tools[0].set_written_as(&Catalog::read("source", tool.to_string()).unwrap()[0].tools[0])
         }
-        None => {}
+        Some(Outside::Fact(_)) | None => {}
     }
     let report =
         Run { tokenizer: Some(&CountsWords), opinions, unread, ..Run::new(linter, &catalogs) }.report().unwrap();
@@ -51,7 +84,7 @@ fn findings(rule: &Meta, linter: &Linter, text: &str, outside: Option<&Outside>)
 
 fn assert_fixes(rule: &Meta, linter: &Linter, case: &Case) {
     let everything = FixOptions { allow_unsafe: true, scaffold: true };
-    let fix = |text: String| linter.fix(&Catalog::read("tools.json", text).unwrap(), everything);
+    let fix = |text: String| linter.fix(&read(&text, case.outside.as_ref()), everything);
     let fixed = fix(case.text.clone());
     for change in fixed.changes.iter().filter(|change| change.rule == rule.id) {
         assert!(rule.fixes.contains(&change.safety), "{} does not declare the kind of {change:?}", rule.id);
@@ -100,6 +133,10 @@ fn every_documented_example_holds() {
             assert!(matches!(rule.tier, Tier::OnRequest | Tier::Always), "{} has no example", rule.id);
             continue;
         };
+        // The core reads no source. The command's pinned tests run such examples.
+        if !example.file.ends_with(".json") {
+            continue;
+        }
         let linter = linter_for(rule, serde_json::from_str(example.config).unwrap());
         assert!(!findings(rule, &linter, example.bad, None).is_empty(), "{} misses its bad example", rule.id);
         assert!(findings(rule, &linter, example.good, None).is_empty(), "{} blames its good example", rule.id);

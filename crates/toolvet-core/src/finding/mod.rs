@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::observation::Observation;
 use crate::finding::fix::Fix;
 use crate::syntax::source::Location;
 
@@ -187,6 +188,13 @@ impl Finding {
     /// Adds, as evidence, the place that the finding's own place disagrees with.
     pub(crate) fn against(&mut self, pointer: impl Into<String>, message: &'static str) -> &mut Self {
         self.related.push(Related { is_evidence: true, ..Related::new(pointer.into(), message.into()) });
+        self
+    }
+
+    /// Adds, as evidence, the code that the finding's own place disagrees with.
+    pub(crate) fn against_code(&mut self, seen: &Observation, message: &'static str) -> &mut Self {
+        let related = Related::new(self.pointer.clone(), message.into());
+        self.related.push(Related { is_evidence: true, location: Some(seen.location()), ..related });
         self
     }
 

@@ -10,6 +10,7 @@ pub(crate) mod intent;
 pub(crate) mod javascript;
 pub mod mask;
 pub(crate) mod mentions;
+pub(crate) mod misspellings;
 pub(crate) mod name_rule;
 pub(crate) mod namespace;
 pub mod phrase;

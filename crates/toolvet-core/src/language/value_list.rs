@@ -53,6 +53,8 @@ pub(crate) static KINDS_OF_VALUE: WordSet =
 /// Before a colon, these announce the values of a choice.
 static CHOICES: WordSet =
     WordSet::new("type kind mode order format unit units state status level direction method action by style priority");
+/// A text that ends in one of these names a thing, and a list after it gives the kinds of that thing.
+static OF_THINGS: WordSet = WordSet::new("name names id identifier query text term keyword keywords for location address");
 static CLOSING: WordSet = WordSet::new("valid allowed accepted");
 
 pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
@@ -66,7 +68,11 @@ pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
         &["separated", "comma", "json", "or any", "can also", "also accepts", "custom", "prefix", "suffix", "prefixed"],
     );
     let has_pattern = values.iter().any(|value| ["YYYY", "yyyy", "HH"].iter().any(|mark| value.contains(mark)));
-    (!several && !has_pattern).then_some(values)
+    // Two long names out of many are samples, and a text that goes on to quote another value has listed kinds.
+    let are_samples = values.len() == 2 && values.iter().all(|value| value.len() > 15 && value.contains(['.', '/']));
+    let is_quoted = |value: &str| in_quotes(description).any(|quoted| quoted == value);
+    let are_kinds = !is_quoted(values[0]) && in_quotes(description).filter(|quoted| quoted.contains(' ') || quoted.starts_with(char::is_uppercase)).any(|quoted| !values.iter().any(|value| value.eq_ignore_ascii_case(quoted)));
+    (!several && !has_pattern && !are_samples && !are_kinds).then_some(values)
 }
 
 /// Like `find`, for a parameter that is a list, and so may hold "any of" the values.
@@ -170,9 +176,19 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
         // "Can be" and its kin lead into plain prose too, so their values must be quoted.
         Some((at + marker.len(), matches!(*marker, "must be" | "can be" | "either")))
     });
-    let starts = [marker, piped.map(|at| (at, false)), colon.map(|at| (at, true))];
+    // After any other colon, bare words count only as a whole choice: "raise, lower or stop".
+    let choice = position(sentence, ": ").filter(|&at| is_a_choice_of_words(&sentence[..at], &sentence[at + 2..]));
+    let starts = [marker, piped.map(|at| (at, false)), colon.map(|at| (at, true)), choice.map(|at| (at + 1, false))];
     let values = starts.into_iter().flatten().find_map(|(start, quoted_only)| list(&sentence[start..], quoted_only))?;
     (!has_phrase(&lowercase, &OPEN_ENDED) && !sentence.contains("...") && !sentence.contains('…')).then_some(values)
+}
+
+fn is_a_choice_of_words(lead: &str, rest: &str) -> bool {
+    let Some((earlier, last)) = rest.trim_end().trim_end_matches('.').rsplit_once(" or ") else { return false };
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    let is_of_kinds = words(lead).last().is_some_and(|last| OF_THINGS.contains(last));
+    let mut items = earlier.trim_end_matches(',').split(", ").chain([last]);
+    earlier.contains(", ") && !is_of_kinds && items.all(|item| is_word(item) && !KINDS_OF_VALUE.contains(item))
 }
 
 /// Values joined by commas, `|` or "or", up to the end of the sentence or of a bracket.

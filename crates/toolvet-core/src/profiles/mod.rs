@@ -12,6 +12,7 @@ pub mod reference;
 pub(crate) mod request;
 pub(crate) mod schema_checks;
 pub(crate) mod tables;
+pub(crate) mod usual;
 pub(crate) mod verdict;
 
 use crate::catalog::dialect::Dialect;

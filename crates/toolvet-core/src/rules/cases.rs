@@ -5,6 +5,7 @@ use serde_json::Value;
 pub(crate) use serde_json::json;
 
 pub(crate) use crate::analysis::opinion::{Opinion, Question};
+use crate::catalog::observation::Fact;
 
 pub(crate) struct Case {
     pub(crate) text: String,
@@ -26,7 +27,8 @@ pub(crate) enum Outside {
     Breach(&'static str),
     /// The first tool, as its source has it.
     Written(Value),
-}
+/// What the code of the first tool shows.
+Fact(Fact), }
 
 /// A whole catalog.
 pub(crate) fn catalog(catalog: Value) -> Case {
@@ -115,7 +117,9 @@ impl Case {
         self.given(Outside::Written(tool))
     }
 
-    pub(crate) fn passes(self) -> Self {
+    pub(crate) fn seen(self, fact: Fact) -> Self { self.given(Outside::Fact(fact)) }
+
+pub(crate) fn passes(self) -> Self {
         assert!(self.findings.is_empty());
         self
     }

@@ -13,6 +13,7 @@ pub(crate) mod agreement;
 pub(crate) mod catalog;
 pub(crate) mod cost;
 pub(crate) mod description;
+pub(crate) mod handler;
 mod instructions;
 pub(crate) mod judge;
 pub(crate) mod naming;
@@ -33,7 +34,7 @@ pub fn all() -> impl Iterator<Item = &'static Registered> + Clone {
         naming::RULES,
         description::RULES,
         schema::RULES,
-        agreement::RULES,
+        agreement::RULES, handler::RULES,
         advice::RULES,
         cost::RULES,
         safety::RULES,

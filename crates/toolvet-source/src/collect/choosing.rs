@@ -92,7 +92,7 @@ impl<'a> Chooser<'_, 'a> {
             self.note_gap(package.clone(), [tool.definition.protocol], Gap { place: site, cause });
         }
         if !self.evaluator.project.files.is_excluded(Path::new(site.file.name())) {
-            self.chosen.tools.push(Tool::new(tool, owner, package));
+            let is_copy = self.evaluator.log.copied_names.contains(&tool.definition.name.place.id()); self.chosen.tools.push(Tool { is_copy, ..Tool::new(tool, owner, package) });
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod homes;
+mod observing;
 mod slots;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use toolvet_core::Catalog;
+use toolvet_core::catalog::observation::{Fact, Observation};
 use toolvet_core::catalog::origin::{ProgramCatalog, ProgramDialect, ProgramTool};
 use toolvet_core::language::phrase::code_list;
 
@@ -21,7 +23,8 @@ use crate::node::{Data, Doubt, Node, Spot};
 use crate::served::definition::Protocol;
 use crate::served::replay::Served;
 use crate::syntax::{File, is_minified};
-use crate::{Editing, Fault, Reading, limits};
+use crate::handlers::Handler;
+use crate::{Depth, Editing, Fault, Reading, limits};
 
 struct Tool<'a> {
     name: String,
@@ -38,13 +41,14 @@ struct Tool<'a> {
     dialect: ProgramDialect,
     /// Why it may not be served.
     absence: Option<Doubt>,
-}
+ /// Whether it repeats an earlier entry of the same list.
+ is_copy: bool, handler: Option<Handler<'a>>, observations: Vec<Observation>, }
 
 impl<'a> Tool<'a> {
     fn new(served: Served<'a>, owner: Option<Place<'a>>, package: PathBuf) -> Self {
         let Served { definition, name, name_doubt, absence, .. } = served;
         let (site, protocol, name_place) = (definition.site, definition.protocol, definition.name.place);
-        let dialect = match protocol {
+        let handler = definition.handler; let offer = definition.provider.map(|target| observing::observation((Fact::OfferedTo { target }, site))); let dialect = match protocol {
             Protocol::Mcp => ProgramDialect::Mcp,
             Protocol::Function if definition.is_for_gemini => ProgramDialect::Gemini,
             Protocol::Function => ProgramDialect::Function,
@@ -67,12 +71,12 @@ impl<'a> Tool<'a> {
             package,
             protocol,
             dialect,
-            absence: absence.map(Doubt::from),
+            absence: absence.map(Doubt::from), is_copy: false, handler, observations: Vec::from_iter(offer),
         }
     }
 }
 
-pub(crate) fn reading(evaluator: &mut Evaluator<'_>, editing: Option<&Editing<'_>>) -> Reading {
+pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
     let choosing::Chosen { tools, gaps, unserved } = choosing::choose(evaluator);
     let project = evaluator.project;
     // A bundle that gave no tool, beside source that did, is a library or a web page.
@@ -90,6 +94,9 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, editing: Option<&Editing<'_
     doubts.extend(worded.filter(|doubt| said.insert(doubt.clone())));
 
     let mut homes = homes::by_home(tools);
+    if depth == Depth::Handlers {
+        observing::observe(evaluator, homes.iter_mut().flatten().collect());
+    }
     slots::settle(homes.iter_mut().flatten().map(|tool| &mut tool.node).collect());
     if let Some(editing) = editing {
         slots::keep_editable(project, editing, homes.iter_mut().flatten().collect());
@@ -110,12 +117,12 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, editing: Option<&Editing<'_
         let home = PathBuf::from(tools[0].site.file.name());
         let instructions = tools.iter().find_map(|tool| tool.owner).and_then(|owner| instructions_of(evaluator, owner));
         let name = homes::name_of(&tools, &mut names);
-        let tools =
-            tools.into_iter().map(|tool| (tool.node, tool.editable, tool.absence, tool.dialect)).collect::<Vec<_>>();
-        let tools = tools
-            .into_par_iter()
-            .map(|(node, editable, absence, dialect)| for_core(SourceMap::new(node, editable, absence), dialect))
-            .collect();
+        let mapped = |tool: Tool<'_>| (tool.node, tool.editable, tool.absence, tool.observations, tool.dialect);
+        let tools = Vec::from_iter(tools.into_iter().map(mapped)).into_par_iter();
+        let tools = tools.map(|(node, editable, absence, observations, dialect)| {
+            for_core(SourceMap::new(node, editable, absence).with_observations(observations), dialect)
+        });
+        let tools = tools.collect();
         let (catalog, refusals) = Catalog::of_program(ProgramCatalog { name, tools, instructions, doubts });
         faults.extend(refusals.into_iter().map(|message| Fault { path: home.clone(), message }));
         catalogs.extend(Some(catalog).filter(|catalog| !catalog.tools().is_empty()));

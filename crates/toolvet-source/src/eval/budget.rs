@@ -36,10 +36,25 @@ impl Evaluator<'_> {
         if self.budget.steps > limits::STEPS_ASIDE {
             return self.within(steps, work);
         }
+        self.within_part(steps, work)
+    }
+
+    /// Does some work on a part of the steps that are left.
+    pub(super) fn within_part<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let before = self.budget.all_steps;
         let result = self.within(steps.min(self.budget.steps), work);
         self.budget.steps = self.budget.steps.saturating_sub(before.saturating_sub(self.budget.all_steps));
         result
+    }
+
+    /// Work that runs out of these steps leaves its caller enough to go on.
+    pub(super) fn within_most<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.within_part(self.budget.steps - self.budget.steps / 4, work)
+    }
+
+    /// For a new stage of the reading, whatever the earlier ones have spent.
+    pub(crate) fn start_budget(&mut self, all_steps: usize) {
+        self.budget = Budget { all_steps, ..Budget::default() };
     }
 
     /// Follows a function's call. One that leads to no tool has steps of its own, so that it cannot use up its caller's,

@@ -26,8 +26,7 @@ impl<'a> Evaluator<'a> {
         let callee_place = scope.place(callee.span);
         let callee = match &callee.kind {
             Form::Member(owner, name) => {
-                let owner = self.eval(owner, scope);
-                if owner.is_null() && callee_place.written().contains("?.") {
+                let owner = self.eval_moved(owner, scope); if owner.is_null() && callee_place.written().contains("?.") {
                     return place.nothing().after(owner);
                 }
                 self.method(owner, name, callee_place)
@@ -44,12 +43,12 @@ impl<'a> Evaluator<'a> {
                 Key::Name(name, span) => {
                     let field = crate::eval::value::Field {
                         key_place: scope.place(*span),
-                        value: self.eval(&item.value, scope),
+                        value: self.eval_moved(&item.value, scope),
                     };
                     call.named.insert(name, field);
                 }
                 Key::SpreadNamed => {
-                    let spread = self.eval(&item.value, scope);
+                    let spread = self.eval_moved(&item.value, scope); self.note_part_taken(spread);
                     call.named.extend(spread.fields());
                     call.openness = call.openness.or(spread.openness());
                 }
@@ -67,8 +66,8 @@ impl<'a> Evaluator<'a> {
 
     /// What `owner.name(…)` calls. A member that it lacks may be a built-in method.
     pub(crate) fn method(&mut self, owner: Value<'a>, name: &'a str, place: Place<'a>) -> Value<'a> {
-        let found =
-            self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
+        self.note_part_taken_at(owner, place);
+let found = self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
         let method = found.unwrap_or_else(|| self.term(Term::Member(owner.something(), name), place));
         method.or_nothing(
             owner.doubt().filter(|_| owner.certainty == Certainty::OrNothing && place.written().contains("?.")),
@@ -88,6 +87,13 @@ impl<'a> Evaluator<'a> {
             .filter_map(|(item, old)| Some((pointed_at(item)?, old)))
             .collect();
         let place = call.place;
+        if let [(target, old)] = targets[..]
+            && self.watch.is_some()
+            && let Some(decoded) = (self.hooks.decoded_into)(self, &call, old)
+        {
+            self.bind(target, decoded, scope, Binding::Assign);
+            return place.value(Kind::Null);
+        }
         if let [(target, old)] = targets[..]
             && let Some(decoded) = self.unmarshalled(&call, old)
         {
@@ -134,7 +140,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn dispatch(&mut self, call: Call<'a>) -> Value<'a> {
+    fn dispatch(&mut self, call: Call<'a>) -> Value<'a> { if let Some(result) = self.watched_call(&call) { return result; }
         match call.callee.kind {
             Kind::Function(closure) => self.invoke_within_limits(closure, &call),
             Kind::Class(class) => self.instantiate(class, &call),
@@ -149,7 +155,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn call_library(&mut self, call: Call<'a>) -> Value<'a> {
         let (result, known) = self.show_call(call);
         known.unwrap_or_else(|| {
-            result.call().inspect(|call| self.call_unseen(call));
+            self.note_library_call(result); result.call().inspect(|call| self.call_unseen(call));
             // A long chain of calls says no more than its first links, unless a schema is being built.
             let is_long =
                 result.steps().nth(LONGEST_CHAIN).is_some() && !result.library().is_some_and(self.hooks.knows_library);
@@ -182,15 +188,16 @@ impl<'a> Evaluator<'a> {
         if !leads_to_tools && self.log.length() == before.1 {
             self.chores.note(closure, result, self.unseen_calls_so_far() - before.0);
         }
-        result.unwrap_or_else(|| {
-            let cause = call.place.because(Reason::Limit);
-            call.arguments().for_each(|argument| self.escape(argument, cause));
-            closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));
-            cause.unknown_at(call.place)
-        })
+        result.unwrap_or_else(|| self.give_up(closure, call))
     }
 
-    fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+    pub(super) fn give_up(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+        let cause = call.place.because(Reason::Limit);
+            call.arguments().for_each(|argument| self.escape(argument, cause));
+            closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));
+            cause.unknown_at(call.place) }
+
+ pub(super) fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
         let function = closure.function;
         // Go's `Handler(f)` only converts its argument.
         if function.body.is_empty() && function.head == function.span && call.place.language() == Language::Go {
@@ -247,7 +254,7 @@ impl<'a> Evaluator<'a> {
                     positional.iter().copied().chain(call.openness.map(|cause| cause.many())).collect(),
                     call.place,
                 );
-                scope.define("arguments", Variable::Set(all));
+                self.note_use(all); scope.define("arguments", Variable::Set(all));
             }
             _ => self.infer_types(closure, call, scope),
         }
@@ -256,10 +263,9 @@ impl<'a> Evaluator<'a> {
         } else {
             closure.this
         } {
-            scope.define(
-                function.receiver.as_deref().unwrap_or(if language == Language::Python { " self" } else { "this" }),
-                Variable::Set(this),
-            );
+            let name = function.receiver.as_deref().unwrap_or(if language == Language::Python { " self" } else { "this" });
+            self.note_held(scope, name, this);
+            scope.define(name, Variable::Set(this));
         }
         let mut positional = positional.into_iter();
         let mut named = call.named.clone();
@@ -307,7 +313,7 @@ impl<'a> Evaluator<'a> {
                 }
                 (None, None, Some(cause)) => unknown(self, cause),
                 (None, None, None) if language == Language::JavaScript => place.nothing(),
-                (None, None, None) => place.unknown(),
+                (None, None, None) => { self.note_missing_argument(name, call); place.unknown() }
             };
             self.bind(&parameter.target, value, scope, Binding::Declare);
         }

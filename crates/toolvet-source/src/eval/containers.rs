@@ -217,6 +217,16 @@ impl<'a> Evaluator<'a> {
             Kind::Text(_) => answer(owner.text().zip(part.text()).map(|(text, part)| text.contains(part))),
             Kind::Null | Kind::Undefined if place.language() == Language::Go => answer(Some(false)),
             Kind::Object(object) if owner.is_record() || owner.is_map() => {
+                if self.is_sure_to_lack(owner, part) {
+                    return place.flag(false);
+                }
+                let watched = part.text().and_then(|key| self.note_key(owner, key, place));
+                if let Some(tested) = watched.or_else(|| owner.field(part.text()?)) {
+                    self.note_presence_test(tested);
+                }
+                if watched.is_some() {
+                    return place.flag(true);
+                }
                 let field = self.key_name(part).map(|key| object.fields.borrow().get(key).map(|field| field.value));
                 match (field, object.openness.get()) {
                     (Some(Some(field)), _) => answer(Some(true)).doubted(field.absence()),

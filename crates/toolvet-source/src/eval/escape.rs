@@ -204,7 +204,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Unseen code may read it or call it, and so all that it holds.
-    pub(crate) fn expose(&mut self, value: Value<'a>) {
+    pub(crate) fn expose(&mut self, value: Value<'a>) { self.note_use(value);
         let mut waiting = vec![value];
         while let Some(value) = waiting.pop() {
             if !value.address().is_some_and(|address| self.exposure.exposed.insert(address)) {

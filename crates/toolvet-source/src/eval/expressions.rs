@@ -11,12 +11,19 @@ use crate::syntax::tree::{Collection, Expr, Form, Item, Items, Key, Operator, Sp
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn eval(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
+        let value = self.eval_moved(expr, scope);
+        self.note_use(value);
+        value
+    }
+
+    /// For a value that is only passed on, which is no use of a symbol that is being watched.
+    pub(super) fn eval_moved(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
         let place = scope.place(expr.span);
         if self.is_unwinding() {
             return place.unknown();
         }
-        self.deeper(|this| Some(this.form(&expr.kind, scope, place)))
-            .unwrap_or_else(|| place.unknown_for(Reason::Limit))
+        let value = self.deeper(|this| Some(this.form(&expr.kind, scope, place)));
+        self.watched_value(expr, scope, value.unwrap_or_else(|| place.unknown_for(Reason::Limit)))
     }
 
     pub(super) fn eval_all(&mut self, exprs: &'a [Expr], scope: &'a Scope<'a>) -> Vec<Value<'a>> {
@@ -41,17 +48,28 @@ impl<'a> Evaluator<'a> {
             Form::List(items) => self.list_literal(items, scope, place),
             Form::Object(class, items) => self.literal(class.as_deref(), items, scope, place),
             Form::Member(owner, name) => {
-                let owner = self.eval(owner, scope);
-                self.member(owner, name, place)
+                let owner = self.eval_moved(owner, scope); self.member(owner, name, place)
             }
             Form::Index(owner, keys) => {
-                let owner = self.eval(owner, scope);
-                let keys = self.eval_all(keys, scope);
+                let owner = self.eval_moved(owner, scope); let keys = self.eval_all(keys, scope);
                 self.index(owner, keys, place)
             }
             Form::Call(callee, arguments) => self.eval_call(callee, arguments, scope, place),
             Form::Binary(operator @ (Operator::Or | Operator::And | Operator::IfNull), left, right) => {
                 self.short_circuit(*operator, left, right, scope)
+            }
+            Form::Binary(operator @ (Operator::Equal | Operator::LooselyEqual | Operator::Same), left, right) => {
+                let [left, right] = [left, right].map(|side| self.eval_tested(side, scope));
+                let has_null = left.is_null() || right.is_null();
+                [left, right].into_iter().filter(|side| !has_null && !side.is_opaque()).for_each(|side| self.note_use(side));
+                self.binary(*operator, left, right, place)
+            }
+            Form::Binary(Operator::In, part, owner) => {
+                let (part, owner) = (self.eval(part, scope), self.eval_tested(owner, scope));
+                if !owner.is_record() || part.sure_text().is_none() {
+                    self.note_use(owner);
+                }
+                self.binary(Operator::In, part, owner, place)
             }
             Form::Binary(operator, left, right) => {
                 let left = self.eval(left, scope);
@@ -59,11 +77,11 @@ impl<'a> Evaluator<'a> {
                 self.binary(*operator, left, right, place)
             }
             Form::Not(operand) => {
-                let operand = self.eval(operand, scope);
+                let operand = self.eval_tested(operand, scope);
                 self.truth(operand).negated().value(place)
             }
             Form::Choice(parts) => {
-                let test = self.eval(&parts[0], scope);
+                let test = self.eval_tested(&parts[0], scope);
                 self.choose(test, |this| this.eval(&parts[1], scope), |this| this.eval(&parts[2], scope))
             }
             Form::Function(function) => self.closure(function, scope, place),
@@ -83,7 +101,12 @@ impl<'a> Evaluator<'a> {
                 place.flag(true)
             }
             Form::Special(operation, operands) => {
-                let operands = self.eval_all(operands, scope);
+                let passes_on = {
+                    use Special::*;
+                    matches!(operation, TypeOf | AddressOf | Dereference | LookUp | Assertion | Results)
+                };
+                let operand = |operand| if passes_on { self.eval_tested(operand, scope) } else { self.eval(operand, scope) };
+                let operands: Vec<_> = operands.iter().map(operand).collect();
                 self.special(*operation, &operands, place).unwrap_or_else(|| self.opaque(&operands, place))
             }
         }
@@ -148,7 +171,11 @@ impl<'a> Evaluator<'a> {
         let (values, disorder) = self.positional(&items.list, scope);
         match items.collection {
             Collection::Set => self.set_of(values, place),
-            collection => self.collection(List { disorder: disorder.into(), ..List::of(values, collection) }, place),
+            collection => {
+                let list = self.collection(List { disorder: disorder.into(), ..List::of(values, collection) }, place);
+                (self.hooks.on_made)(self, list);
+                list
+            }
         }
     }
 
@@ -162,9 +189,7 @@ impl<'a> Evaluator<'a> {
         let mut disorder = None;
         for item in items {
             match item.key {
-                Key::None => values.push(self.eval(&item.value, scope)),
-                Key::Spread => {
-                    let spread = self.eval(&item.value, scope);
+                Key::None => values.push(self.eval_moved(&item.value, scope)), Key::Spread => { let spread = self.eval_moved(&item.value, scope);
                     disorder = disorder.or(spread.disorder());
                     values.extend(self.visits(spread, Visits::Items));
                 }
@@ -178,8 +203,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn add_entry(&mut self, object: Value<'a>, item: &'a Item, scope: &'a Scope<'a>) {
         match &item.key {
             Key::Name(name, span) => {
-                let value = self.eval(&item.value, scope);
-                let value = self.as_assigned(value);
+                let value = self.eval_moved(&item.value, scope); let value = self.as_assigned(value);
                 self.set_field(object, name, Field { key_place: scope.place(*span), value });
             }
             Key::Computed(key) => {
@@ -187,8 +211,7 @@ impl<'a> Evaluator<'a> {
                 self.set_item(object, key, value);
             }
             Key::Spread | Key::SpreadNamed => {
-                let spread = self.eval(&item.value, scope);
-                self.update(object, spread);
+                let spread = self.eval_moved(&item.value, scope); self.note_part_taken(spread); self.update(object, spread);
             }
             Key::None => {
                 let value = self.eval(&item.value, scope);
@@ -260,18 +283,20 @@ impl<'a> Evaluator<'a> {
         right: &'a Expr,
         scope: &'a Scope<'a>,
     ) -> Value<'a> {
-        let left = self.eval(left, scope);
-        let truth = match operator {
+        let left = self.eval_tested(left, scope); let truth = match operator {
             Operator::IfNull => self.is_nullish(left),
             Operator::Or => self.truth(left).negated(),
             _ => self.truth(left),
         };
         let cause = match truth.sure() {
-            Some(true) => return self.eval(right, scope),
+            Some(true) => return self.eval_moved(right, scope),
             Some(false) => return left,
             None => truth.cause,
         };
-        let Some(right) = self.perhaps(cause, |this| this.eval(right, scope)) else { return left.something() };
+        let Some(right) = self.perhaps(cause, |this| this.eval_tested(right, scope)) else { return left.something() };
+        if operator != Operator::And {
+            self.note_fallback(left, right);
+        }
         let is_test = scope.language() == Language::Go || matches!(right.kind, Kind::Bool(_));
         match (operator, self.truth(right).sure(), truth.likely) {
             // `x && false` is false, and `x || true` true, whatever `x` is.

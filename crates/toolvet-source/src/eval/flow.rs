@@ -1,6 +1,7 @@
 //! Control flow: how a block is left, and the statements that choose a way.
 
 use crate::eval::Evaluator;
+use crate::eval::branches::Unwinding;
 use crate::eval::doubt::{Cause, Reason};
 use crate::eval::scope::{Scope, ScopeKind};
 use crate::eval::value::Value;
@@ -120,8 +121,7 @@ impl<'a> Evaluator<'a> {
         rest: &mut &'a [Statement],
         scope: &'a Scope<'a>,
     ) -> Flow<'a> {
-        let test = self.eval(test, scope);
-        let other_way = |this: &mut Self, has_left: bool| {
+        let name_tests = self.name_tests(); let test = self.eval_tested(test, scope); self.note_choice(name_tests, test, then); let other_way = |this: &mut Self, has_left: bool| {
             let flow = this.block(otherwise, scope);
             let takes_rest = has_left && flow.goes_on && flow.exits.is_empty();
             if takes_rest { this.run(std::mem::take(rest), scope) } else { flow }
@@ -136,8 +136,11 @@ impl<'a> Evaluator<'a> {
     fn match_from(&mut self, first: usize, cases: &'a [Case], scope: &'a Scope<'a>) -> Flow<'a> {
         for (index, case) in cases.iter().enumerate().skip(first) {
             let Some(test) = &case.test else { continue };
-            let test = self.eval(test, scope);
+            let name_tests = self.name_tests();
+            let test = self.eval_tested(test, scope);
             if self.truth(test).sure() != Some(false) {
+                let body = cases[index..].iter().map(|case| &case.body[..]).find(|body| !body.is_empty());
+                self.note_choice(name_tests, test, body.unwrap_or_default());
                 let later = |this: &mut Self, _| {
                     this.deeper(|this| Some(this.match_from(index + 1, cases, scope))).unwrap_or(Flow::STOP)
                 };
@@ -186,12 +189,12 @@ impl<'a> Evaluator<'a> {
             let later = flow.goes_on.then(|| this.unless(flow.doubt(), |this| this.block(&attempt.otherwise, scope)));
             flow.then(later.flatten().unwrap_or(Flow::STOP))
         });
-        if body.unwinding.is_some() {
+        if matches!(body.unwinding, Some(Unwinding::Throw)) {
             // What it did before it threw stays done.
             self.commit(body.changes);
             return self.handlers(&attempt.handlers, cause, scope);
         }
-        if !may_fail || self.only_tries_another_import(attempt, scope) {
+        if !may_fail || body.unwinding.is_some() || self.only_tries_another_import(attempt, scope) {
             return self.settle_on(body);
         }
         let failed = self.attempt(cause, |this| {

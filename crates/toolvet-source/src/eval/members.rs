@@ -9,12 +9,16 @@ use crate::syntax::tree::FunctionRole;
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn member(&mut self, owner: Value<'a>, name: &'a str, place: Place<'a>) -> Value<'a> {
+        self.note_part_taken_at(owner, place);
+        if let Some(stray) = self.note_key(owner, name, place) {
+            return stray;
+        }
         let absent = || if place.language() == Language::Python { place.unknown() } else { place.nothing() };
         let found =
             self.find_member(owner.something(), name, place).unwrap_or_else(|| absent().after(owner.something()));
         // With `a?.b`, nothing stays nothing. Without it, the program would have failed.
         let is_optional = owner.certainty == Certainty::OrNothing && place.written().contains("?.");
-        found.or_nothing(owner.doubt().filter(|_| is_optional))
+        self.as_state_of(owner, found).or_nothing(owner.doubt().filter(|_| is_optional))
     }
 
     /// `None` where it is sure to have no such member.
@@ -115,6 +119,11 @@ impl<'a> Evaluator<'a> {
         let key = keys.first().copied().unwrap_or(place.unknown());
         let language = place.language();
         let name = self.key_name(key);
+        self.note_part_taken_at(owner, place);
+        if self.is_sure_to_lack(owner, key) {
+            self.throw_if(language == Language::Python);
+            return place.nothing();
+        }
         let found = match (owner.kind, name) {
             (Kind::List(_) | Kind::Text(_), _)
                 if let Some(position) = key.number().or(key.text().and_then(|text| text.parse().ok())) =>
@@ -157,6 +166,9 @@ impl<'a> Evaluator<'a> {
     /// What a dict or a map has under a key.
     fn entry(&mut self, table: Value<'a>, key: &str, place: Place<'a>) -> Value<'a> {
         let is_python = place.language() == Language::Python;
+        if let Some(stray) = self.note_key(table, key, place) {
+            return stray;
+        }
         let found = table.something().field(key);
         self.branches.hazards += usize::from(is_python && found.is_none_or(|found| !found.is_sure()));
         match (found, table.openness()) {
@@ -170,8 +182,11 @@ impl<'a> Evaluator<'a> {
             }
             (Some(found), _) => found,
             (None, Some(cause)) => cause.unknown_at(place),
-            (None, None) if is_python => place.unknown(),
-            (None, None) => place.nothing(),
+            (None, None) if is_python => {
+                self.throw_if(self.is_absent_argument(place.nothing()));
+                place.unknown()
+            }
+            (None, None) => self.as_state_of(table, place.nothing()),
         }
     }
 

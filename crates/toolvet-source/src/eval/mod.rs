@@ -34,6 +34,7 @@ mod statements;
 pub(crate) mod term;
 pub(crate) mod texts;
 pub(crate) mod value;
+pub(crate) mod watch;
 
 use std::cell::RefCell;
 
@@ -49,6 +50,7 @@ use crate::eval::modules::Modules;
 use crate::eval::recursion::Frame;
 use crate::eval::term::Term;
 use crate::eval::value::{Field, Fields, Heap, Kind, List, Object, Place, Text, Value};
+use crate::eval::watch::{LongFunctions, MentionIndex, Watch};
 use crate::project::Project;
 use crate::served::Log;
 use crate::syntax::tree::Collection;
@@ -69,6 +71,10 @@ pub(crate) struct Evaluator<'a> {
     budget: Budget,
     chores: Chores,
     stack: Vec<Frame<'a>>,
+    /// Set while a call with symbols for arguments is followed.
+    pub(crate) watch: Option<Watch<'a>>,
+    mentions: MentionIndex<'a>,
+    long_functions: LongFunctions,
 }
 
 /// Why there may be more tools.
@@ -93,7 +99,7 @@ impl<'a> Evaluator<'a> {
             exploration: Exploration::default(),
             budget: Budget::default(),
             chores: Chores::default(),
-            stack: Vec::new(),
+            stack: Vec::new(), watch: None, mentions: MentionIndex::default(), long_functions: LongFunctions::default(),
         }
     }
 

@@ -255,9 +255,9 @@ impl<'a> Evaluator<'a> {
         self.modules.loaded.insert(path.into(), module);
         self.modules.imports.extend(package.map(|to| Import { from: module, to, branch: None }));
         if let Some(exports) = exports {
-            let outer = (self.modules.running.replace(module), std::mem::take(&mut self.stack));
+            let outer = (self.modules.running.replace(module), std::mem::take(&mut self.stack), self.watch.take());
             self.apart_from_calls(|this| this.for_good(|this| this.run_module(&scopes, exports)));
-            (self.modules.running, self.stack) = outer;
+            (self.modules.running, self.stack, self.watch) = outer;
         }
         module.is_loading.set(false);
         module

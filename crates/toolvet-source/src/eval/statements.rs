@@ -17,12 +17,9 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
     ) -> Flow<'a> {
         match statement {
-            Statement::Expr(expr) => _ = self.eval(expr, scope),
+            Statement::Expr(expr) => _ = self.eval_moved(expr, scope),
             Statement::Declare { target, value: Some(value), .. } => {
-                let value = self.eval(value, scope);
-                self.bind(target, value, scope, Binding::Declare);
-            }
-            Statement::Declare { target, .. } if scope.language() == Language::JavaScript => {
+                let value = self.eval_moved(value, scope); self.bind(target, value, scope, Binding::Declare); } Statement::Declare { target, .. } if scope.language() == Language::JavaScript => {
                 self.bind(target, scope.place(target.span).nothing(), scope, Binding::Declare);
             }
             Statement::Declare { .. } | Statement::Export(..) => {}
@@ -55,7 +52,14 @@ impl<'a> Evaluator<'a> {
                     .block(statements, scope)
                     .landing(|exit| matches!(exit, Exit::Break(Some(own)) if **own == **label));
             }
-            Statement::Return(expr) => return Flow::exit(Exit::Return(self.eval(expr, scope))),
+            Statement::Return(expr) => {
+                let result = self.eval_moved(expr, scope);
+                if self.watch.is_none() || !(self.hooks.is_refusal)(result) {
+                    return Flow::exit(Exit::Return(result));
+                }
+                self.note_use(result); self.note_failure(scope.place(expr.span));
+                self.branches.unwinding.get_or_insert(Unwinding::Failure(result));
+            }
             Statement::Fail(expr) => {
                 let results = self.eval(expr, scope);
                 let error = results.items().and_then(|mut all| all.pop()).unwrap_or(results);
@@ -65,7 +69,7 @@ impl<'a> Evaluator<'a> {
                 self.branches.unwinding.get_or_insert(Unwinding::Failure(results));
             }
             Statement::Throw(error) => {
-                self.eval(error, scope);
+                self.eval(error, scope); self.note_failure(scope.place(error.span));
                 self.throw();
             }
             Statement::Continue(label) => return Flow::exit(Exit::Continue(label.as_deref())),

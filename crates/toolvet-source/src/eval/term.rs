@@ -13,6 +13,8 @@ pub(crate) enum Term<'a> {
     Global(&'a str),
     /// A parameter of a function that nothing was seen to call.
     Parameter(&'a str),
+    /// A symbol that is being watched, by its index.
+    Argument(usize),
     Member(Value<'a>, &'a str),
     Index(Value<'a>, Vec<Value<'a>>),
     Call(Call<'a>),

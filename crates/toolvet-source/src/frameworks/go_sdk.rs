@@ -1,5 +1,6 @@
 //! The official MCP SDK for Go. mcp-go's tools are such structs too, and so may a project's own be.
 
+use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
@@ -117,6 +118,7 @@ fn with_inferred_schemas<'a>(
     let written = if let Some(Term::Index(_, types)) = call.callee.term() { &types[..] } else { &[] };
     let input = written.first().copied().or_else(|| evaluator.parameter_type(handler, 2));
     let output = written.get(1).copied().or_else(|| evaluator.result_types(handler).get(1).copied());
+    definition.handler = Handler::new(handler, Calling::GoInput { fills_defaults: true });
     if tool.option("InputSchema").is_none() {
         definition.input_schema =
             Some(go::of_root_type(evaluator, input.unwrap_or(handler.unknown_at(handler.place)), Inferrer::Google));

@@ -1,5 +1,6 @@
 //! The servers of mcp-go.
 
+use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
@@ -27,12 +28,12 @@ pub(super) const LIBRARY: &str = "github.com/mark3labs/mcp-go";
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let place = call.place;
     match (call.name(), &call.positional[..]) {
-        ("AddTool", &[tool, _])
+        ("AddTool", &[tool, handler])
             if tool.is_from(LIBRARY)
                 || call.receiver().is_some_and(|server| server.library().is_some())
                 || tool.library().is_some() =>
         {
-            add(evaluator, call.receiver()?, tool, result);
+            add(evaluator, call.receiver()?, tool, Some(handler), result);
         }
         ("AddTools" | "SetTools", all) if result.is_from(LIBRARY) || all.iter().any(|tool| tool.is_from(LIBRARY)) => {
             let server = call.receiver()?;
@@ -41,7 +42,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             }
             for &pair in all {
                 evaluator.for_item(pair, |evaluator, pair| {
-                    add(evaluator, server, pair.option("Tool").unwrap_or(pair), result)
+                    add(evaluator, server, pair.option("Tool").unwrap_or(pair), pair.get("Handler"), result)
                 });
             }
         }
@@ -79,9 +80,20 @@ fn make_server<'a>(evaluator: &mut Evaluator<'a>, options: &[Value<'a>], server:
     }
 }
 
-fn add<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, tool: Value<'a>, result: Value<'a>) {
+fn add<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, tool: Value<'a>, handler: Option<Value<'a>>, result: Value<'a>) {
     let host = evaluator.host_or_unknown(server, Protocol::Mcp, LIBRARY);
-    evaluator.add_value(host, tool, read, result);
+    match evaluator.definition_of(tool, read) {
+        Some(definition) => evaluator.add_tool(host, ToolDefinition { handler: handler.and_then(handler_of), ..definition }, result),
+        None => evaluator.note_unknown_tool(host, tool, result.place),
+    }
+}
+
+fn handler_of(given: Value<'_>) -> Option<Handler<'_>> {
+    match given.call().map(|call| (call.name(), call.nth(0))) {
+        Some(("NewTypedToolHandler" | "NewStructuredToolHandler", inner)) => Handler::new(inner?, Calling::GoInput { fills_defaults: false }),
+        Some(("ToolHandlerFunc", inner)) => Handler::new(inner?, Calling::GoRequest),
+        _ => Handler::new(given, Calling::GoRequest),
+    }
 }
 
 /// mcp-go writes `properties` and `required` even where they are empty.

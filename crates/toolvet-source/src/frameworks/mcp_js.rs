@@ -1,5 +1,6 @@
 //! The MCP SDK for TypeScript, and FastMCP's `addTool`.
 
+use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
@@ -95,6 +96,10 @@ fn call_method<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, call: &Call
             }
             evaluator.set_lister(host, *handler, plain::read_listed);
         }
+        ("setRequestHandler", [request, handler, ..]) if request.last_name() == "CallToolRequestSchema" || request.text() == Some("tools/call") => {
+            let host = evaluator.host_or_unknown(server, Protocol::Mcp, SDK);
+            evaluator.log.hosts[host].dispatcher = Handler::new(*handler, Calling::Request);
+        }
         ("connect" | "start", _) => evaluator.serve(host?, place),
         _ => return None,
     }
@@ -145,10 +150,25 @@ fn registered<'a>(
         .is_some_and(|schema| zod::is_zod(schema) && zod::shapes::shape_of(evaluator, schema).is_none());
     let is_dropped = is_no_object && call.callee.is_from("@modelcontextprotocol/sdk");
     tool.input_schema = tool.input_schema.map(|schema| schema.sure_if(!is_dropped));
+    if let Some(schema) = options.get("inputSchema") {
+        finish(&mut tool, schema, call);
+    }
     // A comment that turns a rule off stands above the call.
     ToolDefinition {
         site: if call.place.holds(options.place) || options.object().is_none() { call.place } else { tool.site },
         ..tool
+    }
+}
+
+/// For a tool that is given a schema. One with none has a handler that takes no arguments.
+fn finish<'a>(tool: &mut ToolDefinition<'a>, schema: Value<'a>, call: &Call<'a>) {
+    const NOT_ZOD: &str = "this is JSON Schema where the SDK wants zod, so it serves no parameters or throws at start; \
+                           write the parameters in zod, as in `{ city: z.string() }`";
+    let is_json_schema = schema.get("type").and_then(Value::sure_text) == Some("object") && schema.is_sure();
+    if is_json_schema && call.callee.is_from("@modelcontextprotocol/sdk") {
+        tool.input_schema = tool.input_schema.take().map(|schema| schema.refused(NOT_ZOD));
+    } else {
+        tool.handler = call.positional.last().and_then(|&handler| plain::handler_of(schema, handler));
     }
 }
 
@@ -166,7 +186,7 @@ fn by_position<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Too
         } else if are_hints || tool.input_schema.is_some() {
             tool.annotations = Some(evaluator.data(argument));
         } else {
-            tool.input_schema = Some(zod::of_input(evaluator, argument, Conversion::INPUT));
+            tool.input_schema = Some(zod::of_input(evaluator, argument, Conversion::INPUT)); finish(&mut tool, argument, call);
         }
     }
     // One unknown argument may be the description or the shape, and a spread may be all of them.

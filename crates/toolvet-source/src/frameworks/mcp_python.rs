@@ -1,5 +1,6 @@
 //! The servers of the MCP SDK for Python, and of FastMCP.
 
+use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
@@ -37,7 +38,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
 };
 
 /// The methods that add to a server, even to one that is not known.
-const METHODS: [&str; 5] = ["add_tool", "import_server", "list_tools", "mount", "tool"];
+const METHODS: [&str; 6] = ["add_tool", "call_tool", "import_server", "list_tools", "mount", "tool"];
 pub(super) const SDK: &str = "mcp";
 pub(super) const FASTMCP: &str = "fastmcp";
 
@@ -123,6 +124,7 @@ fn make_server<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, server: Va
     if let Some(handler) = call.named("on_list_tools") {
         evaluator.set_lister(host, handler, plain::read_listed);
     }
+    evaluator.log.hosts[host].dispatcher = call.named("on_call_tool").and_then(|handler| Handler::new(handler, Calling::ContextAndParams));
     if let Some(tags) = call.named("include_tags") {
         evaluator.change(host, Change::Hide(Selector { doubt: tags.doubt(), ..Selector::default() }), place);
         evaluator.change(host, Change::Show(Selector::tagged(tags)), place);
@@ -165,6 +167,11 @@ fn call_method<'a>(
                 evaluator.change(host, Change::Filter(place.because(Reason::Filtered)), place);
             }
             evaluator.set_lister(host, call.nth(0)?, plain::read_listed);
+            return call.nth(0);
+        }
+        "call_tool" if call.callee.call().is_some() => {
+            let host = host(evaluator);
+            evaluator.log.hosts[host].dispatcher = Handler::new(call.nth(0)?, Calling::NameAndArguments);
             return call.nth(0);
         }
         // This gives the server's own objects, which the program may go on to change.

@@ -33,7 +33,7 @@ use crate::syntax::Language;
 
 /// Looks at a call into a library, with the term for its result. It gives the result if it knows the call.
 type OnCall = for<'a> fn(&mut Evaluator<'a>, &'a Call<'a>, Value<'a>) -> Option<Value<'a>>;
-/// Looks at a new object or class.
+/// Looks at a new object, list or class.
 type OnMade = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Option<()>;
 
 struct Framework {
@@ -94,7 +94,10 @@ pub(crate) static HOOKS: Hooks = Hooks {
     },
     on_copy: |evaluator, original, copy| evaluator.log.follow_copy(original, copy),
     on_escape: tampering::on_escape,
-    on_task_end: |evaluator| evaluator.ask_listers(),
+    on_watched_call: crate::handlers::libraries::on_call,
+ is_refusal: crate::handlers::results::is_refusal,
+ decoded_into: crate::handlers::libraries::decoded_into,
+ on_task_end: |evaluator| evaluator.ask_listers(),
     is_instance: converters::is_zod_instance,
     knows_library: |module| {
         FRAMEWORKS.iter().flat_map(|framework| framework.libraries).any(|library| is_within(module, library))

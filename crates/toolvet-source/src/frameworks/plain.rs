@@ -1,5 +1,6 @@
 //! Tools that are written out as data: in MCP's form, or in a provider's.
 
+use crate::handlers::{Calling, Handler};
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::term::Term;
@@ -26,9 +27,17 @@ pub(super) const FRAMEWORK: Framework = Framework {
     ..Framework::USUAL
 };
 
+const NOT_CONVERTED: &str = "a zod schema is listed as it is, so clients get zod's own fields and no JSON Schema; \
+                             convert it, as with `z.toJSONSchema(schema)`";
+
 const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
 
 fn on_made<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
+    if object.list().is_some() { note_copies(evaluator, object); }
+ let is_a_hint = |(key, _): &(&str, _)| key.ends_with("Hint");
+    if object.get("annotations").is_some_and(|hints| hints.is_sure() && hints.fields().iter().any(is_a_hint)) {
+        evaluator.log.hinted.push(object);
+    }
     // A schema of tools has the same keys.
     let name = object.get("name").filter(|name| !zod::is_zod(*name) && !name.is_record())?;
     let key = schema_key(object)?;
@@ -42,6 +51,18 @@ fn on_made<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
         _ => is_schema || name.text().is_some() || matches!(name.term(), Some(Term::Parameter(_))),
     };
     is_tool.then(|| evaluator.note_candidate(object, read, false))
+}
+
+/// Whatever lets one of two equal entries of a list through lets the other through too.
+fn note_copies<'a>(evaluator: &mut Evaluator<'a>, list: Value<'a>) {
+    let mut met = foldhash::HashSet::default();
+    for entry in list.exact_items().unwrap_or_default().into_iter().filter(|&item| schema_key(item).is_some()) {
+        let Some(name) = entry.get("name") else { continue };
+        let texts = name.sure_text().zip(entry.get("description").and_then(Value::sure_text));
+        if texts.is_some_and(|texts| !met.insert(texts)) {
+            evaluator.log.copied_names.insert(name.place.id());
+        }
+    }
 }
 
 fn schema_key(object: Value<'_>) -> Option<&'static str> {
@@ -65,7 +86,15 @@ fn read<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<ToolDefi
 pub(super) fn read_listed<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<ToolDefinition<'a>> {
     let name = object.object().and(object.option("name"))?;
     let key = if object.get("input_schema").is_some() { "input_schema" } else { "inputSchema" };
-    Some(definition(evaluator, object, name, key, Conversion::INPUT))
+    let mut tool = definition(evaluator, object, name, key, Conversion::INPUT);
+    if object.get(key).is_some_and(|schema| schema.is_sure() && schema.call().is_some_and(|call| call.name() != "toJSONSchema") && zod::is_zod(schema)) {
+        tool.input_schema = tool.input_schema.map(|schema| schema.refused(NOT_CONVERTED));
+    }
+    Some(ToolDefinition { handler: None, ..tool }) }
+
+/// A JavaScript handler that is given what this schema makes of the arguments. That may have other keys than they do.
+pub(super) fn handler_of<'a>(schema: Value<'a>, function: Value<'a>) -> Option<Handler<'a>> {
+    Handler::new(function, Calling::Object).filter(|_| !crate::handlers::libraries::may_reshape(schema))
 }
 
 /// An MCP tool from an object of options, which has its schema under `schema_key`.
@@ -100,7 +129,6 @@ pub(super) fn definition<'a>(
         output_schema,
         annotations,
         meta,
-        slots,
-        ..ToolDefinition::new(options.place, Protocol::Mcp, name)
+        slots, handler: options.get(schema_key).zip(options.get("execute")).and_then(|(schema, function)| handler_of(schema, function)), ..ToolDefinition::new(options.place, Protocol::Mcp, name)
     }
 }

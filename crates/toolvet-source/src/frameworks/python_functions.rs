@@ -1,5 +1,6 @@
 //! What the Python frameworks share: a function becomes a tool, by a decorator or by a call.
 
+use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Certainty;
 use crate::eval::term::Call;
@@ -84,7 +85,7 @@ impl<'a> Applied<'a> {
         let schema = schema.doubted(excluded.filter(|names| names.exact_items().is_none()).map(Value::why));
         ToolDefinition {
             description,
-            input_schema: Some(schema),
+            input_schema: Some(schema), handler: Handler::new(self.function, Calling::Keywords),
             ..ToolDefinition::new(self.options.place, Protocol::Function, name)
         }
     }

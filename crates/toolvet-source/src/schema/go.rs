@@ -65,6 +65,11 @@ impl<'a> Tags<'a> {
     }
 }
 
+/// The key that a struct's field has in JSON.
+pub(crate) fn json_key<'a>(evaluator: &mut Evaluator<'a>, attribute: Attribute<'a>) -> String {
+    Tags::of(evaluator, attribute).json(attribute.name).0
+}
+
 /// A struct as JSON. A library's struct, such as `jsonschema.Schema{…}`, has each key in lower camel case.
 pub(super) fn of_struct_value<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<Node> {
     let object = value.object()?;
@@ -188,7 +193,7 @@ impl<'a> Types<'_, 'a> {
         let described_apart = tags.words(self.evaluator, tags.get("jsonschema_description"));
         match self.inferrer {
             Inferrer::Google if has_keywords => {
-                (schema.refused("its `jsonschema` tag starts with `WORD=`, which jsonschema-go refuses"), is_required)
+                (schema.refused("its `jsonschema` tag starts with `WORD=`, which jsonschema-go refuses; write only the description"), is_required)
             }
             Inferrer::Google => (schema.with("description", tags.words(self.evaluator, tag)), is_required),
             Inferrer::McpGo if !has_keywords && tag.as_deref() != Some("required") => {

@@ -7,6 +7,7 @@ pub(crate) mod pydantic;
 pub(crate) mod signature;
 pub(crate) mod zod;
 
+use crate::eval::term::Term;
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::doubt::{Cause, Certainty, Reason};
@@ -118,6 +119,9 @@ impl<'a> Evaluator<'a> {
             // JSON has no `undefined`, so such a key is left out.
             if !matches!(field.value.kind, Kind::Undefined) || field.value.certainty != Certainty::Sure {
                 let child = self.data(field.value);
+                if let Some(why) = json_word_in_python(field.value) {
+                    node = node.refused(why);
+                }
                 node.set(key.trim_start_matches('\0'), child.at_key(field.key_place));
             }
         }
@@ -125,6 +129,13 @@ impl<'a> Evaluator<'a> {
         let node = node.with(MORE, object.openness.get().map(|cause| Node::unknown_for(cause, record.place)));
         with_open_ends_settled(node).with_slot(Brackets::of_object(record).map(Slot::Literal))
     }
+}
+
+/// Why a name such as `false` fails, where it stands in Python.
+fn json_word_in_python(value: Value<'_>) -> Option<String> {
+    let Some(Term::Global(written)) = value.term().filter(|_| value.place.language() == Language::Python) else { return None };
+    let (_, meant) = [("true", "True"), ("false", "False"), ("null", "None")].into_iter().find(|(json, _)| json == written)?;
+    Some(format!("Python has no `{written}`, and raises an error here; write `{meant}`"))
 }
 
 /// A schema with unknown keywords is unknown, and one with unknown properties may require any of them.

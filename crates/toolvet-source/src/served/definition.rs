@@ -3,6 +3,7 @@
 use crate::edit::Slot;
 use crate::eval::doubt::Cause;
 use crate::eval::value::{Place, Value};
+use crate::handlers::Handler;
 use crate::node::Node;
 use crate::served::selector::Words;
 
@@ -36,6 +37,9 @@ pub(crate) struct ToolDefinition<'a> {
     pub(crate) absence: Option<Cause<'a>>,
     /// Where a part that it lacks can be added.
     pub(crate) slots: Vec<Slot>,
+ /// The id of the provider that it is sent to, as a target.
+ pub(crate) provider: Option<&'static str>,
+ pub(crate) handler: Option<Handler<'a>>,
 }
 
 impl<'a> ToolDefinition<'a> {
@@ -55,7 +59,7 @@ impl<'a> ToolDefinition<'a> {
             tags: Words::default(),
             version: None,
             absence: None,
-            slots: Vec::new(),
+            slots: Vec::new(), handler: None, provider: None,
         }
     }
 

@@ -17,6 +17,7 @@ use crate::eval::doubt::{Cause, Reason};
 use crate::eval::modules::Module;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Place, PlaceId, Value};
+use crate::handlers::Handler;
 use crate::node::Node;
 
 /// An index into `Log::hosts`.
@@ -50,6 +51,8 @@ pub(crate) struct Host<'a> {
     born: usize,
     module: Option<&'a Module<'a>>,
     lister: Option<Lister<'a>>,
+ /// The function that answers calls of the tools which the lister gives.
+ pub(crate) dispatcher: Option<Handler<'a>>,
 }
 
 /// A handler that answers with the list of tools.
@@ -108,6 +111,10 @@ pub(crate) struct Log<'a> {
     pub(crate) events: Vec<Event<'a>>,
     pub(crate) candidates: Vec<Candidate<'a>>,
     pub(crate) recipes: Vec<Recipe<'a>>,
+ /// The objects that have hints under `annotations`.
+ pub(crate) hinted: Vec<Value<'a>>,
+ /// Where the name stands of each entry that repeats an earlier one of its list.
+ pub(crate) copied_names: HashSet<PlaceId>,
     /// By the address of the value that stands for each.
     host_ids: HashMap<usize, HostId>,
     /// By the address of the value that each is.
@@ -186,8 +193,7 @@ impl<'a> Evaluator<'a> {
             instructions: None,
             born,
             module,
-            lister: None,
-        });
+            lister: None, dispatcher: None, });
         self.log.host_ids.extend(value.address().filter(|_| kind == HostKind::Made).map(|address| (address, id)));
         self.note_met(value.place, None, true);
         id

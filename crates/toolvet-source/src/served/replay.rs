@@ -98,6 +98,8 @@ impl<'a> Replay<'_, 'a> {
             match (&event.change, runs) {
                 (Change::Add(definition) | Change::List(definition), _) => {
                     let is_unreached = evaluator.log.hosts[id].kind == HostKind::Unknown && self.is_unreached(event);
+                    let dispatcher = evaluator.log.hosts[id].dispatcher.filter(|_| matches!(event.change, Change::List(_)));
+                    let definition = ToolDefinition { handler: definition.handler.or(dispatcher), ..(**definition).clone() };
                     listing.add(definition, index, runs, is_unreached);
                 }
                 (Change::Mount { child, .. }, Match::No) if depth < MOST_MOUNTS => {
@@ -176,8 +178,8 @@ impl<'a> Served<'a> {
 }
 
 impl<'a> Listing<'a> {
-    fn add(&mut self, definition: &ToolDefinition<'a>, added: usize, runs: Match<'a>, is_unreached: bool) {
-        match (Served::new(definition.clone()), runs) {
+    fn add(&mut self, definition: ToolDefinition<'a>, added: usize, runs: Match<'a>, is_unreached: bool) {
+        match (Served::new(definition), runs) {
             (Ok(tool), Match::No) => self.unreached.push(tool),
             (Ok(tool), _) => {
                 self.tools.push(Served { absence: doubt_of(runs).or(tool.absence), added, is_unreached, ..tool })
@@ -198,7 +200,9 @@ impl<'a> Listing<'a> {
     fn update(&mut self, added: usize, newer: &ToolDefinition<'a>, runs: Match<'a>) {
         let Some(tool) = self.tools.iter_mut().rfind(|tool| tool.added == added) else { return };
         let doubt = doubt_of(runs);
-        for ((_, own), (_, new)) in tool.definition.parts().into_iter().zip(newer.clone().parts()) {
+ // The update may give it another handler.
+ tool.definition.handler = None;
+ for ((_, own), (_, new)) in tool.definition.parts().into_iter().zip(newer.clone().parts()) {
             *own = new.take().map(|new| new.doubted(doubt)).or(own.take());
         }
         if !newer.name.is_null() {

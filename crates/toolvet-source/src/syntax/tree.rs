@@ -388,13 +388,16 @@ impl Statement {
         Self::Declare { target, annotation: None, value: Some(value) }
     }
 
+    /// From the first expression of a block to its last.
+    pub(crate) fn span_of(block: &[Self]) -> Option<Span> {
+        let first = block.iter().find_map(Self::span)?;
+        let last = block.split_first().and_then(|(_, later)| later.iter().rev().find_map(Self::span));
+        Some(Span { end: last.map_or(first.end, |last| last.end.max(first.end)), ..first })
+    }
+
     /// From its first expression to its last. `None` if it has none.
     pub(crate) fn span(&self) -> Option<Span> {
-        let of_block = |block: &[Self]| {
-            let first = block.iter().find_map(Self::span)?;
-            let last = block.split_first().and_then(|(_, later)| later.iter().rev().find_map(Self::span));
-            Some(Span { end: last.map_or(first.end, |last| last.end.max(first.end)), ..first })
-        };
+        let of_block = Self::span_of;
         let from = |first: Span, last: Option<Span>| Span {
             end: last.map_or(first.end, |last| last.end.max(first.end)),
             ..first

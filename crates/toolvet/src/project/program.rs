@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8};
 use toolvet_core::engine::fix::verified::Mismatch;
 use toolvet_core::{Catalog, FixedText, Tool};
-use toolvet_source::{Editing, Fault, Files, Reading, is_source};
+use toolvet_source::{Depth, Editing, Fault, Files, Reading, is_source};
 
 use super::tree::disk::Disk;
 use super::{Buffers, Project, portable};
@@ -93,7 +93,7 @@ fn encoding_of(path: &Path, bytes: &[u8]) -> Result<&'static Encoding> {
 
 impl Program {
     /// Its catalogs are named from the root, and its faults include the files that could not be opened.
-    pub(super) fn read(&self, editing: Option<&Editing<'_>>) -> Reading {
+    pub(super) fn read(&self, depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
         if self.paths.is_empty() {
             return Reading::default();
         }
@@ -108,7 +108,7 @@ impl Program {
             are_excluded: Mutex::default(),
             failures: Mutex::default(),
         };
-        let mut reading = toolvet_source::read(&files, &self.paths, editing);
+        let mut reading = toolvet_source::read(&files, &self.paths, depth, editing);
         let failures = files.failures.into_inner().unwrap_or_else(PoisonError::into_inner);
         let of_own_source = failures.into_iter().filter(|(path, _)| self.paths.binary_search(path).is_ok());
         let fault = |(path, cause): (PathBuf, String)| Fault {
@@ -160,7 +160,7 @@ pub(crate) fn read_back(
     let tree = std::sync::Arc::new(Disk::with(buffers));
     let read_again = |program: &Program| {
         let project = Project { tree: tree.clone(), ..program.project.clone() };
-        Program { project, paths: program.paths.clone() }.read(None).catalogs
+        Program { project, paths: program.paths.clone() }.read(Depth::Definitions, None).catalogs
     };
     let catalogs: Vec<Catalog> = programs.iter().flat_map(read_again).collect();
     let mut by_name: HashMap<&str, Vec<&Tool>> = HashMap::new();

@@ -8,7 +8,7 @@ use toolvet_core::catalog::read::folder::is_meant_as_catalog;
 use toolvet_core::catalog::read::{read, read_even_if_empty};
 use toolvet_core::language::phrase::count;
 use toolvet_core::{Catalog, Tool};
-use toolvet_source::{Editing, Reading, is_source};
+use toolvet_source::{Depth, Editing, Reading, is_source};
 
 use super::selection::PathRole;
 use super::walk::Wanted;
@@ -171,7 +171,7 @@ impl Project {
             return (own, reading);
         }
         let built = self.program_of(self.walk(folder, Wanted::Built).files);
-        let mut reading = built.read(None);
+        let mut reading = built.read(Depth::Handlers, None);
         // If the build output has no tools either, its faults are dropped: a bundle that is too large to read does not
         // suggest that there are any.
         if reading.catalogs.is_empty() {
@@ -195,13 +195,13 @@ impl Project {
         may_edit: &(dyn Fn(&Path) -> bool + Sync),
     ) -> Reading {
         if purpose != Purpose::Edit || program.paths.is_empty() {
-            return program.read(None);
+            return program.read(if purpose == Purpose::Compare { Depth::Definitions } else { Depth::Handlers }, None);
         }
         let mut users = [self.users_around(folder), program.paths.clone()].concat();
         users.retain(|path| toolvet_source::may_use_source(path));
         users.sort();
         users.dedup();
-        program.read(Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
+        program.read(Depth::Handlers, Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
     }
 
     /// The files whose code may use the code in this folder.

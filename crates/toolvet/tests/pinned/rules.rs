@@ -10,18 +10,25 @@ use toolvet_core::rules;
 use crate::run;
 
 /// The findings of one rule in a run on `catalog`.
-fn rendered(rule: &str, catalog: &str, config: &Value, more: &[&str]) -> String {
+fn findings(rule: &str, (file, catalog): (&str, &str), config: &Value, more: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("tools.json"), catalog).unwrap();
+    std::fs::write(folder.path().join(file), catalog).unwrap();
     std::fs::write(folder.path().join("toolvet.toml"), toml::to_string(config).unwrap()).unwrap();
     std::fs::write(folder.path().join("throws.mjs"), "export default { name: 'house', judge() { throw 'oh' } };")
         .unwrap();
     let printed =
-        run(folder.path(), &[&["check", "tools.json", "--no-cache", "--verbose", "--select", rule], more].concat());
+        run(folder.path(), &[&["check", file, "--no-cache", "--verbose", "--select", rule], more].concat());
     let is_own = |block: &&str| block.lines().next().is_some_and(|title| title.contains(&format!("[{rule}]")));
     let findings: Vec<&str> = printed.stdout.split("\n\n").filter(is_own).collect();
-    assert!(!findings.is_empty(), "{rule} is silent: {}{}", printed.stdout, printed.stderr);
+    assert!(!printed.stdout.is_empty(), "{rule}: {}", printed.stderr);
     findings.join("\n\n")
+}
+
+/// The same, where there must be some.
+fn rendered(rule: &str, input: (&str, &str), config: &Value, more: &[&str]) -> String {
+    let findings = findings(rule, input, config, more);
+    assert!(!findings.is_empty(), "{rule} is silent");
+    findings
 }
 
 #[test]
@@ -29,7 +36,12 @@ fn from_their_examples() {
     let mut page = Vec::new();
     for doc in rules::all().map(|rule| rule.meta) {
         if let Some(example) = &doc.example {
-            page.push((doc.id, rendered(doc.id, example.bad, &serde_json::from_str(example.config).unwrap(), &[])));
+            let config = serde_json::from_str(example.config).unwrap();
+            page.push((doc.id, rendered(doc.id, (example.file, example.bad), &config, &[])));
+            // The core's own tests run the good examples that are catalogs.
+            if !example.file.ends_with(".json") {
+                assert_eq!(findings(doc.id, (example.file, example.good), &config, &[]), "");
+            }
         }
     }
     page.sort();
@@ -61,7 +73,7 @@ fn harsh_judge() -> String {
 
 #[test]
 fn from_sources_and_judges() {
-    let tools = r#"[{"name": "pay"}, {"name": "pay_all"}, {"name": "ping"}]"#;
+    let tools = ("tools.json", r#"[{"name": "pay"}, {"name": "pay_all"}, {"name": "ping"}]"#);
     let url = harsh_judge();
     let judged = |rule: &str, model: &str, milliseconds: u32| {
         let config =

@@ -1,4 +1,4 @@
-use crate::analysis::passages::{Described, quoted};
+use crate::analysis::passages::{Described, Passage, quoted};
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::meta::{Concern, Meta, example};
@@ -30,24 +30,16 @@ impl Rule for DefaultMismatch {
         for about in subject.described() {
             for passage in about.passages.iter().filter(|passage| !passage.claims.defaults.is_empty()) {
                 let Some(declared) = about.keyword("default").next() else { break };
-                let stated = &passage.claims.defaults;
-                let verdict = |stated: &Stated<'_, Literal<'_>>| agrees(stated.value, declared, &about);
-                let is_in_other_words =
-                    declared.as_f64().is_some_and(|number| passage.claims.other_numbers.contains(&number));
-                let is_stated = is_in_other_words || stated.iter().any(|stated| verdict(stated) == Some(true));
-                let Some(other) = stated.iter().find(|stated| verdict(stated) == Some(false)).filter(|_| !is_stated)
-                else {
-                    continue;
-                };
+                let Some(quote) = other_than(declared, passage, &about) else { continue };
                 let message = format!(
                     "the text of {} says {}, but its `default` is {}",
                     about.name(),
-                    quoted(other.quote),
+                    quoted(quote),
                     code(declared.to_string())
                 );
                 findings
                     .report(about.passage_pointer(passage), message)
-                    .at_words(other.quote)
+                    .at_words(quote)
                     .param(&about.param.path)
                     .help("correct whichever the code does not do")
                     .against(about.keyword_pointer("default"), "the schema's default");
@@ -55,6 +47,15 @@ impl Rule for DefaultMismatch {
             }
         }
     }
+}
+
+/// The words in which a passage states a default, if it states none that agrees with this one.
+pub(crate) fn other_than<'a>(value: &Json, passage: &Passage<'a>, about: &Described<'_, '_>) -> Option<&'a str> {
+    let stated = &passage.claims.defaults;
+    let verdict = |stated: &Stated<'_, Literal<'_>>| agrees(stated.value, value, about);
+    let is_in_other_words = value.as_f64().is_some_and(|number| passage.claims.other_numbers.contains(&number));
+    let is_stated = is_in_other_words || stated.iter().any(|stated| verdict(stated) == Some(true));
+    stated.iter().find(|stated| verdict(stated) == Some(false)).filter(|_| !is_stated).map(|other| other.quote)
 }
 
 /// Whether the default that the text states agrees with the schema's. `None` if the two cannot be compared.

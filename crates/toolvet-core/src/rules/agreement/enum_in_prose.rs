@@ -66,7 +66,7 @@ pub(crate) fn suggestion(values: &[&str]) -> String {
     format!("\"enum\": {}", Json::array(values.iter().copied()))
 }
 
-fn list_values(param: &Param<'_>, values: &[&str], is_list: bool) -> Option<Fix> {
+pub(crate) fn list_values(param: &Param<'_>, values: &[&str], is_list: bool) -> Option<Fix> {
     let title = format!("list the values of {} in `enum`", code(&param.path));
     let listed = values.iter().map(|value| Json::from(*value));
     let wanted = if is_list { Types::ARRAY } else { Types::STRING };
@@ -86,6 +86,10 @@ fn list_values(param: &Param<'_>, values: &[&str], is_list: bool) -> Option<Fix>
 }
 
 cases![
+    param(json!({ "description": "What the gate does: open, shut or hold." })).warns("/description"),
+    param(json!({ "description": "What to search for: boat, berth or owner." })).passes(),
+    param(json!({ "description": "Part type: 'engines-diesel.small' or 'engines-outboard.large'" })).passes(),
+    param(json!({ "description": "Must be one of bay, port, or river. 'Robin Hood Bay' is a good one." })).passes(),
     param(json!({ "type": "array", "description": "Any of: high, low." }))
         .warns("/description")
         .fixes("/items/enum", ["high", "low"]),

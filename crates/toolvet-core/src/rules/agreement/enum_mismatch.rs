@@ -80,7 +80,7 @@ fn fault(text: &str, values: &[&str], subject: &Subject<'_>, is_in_any_enum: imp
                 .take(20)
                 .any(|rest| rest.split('}').next().is_some_and(|fields| fields.contains(value)))
         };
-        unknown.retain(|value| !is_a_field(value) && !is_in_any_enum(value));
+        unknown.retain(|value| !is_a_field(value) && !is_in_any_enum(value) && value.contains(char::is_alphanumeric));
         unknown.retain(|value| {
             !["default", "optional", "required"].contains(value)
                 && !is_other_name(value)
@@ -108,6 +108,7 @@ fn fault(text: &str, values: &[&str], subject: &Subject<'_>, is_in_any_enum: imp
 }
 
 cases![
+    param(json!({ "description": "A '-' prefix reverses it: 'high', '-high', 'low'.", "enum": ["high", "-high", "low"] })).passes(),
 param(json!({ "description": "'high' for floods, 'low' for ebbs, and 'slack' between.", "enum": ["high", "low"] })).warns("/description"),
 param(json!({ "description": "Tides:\n- high: floods\n- low: ebbs\n- slack: between", "items": { "enum": ["high", "low"] } })).warns("/description"),
 param(json!({ "description": "One of: high, low.", "enum": ["high", "low", "slack"] })).warns("/description"),

@@ -85,7 +85,7 @@ impl Rule for ToolReferenceUnknown {
 fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     let name = mention.name;
     let is_said_to_be_tool = mention.next_word() == "tool";
-    let is_called = CALLS.contains(mention.previous_word());
+    let is_called = CALLS.contains(mention.previous_word()) || ends_a_list_of_calls(mention, subject);
     if !is_said_to_be_tool && !is_called && !POINTS.contains(mention.previous_word()) {
         return false;
     }
@@ -131,9 +131,18 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
             vocabulary.has_style_of(name)
                 && (leading_verb || vocabulary.has_kin_of(name) || ["instead", "first"].contains(&mention.next_word()))
         }
-        _ => vocabulary.has_style_of(name) && leading_verb && vocabulary.has_kin_of(name),
+        _ => vocabulary.has_style_of(name) && leading_verb && (vocabulary.has_kin_of(name) || mention.next_word() == "first"),
     };
     looks_like_one && !is_listed_value(name, subject)
+}
+
+/// As in "use list_ports + get_tide", where the name before it is a tool's, perhaps without its prefix.
+fn ends_a_list_of_calls(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
+    let tokens = mention.before.split_whitespace().rev().map(|token| token.trim_matches(['(', '`', '*', ',']));
+    let is_a_tool = |name: &str| subject.catalog.tools.iter().take(MOST_COMPARED).any(|tool| {
+        tool.name().strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(['_', '-', '.']))
+    });
+    matches!(Vec::from_iter(tokens.take(3))[..], ["+" | "or" | "and" | "then", other, verb] if CALLS.contains(verb) && is_a_tool(other))
 }
 
 /// A parameter with no `enum` may list its values in its text: "- get_stats: …".
@@ -178,7 +187,7 @@ fn likeliest<'a>(name: &str, subject: &Subject<'a>) -> Option<&'a str> {
     with_another_verb.copied().or_else(|| nearest(name, others, 0.6))
 }
 
-pub(super) fn respell(text: &str, at: String, wrong: &str, right: &str) -> Fix {
+pub(crate) fn respell(text: &str, at: String, wrong: &str, right: &str) -> Fix {
     let mut mended = String::new();
     let mut done = 0;
     for start in whole_matches(text, wrong) {
@@ -189,6 +198,8 @@ pub(super) fn respell(text: &str, at: String, wrong: &str, right: &str) -> Fix {
 }
 
 cases![
+    siblings("For many, use ports + bulk_tide.").warns("/description"),
+    catalog(json!([{ "name": "listBoats", "description": "Get the id from lookupPort first." }, { "name": "getTide" }])).warns("/description"),
     instructed("Call list_berths first.").warns("/instructions"),
     instructed("Call get_tide first. Depths are in metres.").passes(),
     siblings("Call list_berths first.").warns("/description"),

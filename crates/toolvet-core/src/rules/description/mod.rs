@@ -9,5 +9,8 @@ registry! {
     optional_param_undocumented::OptionalParamUndocumented,
     scaffold_left::ScaffoldLeft,
     template_debris::TemplateDebris,
+    example_wrapped::ExampleWrapped,
+    self_praise::SelfPraise,
+    word_misspelt::WordMisspelt,
     description_lowercase::DescriptionLowercase,
 }

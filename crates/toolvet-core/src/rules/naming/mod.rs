@@ -5,5 +5,6 @@ registry! {
     name_format::NameFormat,
     llm_name_collision::LlmNameCollision,
     client_name_too_long::ClientNameTooLong,
+    name_prefix_missing::NamePrefixMissing,
     name_style::NameStyle,
 }

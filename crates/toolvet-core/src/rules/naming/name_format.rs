@@ -1,5 +1,6 @@
 use foldhash::HashSet;
 
+use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
@@ -22,6 +23,7 @@ pub(crate) const META: Meta = Meta {
     example: example(r#"{"name": "get weather"}"#, r#"{"name": "get_weather"}"#),
     fixes: &[Safety::Unsafe],
     renames: true,
+    supersedes: &[widely_rejected::META.id],
     ..Meta::USUAL
 };
 

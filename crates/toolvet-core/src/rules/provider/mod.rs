@@ -4,6 +4,7 @@ mod adapt;
 mod objector;
 
 registry! {
+    widely_rejected::WidelyRejected,
     provider_rejects::ProviderRejects,
     provider_ignores::ProviderIgnores,
     provider_disputed::ProviderDisputed,

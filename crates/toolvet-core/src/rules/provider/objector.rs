@@ -30,20 +30,20 @@ impl Objector {
 
     pub(super) fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         for objection in objections::to_tool(&self.targets, subject, self.outcome) {
-            self.report(&objection, findings).fix(|| adapt::fix(subject, &objection, &self.namer));
+            report(self.lead, &objection, findings).fix(|| adapt::fix(subject, &objection, &self.namer));
         }
     }
 
     pub(super) fn check_request(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
         for objection in objections::to_request(&self.targets, catalog, self.outcome) {
-            self.report(&objection, findings).tool_index = objection.tool;
+            report(self.lead, &objection, findings).tool_index = objection.tool;
         }
     }
 
-    fn report<'f>(&self, objection: &Objection, findings: &'f mut Findings<'_>) -> &'f mut Finding {
-        let Objection { hit, entry, targets, .. } = objection;
-        let finding = findings.report(&hit.pointer, format!("{} {}: {}", self.lead, targets.join(", "), hit.message));
-        finding.targets.clone_from(targets);
-        finding.help(format!("source: {} (read {})", entry.source, entry.read))
     }
-}
+
+pub(super) fn report<'f>(lead: &str, objection: &Objection, findings: &'f mut Findings<'_>) -> &'f mut Finding {
+        let Objection { hit, entry, targets, .. } = objection;
+        let finding = findings.report(&hit.pointer, format!("{lead} {}: {}", targets.join(", "), hit.message));
+        finding.targets.clone_from(targets);
+        finding.help(format!("source: {} (read {})", entry.source, entry.read)) }

@@ -1,3 +1,6 @@
+use crate::analysis::passages::Described;
+use crate::language::words::name_words;
+use crate::syntax::json::Json;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::{Dialect, Hint};
@@ -46,9 +49,21 @@ impl Rule for ConsequentialHintMissing {
             Effect::Commits => {
                 report(subject, judged.word, "do what cannot be taken back", Hint::Consequential, findings)
             }
-            Effect::Reads | Effect::Unknown | Effect::Writes => {}
+            Effect::Unknown | Effect::Writes => {
+                if let Some(action) = destructive_action(subject) {
+                    report(subject, action, "destroy or overwrite something", Hint::Destructive, findings);
+                }
+            }
+            Effect::Reads => {}
         }
     }
+}
+
+/// A value of the parameter that chooses what the tool does, if it is one that deletes.
+fn destructive_action<'a>(subject: &Subject<'a>) -> Option<&'a str> {
+    let chooses = |about: &Described<'_, 'a>| about.param.top_level && about.param.listed && ["action", "command", "method", "operation"].contains(&about.param.name);
+    let deletes = |value: &&str| name_words(value).next().is_some_and(|verb| ["delete", "destroy", "drop", "purge"].iter().any(|own| verb.eq_ignore_ascii_case(own)));
+    subject.described().filter(chooses).filter_map(|about| about.values()).flatten().filter_map(Json::as_str).find(deletes)
 }
 
 pub(crate) fn may_lack_hint(tool: &Tool) -> bool {
@@ -72,6 +87,7 @@ pub(crate) fn report(subject: &Subject<'_>, word: &str, does: &str, hint: Hint, 
 }
 
 cases![
+    catalog(json!({ "name": "berths", "inputSchema": { "properties": { "action": { "enum": ["add", "delete"] } } } })).warns("/description"),
     named(&["delete_berth"]).warns("/name").fixes("/annotations/destructiveHint", true),
     catalog(json!({ "name": "send_mail", "hints": {} })).errs("/name").fixes("/hints/consequential", true),
     named(&["get_refund"]).passes(),

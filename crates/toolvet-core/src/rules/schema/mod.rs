@@ -2,6 +2,7 @@
 
 registry! {
     schema_invalid::SchemaInvalid,
+    keyword_unknown::KeywordUnknown,
     required_undeclared::RequiredUndeclared,
     default_invalid::DefaultInvalid,
     example_invalid::ExampleInvalid,

@@ -1,5 +1,6 @@
 use foldhash::HashSet;
 
+use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::{Fix, Safety, Step};
@@ -22,6 +23,7 @@ pub(crate) const META: Meta = Meta {
   "properties": {"shop_id": {"type": "string"}}, "required": ["shop_id"]}}"#,
     ),
     fixes: &[Safety::Unsafe],
+    supersedes: &[widely_rejected::META.id],
     ..Meta::USUAL
 };
 

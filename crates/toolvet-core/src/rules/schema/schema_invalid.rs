@@ -1,3 +1,4 @@
+use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::tool::spelled;
@@ -26,6 +27,7 @@ pub(crate) const META: Meta = Meta {
     fixes: &[Safety::Safe, Safety::Unsafe],
     concern: Concern::Acceptance,
     cost: Cost::Within(&["schema-invalid"]),
+    supersedes: &[widely_rejected::META.id],
     ..Meta::USUAL
 };
 

@@ -14,24 +14,28 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the table has under the key, or else the default.
-    pub(super) fn entry_or(
+    pub(crate) fn entry_or(
         &mut self,
         table: Value<'a>,
         key: Value<'a>,
         default: Value<'a>,
         place: Place<'a>,
     ) -> Value<'a> {
-        let name = self.key_name(key);
-        if name.is_none() || !key.is_sure() {
+        if self.is_sure_to_lack(table, key) {
+            return default;
+        }
+        let name = self.key_name(key); if name.is_none() || !key.is_sure() {
             self.expose(table);
         }
         let Some(name) = name else { return key.unknown_at(place) };
-        let own = table.object().and_then(|object| Some(object.fields.borrow().get(name)?.value));
+        let stray = self.note_key(table, name, place);
+        let own = stray.or_else(|| Some(table.object()?.fields.borrow().get(name)?.value));
+        own.inspect(|&own| self.note_fallback(own, default));
         let found = match (own, table.openness()) {
             (Some(own), _) if let Some(cause) = own.absence() => self.either(own.taken(), default, cause),
             (Some(own), _) => own,
             (None, Some(cause)) if default.is_null() => cause.unknown_at(place),
-            (None, cause) => default.doubted(cause),
+            (None, cause) => self.as_state_of(table, default).doubted(cause),
         };
         found.after(key).doubted(table.doubt().filter(|_| table.certainty == Certainty::Likely))
     }

@@ -36,7 +36,7 @@ impl<'a> Reader<'_, 'a> {
         let is_iso = call.receiver().is_some_and(|owner| owner.last_name() == "iso");
         Some(Type::of(match call.name() {
             name if WITHOUT_JSON.contains(&name) && !self.is_version_3 && !is_iso => {
-                Node::object(place).refused(format!("zod 4 cannot turn `z.{name}()` into JSON Schema, and throws"))
+                Node::object(place).refused(format!("zod 4 cannot turn `z.{name}()` into JSON Schema, and throws; use a type that JSON has, such as `z.iso.datetime()` for a date"))
             }
             "object" => {
                 return Some(Type::object(first.unwrap_or_else(|| self.evaluator.record(None, [], place)), place));
