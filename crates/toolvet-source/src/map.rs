@@ -10,6 +10,7 @@ use toolvet_core::syntax::pointer;
 use toolvet_core::syntax::source::Source;
 
 use crate::edit;
+use crate::eval::doubt::Reason;
 use crate::node::{Data, Doubt, MORE, Node, Remarks, Spot};
 use crate::syntax::{Layout, Span};
 
@@ -136,7 +137,7 @@ impl Origin for SourceMap {
         let is_whole_path = path.len() == pointer::keys(at).count() + 1;
         let own =
             path.split_last().filter(|(_, around)| is_whole_path && around.iter().skip(1).all(|node| node.is_sure()));
-        own.is_some_and(|(text, _)| text.doubt.as_ref().is_some_and(|doubt| doubt.is_only_holes))
+        own.is_some_and(|(text, _)| text.doubt.as_ref().is_some_and(|doubt| doubt.is_only_holes || doubt.reason == Reason::Setting))
     }
 
     fn is_ignored(&self, rule: &str, at: &str) -> bool {

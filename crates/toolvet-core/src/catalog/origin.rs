@@ -46,7 +46,7 @@ pub trait Origin: Debug + Send + Sync {
     /// What the code around the tool shows.
     fn observations(&self) -> &[Observation] { &[] }
 
-    /// Whether the text at this pointer is unknown only in its holes, so that the words around them are sure.
+    /// Whether the words of the unknown text at this pointer are served, around holes or under some setting.
     fn has_sure_words(&self, _pointer: &str) -> bool {
         false
     }

@@ -81,6 +81,8 @@ impl<'a> Evaluator<'a> {
             is_among(PURE_LIBRARIES, library) || is_among(PURE_LIBRARIES, library.split('.').next().unwrap_or(library))
         });
         let cause = match call.callee.why() {
+            // The owner was lost on the way, and some class has a method of this name that may add tools.
+            Cause { reason: Reason::Limit, .. } if self.names_a_lead(call.place, name) => call.place.because(Reason::NotModelled),
             cause @ Cause { reason: Reason::Uncalled | Reason::Limit | Reason::Unresolved, .. } => cause,
             _ => call.place.because(Reason::Escaped),
         };

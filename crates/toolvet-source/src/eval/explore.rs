@@ -267,6 +267,10 @@ impl<'a> Evaluator<'a> {
         place.file.has_mark_in(place.span) || self.exploration.leads.names_in(place).any(|name| Some(name) != own_name)
     }
 
+    pub(super) fn names_a_lead(&self, place: Place<'_>, name: &str) -> bool {
+        self.exploration.leads.names_in(place).any(|lead| lead == name)
+    }
+
     /// Whether the file may define a tool, or imports one that may.
     pub(super) fn is_wiring(&self, file: &File) -> bool {
         !file.marks.is_empty() || self.exploration.leads.covers(file)

@@ -156,6 +156,7 @@ impl<'a> Value<'a> {
         let Some(object) = self.object() else { return };
         if object.label.get().is_none_or(|(.., was_key)| is_key && !was_key) {
             object.label.set(Some((name, place, is_key)));
+ object.originals.borrow().iter().for_each(|original| original.give_label(name, place, is_key));
         }
     }
 }

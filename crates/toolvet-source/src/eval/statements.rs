@@ -17,7 +17,7 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
     ) -> Flow<'a> {
         match statement {
-            Statement::Expr(expr) => _ = self.eval_moved(expr, scope),
+            Statement::Expr(expr) => self.eval_statement(expr, scope),
             Statement::Declare { target, value: Some(value), .. } => {
                 let value = self.eval_moved(value, scope); self.bind(target, value, scope, Binding::Declare); } Statement::Declare { target, .. } if scope.language() == Language::JavaScript => {
                 self.bind(target, scope.place(target.span).nothing(), scope, Binding::Declare);

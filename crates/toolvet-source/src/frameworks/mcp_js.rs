@@ -3,7 +3,7 @@
 use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
-use crate::eval::term::Call;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Value};
 use crate::frameworks::{Framework, plain, tampering};
 use crate::node::Node;
@@ -26,7 +26,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
         "ListToolsRequestSchema,",
         "tools/list",
     ],
-    server_marks: &["McpServer(", "new Server(", "FastMCP(", "FastMCP<"],
+    server_marks: &["McpServer(", "new Server(", "FastMCP(", "FastMCP<", "createMcpHandler("],
     definers: &["registerTool", "tool", "addTool", "setRequestHandler", "registerAppTool", "registerToolTask"],
     libraries: &[SDK, "fastmcp"],
     on_call,
@@ -34,6 +34,9 @@ pub(super) const FRAMEWORK: Framework = Framework {
 };
 
 const SDK: &str = "@modelcontextprotocol";
+
+/// Vercel's adapter makes a server, and hands it to a function that adds the tools.
+const HANDLER_LIBRARIES: [&str; 2] = ["mcp-handler", "@vercel/mcp-adapter"];
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let place = call.place;
@@ -43,6 +46,13 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     match call.name() {
         "McpServer" | "Server" | "FastMCP" if result.is_from(SDK) || result.is_from("fastmcp") => {
             make_server(evaluator, call, result)
+        }
+        "createMcpHandler" if HANDLER_LIBRARIES.iter().any(|library| result.is_from(library)) => {
+            let class = evaluator.term(Term::Import("@modelcontextprotocol/sdk"), place);
+            let server = evaluator.term(Term::Call(Call { makes_something: true, ..call.to(class) }), place);
+            make_server(evaluator, call, server);
+            evaluator.call_with(call.nth(0)?, &[server]);
+            evaluator.serve(evaluator.log.exactly_host(server)?, place);
         }
         "registerAppTool" => {
             let tool = registered(evaluator, call, call.nth(1)?, call.nth(2)?);

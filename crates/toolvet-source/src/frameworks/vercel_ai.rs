@@ -44,6 +44,8 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, options: Value<'a>) -> Opt
         Some((name, place, is_key)) => {
             evaluator.made_text(name, place).doubted((!is_key).then(|| place.because(Reason::Unserved)))
         }
+        // With a text of its own, it is a real tool and no helper's draft.
+        None if options.get("description").and_then(Value::sure_text).is_some() => options.place.unknown(),
         None => options.place.unknown_for(Reason::Uncalled),
     };
     let tool = plain::definition(evaluator, options, name, key, Conversion { refers: false, ..Conversion::CLOSED });

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use toolvet_core::catalog::observation::Fact;
 
 use super::calling::{Presence, Trial};
-use super::{Facts, Handled};
+use super::{Handled, Outcome};
 use crate::eval::Evaluator;
 use crate::eval::value::Place;
 use crate::eval::watch::Watched;
@@ -43,10 +43,9 @@ impl Route {
 pub(super) fn add_facts<'a>(
     evaluator: &mut Evaluator<'a>,
     tools: &[Handled<'_, 'a>],
-    routes: &[Route],
-    facts: &mut [Facts<'a>],
+    outcomes: &mut [Outcome<'a>],
 ) {
-    let listed: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
+    let routes: &[Route] = &Vec::from_iter(outcomes.iter().map(|outcome| outcome.route)); let listed: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
     let mut by_handler: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (index, tool) in tools.iter().enumerate().filter(|(_, tool)| tool.handler.dispatches()) {
         by_handler.entry(tool.handler.place().id()).or_default().push(index);
@@ -59,12 +58,12 @@ pub(super) fn add_facts<'a>(
             continue;
         }
         for index in with(Route::Missing).filter(|&index| tools[index].is_sure) {
-            facts[index].push((Fact::NotDispatched, handler.place()));
+            outcomes[index].facts.push((Fact::NotDispatched, handler.place()));
         }
         let trial = Trial { name: None, parameters: &[], presence: Presence::All, unnamed: None };
         let Some(refused) = handler.follow(evaluator, &trial).filter(comes_to_nothing) else { continue };
         let mut met = listed.clone();
         let unlisted = names_compared(&refused).iter().filter(|(name, _)| !name.is_empty() && met.insert(name));
-        facts[indexes[0]].extend(unlisted.map(|(name, place)| (Fact::AlsoDispatches { name: (*name).into() }, *place)));
+        outcomes[indexes[0]].facts.extend(unlisted.map(|(name, place)| (Fact::AlsoDispatches { name: (*name).into() }, *place)));
     }
 }

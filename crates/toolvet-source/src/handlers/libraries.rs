@@ -15,7 +15,7 @@ const WITH_CODE: [&str; 6] = ["check", "pipe", "preprocess", "refine", "superRef
 
 pub(crate) fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Value<'a>> {
     match call.place.language() {
-        Language::JavaScript => parsed_by_zod(evaluator, call),
+        Language::JavaScript => parsed_by_zod(evaluator, call).or_else(|| traced(evaluator, call)),
         Language::Python => parsed_by_pydantic(evaluator, call),
         Language::Go => of_go_request(evaluator, call),
     }
@@ -41,6 +41,16 @@ fn parsed_by_zod<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<V
     let unknown = call.place.unknown_for(Reason::Library);
     let outcome = [("success", unknown), ("data", arguments), ("error", unknown)];
     Some(if method == "parse" { arguments } else { evaluator.record(None, outcome, call.place) })
+}
+
+/// These call a function once, and give its result.
+fn traced<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Value<'a>> {
+    const TRACERS: [&str; 5] = ["startActiveSpan", "startNewTrace", "startSpan", "withIsolationScope", "withScope"];
+    let is_a_store = call.name() == "run" && call.receiver()?.call()?.name() == "AsyncLocalStorage";
+    let (function, others) = call.positional.split_last().filter(|_| is_a_store || TRACERS.contains(&call.name()))?;
+    function.function()?;
+    others.iter().for_each(|&other| evaluator.note_use(other));
+    Some(evaluator.call_with(*function, &[call.place.unknown_for(Reason::Library)]))
 }
 
 /// Whether a Python class has code that sees its fields when it is made or written out.
@@ -105,6 +115,9 @@ pub(crate) fn decoded_into<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, t
         "Unmarshal" if call.callee.is_from("encoding/json") => call.nth(0).filter(|&first| is_table(evaluator, first))?,
         _ => return None,
     };
+    if target.is_null() || (target.is_record() && target.fields().is_empty()) {
+        return Some(arguments);
+    }
     // A struct that has values already keeps them as its defaults.
     let class = target.object().filter(|object| object.fields.borrow().is_empty())?.class?;
     decoded_as(evaluator, arguments, class, call.place)

@@ -5,8 +5,10 @@ mod dispatch;
 mod effects;
 pub(crate) mod libraries;
 mod parameters;
+mod shared;
 pub(crate) mod results;
 
+use foldhash::HashSet;
 use toolvet_core::Json;
 use toolvet_core::catalog::observation::Fact;
 
@@ -14,7 +16,7 @@ pub(crate) use self::calling::{Calling, Handler};
 use self::calling::{Presence, Trial};
 use self::parameters::Parameter;
 use crate::eval::Evaluator;
-use crate::eval::value::{Kind, Place, Value};
+use crate::eval::value::{Kind, Place, PlaceId, Value};
 use crate::eval::watch::{Symbol, Usage, Watched};
 use crate::limits;
 use crate::node::Node;
@@ -37,16 +39,26 @@ pub(crate) type Facts<'a> = Vec<(Fact, Place<'a>)>;
 /// The facts about each of the tools, in their order.
 pub(crate) fn observe<'a>(evaluator: &mut Evaluator<'a>, tools: &[Handled<'_, 'a>]) -> Vec<Facts<'a>> {
     evaluator.start_budget(limits::HANDLER_STEPS + tools.len() * limits::HANDLER_STEPS_FOR_A_TOOL);
-    let (mut facts, routes): (Vec<_>, Vec<_>) = tools.iter().map(|tool| observe_one(evaluator, tool)).unzip();
-    dispatch::add_facts(evaluator, tools, &routes, &mut facts);
-    facts
+    let mut outcomes: Vec<Outcome<'a>> = tools.iter().map(|tool| observe_one(evaluator, tool)).collect();
+    shared::drop_reads_of_common_code(&mut outcomes);
+    dispatch::add_facts(evaluator, tools, &mut outcomes);
+    outcomes.into_iter().map(|outcome| outcome.facts).collect()
 }
 
-fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> (Facts<'a>, dispatch::Route) {
+/// What following one tool's handler has shown.
+#[derive(Default)]
+struct Outcome<'a> {
+    facts: Facts<'a>,
+    route: dispatch::Route,
+    /// Each place where it reads a key of its arguments.
+    key_reads: HashSet<PlaceId>,
+}
+
+fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> Outcome<'a> {
     let parameters = parameters::of(tool.node);
     let mut observer = Observer { evaluator, tool, parameters: &parameters, facts: Vec::new() };
     let whole = (parameters::all(&parameters).count() <= MOST_PARAMETERS).then(|| observer.run(Presence::All, None));
-    let Some(whole) = whole.flatten() else { return Default::default() };
+    let Some(whole) = whole.flatten() else { return Outcome::default() };
     let route = dispatch::Route::of(tool.name, &whole);
     // A handler that cannot succeed here is misjudged, or is waiting for state that only running would give it.
     if let Some(result) = whole.result.filter(|_| route != dispatch::Route::Missing) {
@@ -56,7 +68,7 @@ fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> (Fa
         observer.facts.extend(effects::of(&whole, tool.handler.place()));
         observer.facts.extend(results::of(tool, result));
     }
-    (observer.facts, route)
+    Outcome { facts: observer.facts, route, key_reads: whole.watch.key_reads }
 }
 
 struct Observer<'o, 'a> {
@@ -78,7 +90,7 @@ impl<'a> Observer<'_, 'a> {
     }
 
     fn note_reads(&mut self, whole: &Watched<'a>) {
-        let site = self.tool.handler.place();
+        let site = whole.watch.chosen.unwrap_or(self.tool.handler.place());
         let symbols = || whole.watch.symbols.iter().zip(&whole.usages).filter(|(symbol, _)| !symbol.path.is_empty());
         let is_unread = |path: &str| {
             let is_within = |own: &str| own.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));

@@ -85,7 +85,7 @@ impl Rule for ToolReferenceUnknown {
 fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     let name = mention.name;
     let is_said_to_be_tool = mention.next_word() == "tool";
-    let is_called = CALLS.contains(mention.previous_word()) || ends_a_list_of_calls(mention, subject);
+    let follows_a_tool = ends_a_list_of_calls(mention, subject); let is_called = CALLS.contains(mention.previous_word()) || follows_a_tool;
     if !is_said_to_be_tool && !is_called && !POINTS.contains(mention.previous_word()) {
         return false;
     }
@@ -125,7 +125,8 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
         Topic::Example => false,
         _ if is_respelled => true,
         _ if is_said_to_be_tool => vocabulary.has_style_of(name) || leading_verb,
-        // It may be a parameter, or one of a parameter's values.
+        _ if follows_a_tool => vocabulary.has_style_of(name) && vocabulary.has_kin_of(name),
+ // It may be a parameter, or one of a parameter's values.
         _ if subject.tool.is_unknown("/inputSchema") => false,
         _ if is_called => {
             vocabulary.has_style_of(name)

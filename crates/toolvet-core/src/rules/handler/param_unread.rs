@@ -45,7 +45,7 @@ const SAYS_SO: [&str; 14] = [
 
 impl Rule for ParamUnread {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        for seen in subject.tool.observations() {
+        for seen in subject.tool.observations().iter().filter(|seen| matches!(seen.fact, Fact::Unread { .. }) && !is_a_stub(subject)) {
             let Fact::Unread { param } = &seen.fact else { continue };
             let Some(about) = subject.described_at(param) else { continue };
             let is_for_the_reader = name_words(about.param.name).last().is_some_and(|word| FOR_THE_READER.contains(word));
@@ -57,12 +57,20 @@ impl Rule for ParamUnread {
                 .report(&about.param.pointer, format!("the handler never uses {}", about.name()))
                 .param(param)
                 .help("use it, or take it out of the schema")
-                .against_code(seen, "nothing comes of it here");
+                .against_code(seen, "the handler");
         }
     }
 }
 
+/// Whether it uses no parameter, and says that it only reports what it cannot do.
+fn is_a_stub(subject: &Subject<'_>) -> bool {
+    let unread = subject.tool.observations().iter().filter(|seen| matches!(seen.fact, Fact::Unread { .. }));
+    unread.count() == subject.params().len()
+        && has_phrase(&subject.tool.description().to_lowercase(), &["not supported", "unsupported", "not implemented"])
+}
+
 cases![
+    described("Says that tides are not supported.", json!({ "p": {} })).seen(Fact::Unread { param: "p".into() }).passes(),
 param(json!({})).seen(Fact::Unread { param: "p".into() }).warns(""),
 param(json!({ "description": "Ignored since version 2." })).seen(Fact::Unread { param: "p".into() }).passes(),
 input(json!({ "properties": { "user_intent": {} } })).seen(Fact::Unread { param: "user_intent".into() }).passes(),

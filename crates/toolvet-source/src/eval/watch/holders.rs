@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
         };
         let chosen = watch.holders.chosen.entry(address(frame.closure.function)).or_default();
         chosen.retain(|outer| !outer.holds(span));
-        chosen.push(span);
+        chosen.push(span); watch.chosen = Some(frame.closure.scope.place(span));
     }
 
     pub(super) fn note_unfollowed_mentions(&mut self) {

@@ -13,7 +13,7 @@ impl<'a> Evaluator<'a> {
     /// Notes that a key is read. It gives a stray symbol, if the owner holds the arguments and lacks this one.
     pub(crate) fn note_key(&mut self, owner: Value<'a>, key: &str, place: Place<'a>) -> Option<Value<'a>> {
         let watch = self.watch.as_mut()?;
-        if let Some(field) = owner.field(key) {
+        watch.key_reads.extend(watch.table_of(owner).map(|_| place.id())); if let Some(field) = owner.field(key) {
             let index = watch.symbol_of(field).or_else(|| watch.table_of(field)?.own)?;
             watch.symbols[index].read_at.get_or_insert(place);
             return None;

@@ -65,6 +65,10 @@ pub(crate) struct Table {
 pub(crate) struct Watch<'a> {
     pub(crate) symbols: Vec<Symbol<'a>>,
     uses: Vec<(usize, Usage)>,
+ /// Set while a statement that only logs is followed.
+ is_logging: bool,
+ /// Each place where a key of the arguments is read.
+ pub(crate) key_reads: HashSet<PlaceId>,
     /// By their addresses.
     pub(crate) tables: HashMap<usize, Table>,
     /// The symbol of the tool's name, with the text that stands for it.
@@ -73,7 +77,9 @@ pub(crate) struct Watch<'a> {
     name_tests: usize,
     /// Where an absent argument was read, each with the argument's path.
     pub(crate) absences: HashMap<PlaceId, (String, Place<'a>)>,
-    /// The statements that threw or returned an error.
+    /// The block that the tool's name last chose.
+ pub(crate) chosen: Option<Place<'a>>,
+ /// The statements that threw or returned an error.
     pub(crate) failures: Vec<Place<'a>>,
  holders: Holders<'a>,
     /// Whatever was born before this branch is the program's state, which other calls may have changed.
@@ -123,6 +129,10 @@ impl<'a> Watch<'a> {
 
     /// The symbols in a value. Writing one into an old container is a use, so those need no search.
     fn gather(&self, value: Value<'a>, levels: usize, found: &mut Vec<usize>) {
+        // To log all the arguments is no use of any one.
+        if self.is_logging && self.table_of(value).is_some_and(|table| table.own.is_none()) {
+            return;
+        }
         found.extend(self.symbol_of(value).or_else(|| self.table_of(value)?.own));
         match value.kind {
             _ if levels == 0 || self.is_old(value) || found.len() > limits::WATCHED_STEPS => {}
@@ -221,7 +231,15 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn note_failure(&mut self, place: Place<'a>) { self.watch.iter_mut().for_each(|watch| watch.failures.push(place)); }
 
- pub(super) fn use_count(&self) -> usize {
+ /// For an expression whose value is dropped.
+    pub(super) fn eval_statement(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) {
+        let Some(watch) = self.watch.as_mut().filter(|_| only_logs(expr)) else { self.eval_moved(expr, scope); return };
+        let outer = std::mem::replace(&mut watch.is_logging, true);
+        self.eval_moved(expr, scope);
+        self.watch.iter_mut().for_each(|watch| watch.is_logging = outer);
+    }
+
+    pub(super) fn use_count(&self) -> usize {
         self.watch.as_ref().map_or(0, |watch| watch.uses.len())
     }
 
@@ -244,6 +262,17 @@ impl<'a> Evaluator<'a> {
         let is_old = || scope.outward().find(|scope| scope.has(name)).is_some_and(|home| home.born < watch.born);
         if is_empty(value) && is_old() { as_state(value) } else { value }
     }
+}
+
+fn only_logs(statement: &Expr) -> bool {
+    const LOGGERS: [&str; 8] = ["_logger", "console", "debug", "log", "logger", "logging", "print", "trace"];
+    let Form::Call(callee, _) = &statement.kind else { return false };
+    let name = match &callee.kind {
+        Form::Member(owner, _) if let Form::Member(_, field) = &owner.kind => Some(&**field),
+        Form::Member(owner, _) => owner.name(),
+        _ => callee.name(),
+    };
+    name.is_some_and(|name| LOGGERS.iter().any(|logger| logger.eq_ignore_ascii_case(name)))
 }
 
 fn is_empty(value: Value<'_>) -> bool {
