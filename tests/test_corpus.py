@@ -27,6 +27,7 @@ SUITES = [
     "edits",
     "idioms",
     "programs",
+    "repairs",
 ]
 SLOW_SUITES = ["confusions", "planted", "fair-score"]
 

@@ -139,7 +139,8 @@ mod tests {
             ("words.py", "TEXT = 'Pings a host.'\n"),
             ("maths.py", "def add(a, b): return a + b\n"),
         ]);
-        let mut reading = read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())), Depth::Definitions, None);
+        let mut reading =
+            read(&files, &Vec::from_iter(files.0.iter().map(|(name, _)| name.into())), Depth::Definitions, None);
         reading.parsed.sort();
         assert_eq!(reading.parsed, ["server.py", "words.py"].map(PathBuf::from));
         assert_eq!(reading.catalogs[0].tools()[0].description(), "Pings a host.");

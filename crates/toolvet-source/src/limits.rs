@@ -25,8 +25,9 @@ pub(crate) const ROUNDS: usize = 5000;
 /// For the whole project: this many, and more for each byte that is parsed.
 pub(crate) const STEPS: usize = 3_000_000;
 pub(crate) const STEPS_FOR_A_BYTE: usize = 4;
-/// For one call of a handler, and for a call within it that is given no argument of the tool's.
-pub(crate) const WATCHED_STEPS: usize = 30_000;
+/// For one call of a handler, for a call within it that is given single arguments of the tool's, and for one that is given none.
+pub(crate) const WATCHED_STEPS: usize = 20_000;
+pub(crate) const STEPS_FOR_AN_ARGUMENT: usize = 2500;
 pub(crate) const STEPS_BESIDE_A_WATCH: usize = 400;
 /// For all the handlers of a project: this many, and more for each tool.
 pub(crate) const HANDLER_STEPS: usize = 200_000;

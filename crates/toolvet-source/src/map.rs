@@ -70,7 +70,9 @@ pub(crate) struct SourceMap {
     editable: Option<Node>,
     /// Why it may not be served.
     absence: Option<Doubt>,
-    layouts: Vec<Arc<Layout>>, observations: Vec<Observation>, }
+    layouts: Vec<Arc<Layout>>,
+    observations: Vec<Observation>,
+}
 
 impl SourceMap {
     pub(crate) fn new(mut tool: Node, editable: Option<Node>, absence: Option<Doubt>) -> Self {
@@ -83,9 +85,12 @@ impl SourceMap {
                 }
             }
         });
-        Self { tool, editable, absence, layouts, observations: Vec::new() } }
+        Self { tool, editable, absence, layouts, observations: Vec::new() }
+    }
 
- pub(crate) fn with_observations(self, observations: Vec<Observation>) -> Self { Self { observations, ..self } }
+    pub(crate) fn with_observations(self, observations: Vec<Observation>) -> Self {
+        Self { observations, ..self }
+    }
 
     /// The nodes on the way to a place, as far as there are any. A place that the tool lacks is shown at its name.
     fn path(&self, at: &str) -> Vec<&Node> {
@@ -118,9 +123,12 @@ impl Origin for SourceMap {
 
     fn source(&self, name: &str) -> Option<&Source> {
         let of_handler = self.observations.iter().map(|observation| &*observation.source);
- self.layouts.iter().map(|layout| &*layout.source).chain(of_handler).find(|source| source.name() == name) }
+        self.layouts.iter().map(|layout| &*layout.source).chain(of_handler).find(|source| source.name() == name)
+    }
 
- fn observations(&self) -> &[Observation] { &self.observations }
+    fn observations(&self) -> &[Observation] {
+        &self.observations
+    }
 
     fn unknowns(&self) -> Vec<Unknown> {
         let parts = written_out(&self.tool).1.unknown.into_iter().filter(|(at, _)| !at.ends_with("/*"));
@@ -137,7 +145,9 @@ impl Origin for SourceMap {
         let is_whole_path = path.len() == pointer::keys(at).count() + 1;
         let own =
             path.split_last().filter(|(_, around)| is_whole_path && around.iter().skip(1).all(|node| node.is_sure()));
-        own.is_some_and(|(text, _)| text.doubt.as_ref().is_some_and(|doubt| doubt.is_only_holes || doubt.reason == Reason::Setting))
+        own.is_some_and(|(text, _)| {
+            text.doubt.as_ref().is_some_and(|doubt| doubt.is_only_holes || doubt.reason == Reason::Setting)
+        })
     }
 
     fn is_ignored(&self, rule: &str, at: &str) -> bool {

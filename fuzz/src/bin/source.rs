@@ -30,7 +30,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         _ => return,
     };
     let paths = [name.into()];
-    let catalogs = read(&One(name, text), &paths, Depth::Handlers, Some(&Editing { may_edit: &|_| true, users: &paths })).catalogs;
+    let catalogs =
+        read(&One(name, text), &paths, Depth::Handlers, Some(&Editing { may_edit: &|_| true, users: &paths })).catalogs;
     let linter = Linter::new(&Config::default()).unwrap();
     linter.check(&catalogs).to_json();
     let mut options = FixOptions::default();

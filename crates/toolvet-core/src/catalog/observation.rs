@@ -51,8 +51,8 @@ pub enum Fact {
     HintsDropped,
     /// The tool's `destructiveHint` is its library's default.
     HintsDefaulted,
-/// The tool is sent to the provider that has this id as a target.
-OfferedTo { target: &'static str },
+    /// The tool is sent to the provider that has this id as a target.
+    OfferedTo { target: &'static str },
 }
 
 /// An effect of a handler.

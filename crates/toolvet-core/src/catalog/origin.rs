@@ -44,7 +44,9 @@ pub trait Origin: Debug + Send + Sync {
     }
 
     /// What the code around the tool shows.
-    fn observations(&self) -> &[Observation] { &[] }
+    fn observations(&self) -> &[Observation] {
+        &[]
+    }
 
     /// Whether the words of the unknown text at this pointer are served, around holes or under some setting.
     fn has_sure_words(&self, _pointer: &str) -> bool {

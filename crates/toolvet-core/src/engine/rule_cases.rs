@@ -9,13 +9,13 @@ use crate::analysis::tokens::Tokenizer;
 use crate::catalog::Catalog;
 use crate::catalog::observation::Observation;
 use crate::catalog::origin::Origin;
-use crate::syntax::source::Source;
 use crate::engine::fix::FixOptions;
 use crate::engine::linter::Linter;
 use crate::engine::run::Run;
 use crate::finding::meta::{Meta, Tier};
 use crate::rules;
 use crate::rules::cases::{Case, Outside};
+use crate::syntax::source::Source;
 
 struct CountsWords;
 

@@ -124,7 +124,7 @@ pub(super) fn meta_of(finding: &Finding) -> Option<&'static Meta> {
 fn stands_in_source<'t>(finding: &mut Finding, tool_at: &impl Fn(usize) -> &'t Tool) -> bool {
     let Some(own) = finding.tool_index else { return true };
     let tool = tool_at(own);
-    
+
     let mut evidence = finding.related.iter().filter(|related| related.is_evidence && related.location.is_none());
     if evidence.any(|related| tool_at(related.tool_index.unwrap_or(own)).has_unknown_in(&related.pointer)) {
         return false;

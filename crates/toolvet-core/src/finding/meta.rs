@@ -141,8 +141,8 @@ impl Concern {
 pub struct Example {
     /// The config that it needs, as JSON.
     pub config: &'static str,
-/// The name of a file that could hold it, which tells its language.
-pub file: &'static str,
+    /// The name of a file that could hold it, which tells its language.
+    pub file: &'static str,
     pub bad: &'static str,
     pub good: &'static str,
 }
@@ -152,7 +152,8 @@ pub(crate) const fn example(bad: &'static str, good: &'static str) -> Option<Exa
 }
 
 pub(crate) const fn example_with(config: &'static str, bad: &'static str, good: &'static str) -> Option<Example> {
-    Some(Example { config, file: "tools.json", bad, good }) }
+    Some(Example { config, file: "tools.json", bad, good })
+}
 
 /// An example that is a program.
 pub(crate) const fn example_in(file: &'static str, bad: &'static str, good: &'static str) -> Option<Example> {

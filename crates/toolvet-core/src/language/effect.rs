@@ -36,7 +36,8 @@ static RUNS: WordSet =
 static PROGRAMS: WordSet =
     WordSet::new("sql command commands shell bash script code cypher migration statement process terminal");
 /// With one of these, a program is only watched.
-static RECORDINGS: WordSet = WordSet::new("tracing trace profiling profiler recording monitoring coverage review analysis");
+static RECORDINGS: WordSet =
+    WordSet::new("tracing trace profiling profiler recording monitoring coverage review analysis");
 static REWRITES: WordSet = WordSet::new("write writes edit edits patch patches move moves");
 static CONTENT: WordSet = WordSet::new("file files directory folder path block");
 static MONEY: WordSet = WordSet::new("payment payout trade transfer refund charge purchase");
@@ -89,9 +90,7 @@ pub(crate) fn judge<'a>(name: &'a str, description: &'a str) -> Judgement<'a> {
     match judgement.effect {
         Effect::Reads if changes_something(description) => doubt,
         Effect::Writes | Effect::Unknown => {
-            let loss = sentences(description)
-                .take(6)
-                .find_map(|sentence| loss_in(sentence));
+            let loss = sentences(description).take(6).find_map(|sentence| loss_in(sentence));
             loss.map_or(judgement, |word| said((Effect::Destroys, word)))
         }
         _ => judgement,
@@ -165,7 +164,9 @@ fn by_phrase<'a>(phrase: &[&'a str]) -> Option<(Effect, &'a str)> {
             Effect::Writes
         }
         Effect::Unknown if words.clone().take(2).any(|word| word == "new") => Effect::Writes,
-        _ if (RUNS.contains(word) && object(&PROGRAMS) && !object(&RECORDINGS)) || (REWRITES.contains(word) && object(&CONTENT)) => {
+        _ if (RUNS.contains(word) && object(&PROGRAMS) && !object(&RECORDINGS))
+            || (REWRITES.contains(word) && object(&CONTENT)) =>
+        {
             Effect::Destroys
         }
         _ if MAKES.contains(word) && words.clone().take(2).any(|word| MONEY.contains(word)) => Effect::Commits,
@@ -222,8 +223,8 @@ mod tests {
             ("verify_email", "Confirms an email address with a code", Unknown),
             ("check_in", "Check in a guest for a flight", Writes),
             ("create_refund", "", Commits),
-("start_profile", "Starts a code profiling run.", Writes),
-("add_chart", "Adds a chart. Overwrites the cached one.", Writes),
+            ("start_profile", "Starts a code profiling run.", Writes),
+            ("add_chart", "Adds a chart. Overwrites the cached one.", Writes),
             ("facture", "Renvoie la charge payée pour une facture.", Unknown),
         ] {
             assert_eq!(judge(name, description).effect, effect, "{name}");

@@ -54,7 +54,8 @@ pub(crate) static KINDS_OF_VALUE: WordSet =
 static CHOICES: WordSet =
     WordSet::new("type kind mode order format unit units state status level direction method action by style priority");
 /// A text that ends in one of these names a thing, and a list after it gives the kinds of that thing.
-static OF_THINGS: WordSet = WordSet::new("name names id identifier query text term keyword keywords for location address");
+static OF_THINGS: WordSet =
+    WordSet::new("name names id identifier query text term keyword keywords for location address");
 static CLOSING: WordSet = WordSet::new("valid allowed accepted");
 
 pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
@@ -71,7 +72,10 @@ pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
     // Two long names out of many are samples, and a text that goes on to quote another value has listed kinds.
     let are_samples = values.len() == 2 && values.iter().all(|value| value.len() > 15 && value.contains(['.', '/']));
     let is_quoted = |value: &str| in_quotes(description).any(|quoted| quoted == value);
-    let are_kinds = !is_quoted(values[0]) && in_quotes(description).filter(|quoted| quoted.contains(' ') || quoted.starts_with(char::is_uppercase)).any(|quoted| !values.iter().any(|value| value.eq_ignore_ascii_case(quoted)));
+    let are_kinds = !is_quoted(values[0])
+        && in_quotes(description)
+            .filter(|quoted| quoted.contains(' ') || quoted.starts_with(char::is_uppercase))
+            .any(|quoted| !values.iter().any(|value| value.eq_ignore_ascii_case(quoted)));
     (!several && !has_pattern && !are_samples && !are_kinds).then_some(values)
 }
 

@@ -7,7 +7,8 @@ use crate::catalog::tool::Tool;
 use crate::profiles::checks::{Check, Probe};
 use crate::profiles::objections::{self, Objection};
 use crate::profiles::tables::{ALL, MCP_LOADING};
-use crate::profiles::{Entry, Outcome, Target};
+use crate::profiles::{Outcome, Target};
+use crate::syntax::json::Json;
 
 /// What any one of these refuses of an MCP tool is worth a warning.
 const MAJOR: [&str; 4] = ["mcp", "openai", "anthropic", "claude-code"];
@@ -36,13 +37,19 @@ fn ids_for(tool: &Tool) -> (&[&'static str], &'static [&'static str]) {
 }
 
 /// Whether a default rule of its own reports it, or it may be only how the file was written out.
-fn is_left_to_others(entry: &Entry, subject: &Subject<'_>) -> bool {
+fn is_left_to_others(Objection { entry, hit, .. }: &Objection, subject: &Subject<'_>) -> bool {
     match entry.check {
-        Check::SchemaMissing | Check::NullFields(_) | Check::InvalidExamples => true,
-        Check::Name(_) | Check::PrefixedName(..) => !subject.has_name,
-        Check::InvalidByOwnDraft | Check::Invalid2020 | Check::InvalidDraftSeven | Check::InvalidForGemini | Check::RootNotObject => {
-            !subject.schema_faults().is_empty()
+        Check::SchemaMissing | Check::InvalidExamples => true,
+        // Python's SDK dumps an unset field as null, and leaves it out when it answers a client.
+        Check::NullFields(_) | Check::McpFieldShapes => {
+            !subject.catalog.is_from_server && subject.tool.entry.at(&hit.pointer).is_some_and(Json::is_null)
         }
+        Check::Name(_) | Check::PrefixedName(..) => !subject.has_name,
+        Check::InvalidByOwnDraft
+        | Check::Invalid2020
+        | Check::InvalidDraftSeven
+        | Check::InvalidForGemini
+        | Check::RootNotObject => !subject.schema_faults().is_empty(),
         _ => false,
     }
 }
@@ -58,7 +65,7 @@ pub(crate) fn objections(subject: &Subject<'_>) -> Vec<Objection> {
     let mut found = objections::to_tool(&Vec::from_iter(counted.filter(objects)), subject, Outcome::Rejected);
     found.retain(|objection| {
         let is_wide = objection.targets.len() > 1 || alone.contains(&objection.targets[0]);
-        is_wide && !is_left_to_others(objection.entry, subject)
+        is_wide && !is_left_to_others(objection, subject)
     });
     // Targets word one fault differently, and one finding is enough for a place.
     let mut places = foldhash::HashSet::default();

@@ -27,8 +27,9 @@ pub(crate) enum Outside {
     Breach(&'static str),
     /// The first tool, as its source has it.
     Written(Value),
-/// What the code of the first tool shows.
-Fact(Fact), }
+    /// What the code of the first tool shows.
+    Fact(Fact),
+}
 
 /// A whole catalog.
 pub(crate) fn catalog(catalog: Value) -> Case {
@@ -117,9 +118,11 @@ impl Case {
         self.given(Outside::Written(tool))
     }
 
-    pub(crate) fn seen(self, fact: Fact) -> Self { self.given(Outside::Fact(fact)) }
+    pub(crate) fn seen(self, fact: Fact) -> Self {
+        self.given(Outside::Fact(fact))
+    }
 
-pub(crate) fn passes(self) -> Self {
+    pub(crate) fn passes(self) -> Self {
         assert!(self.findings.is_empty());
         self
     }

@@ -32,6 +32,8 @@ struct Hosts<'a> {
     /// Whether one is made there, and serves something or has a gap.
     are_there: bool,
     gap: Option<Cause<'a>>,
+    /// Set if one is handed to something that only a caller would tell, and no caller was followed to it.
+    blind_gap: Option<Cause<'a>>,
 }
 
 struct Chooser<'e, 'a> {
@@ -92,7 +94,8 @@ impl<'a> Chooser<'_, 'a> {
             self.note_gap(package.clone(), [tool.definition.protocol], Gap { place: site, cause });
         }
         if !self.evaluator.project.files.is_excluded(Path::new(site.file.name())) {
-            let is_copy = self.evaluator.log.copied_names.contains(&tool.definition.name.place.id()); self.chosen.tools.push(Tool { is_copy, ..Tool::new(tool, owner, package) });
+            let is_copy = self.evaluator.log.copied_names.contains(&tool.definition.name.place.id());
+            self.chosen.tools.push(Tool { is_copy, ..Tool::new(tool, owner, package) });
         }
     }
 
@@ -107,6 +110,8 @@ impl<'a> Chooser<'_, 'a> {
             || listing.gaps.iter().any(|gap| gap.cause.reason != Reason::Uncalled);
         self.hosts.entry((package.clone(), protocol)).or_default().are_there |= is_used;
         for gap in listing.gaps {
+            let hosts = self.hosts.entry((package.clone(), protocol)).or_default();
+            hosts.blind_gap = hosts.blind_gap.or(Some(gap.cause).filter(|_| kind == HostKind::Made));
             self.note_gap(package.clone(), [protocol], gap);
         }
         for tool in listing.tools {
@@ -125,11 +130,11 @@ impl<'a> Chooser<'_, 'a> {
             let hosts = self.hosts.get(&(self.package_of(site), tool.definition.protocol)).copied().unwrap_or_default();
             match hosts {
                 _ if tool.is_unreached && helps_tests(site) => continue,
-                Hosts { are_there: true, gap: None } if tool.is_unreached => {
+                Hosts { are_there: true, gap: None, .. } if tool.is_unreached => {
                     self.leave_out(tool);
                     continue;
                 }
-                Hosts { are_there: true, gap } => {
+                Hosts { are_there: true, gap, .. } => {
                     _ = tool.absence.get_or_insert(gap.unwrap_or(site.because(Reason::Unserved)))
                 }
                 _ => {}
@@ -180,7 +185,8 @@ impl<'a> Chooser<'_, 'a> {
             self.hosts.get(&(package.clone(), Protocol::Mcp)).and_then(|hosts| hosts.gap).filter(|_| !hosts.are_there);
         let is_reachable = self.evaluator.exposure.reaches(candidate.value).then(|| site.because(Reason::Unserved));
         let is_for_others = self.is_listed_for_others(candidate.value).then(|| site.because(Reason::Unimported));
-        let absence = match hosts.gap.or(any_gap).or(is_reachable).or(is_for_others) {
+        let blind_gap = hosts.blind_gap.filter(|_| candidate.is_from_a_framework);
+        let absence = match hosts.gap.or(any_gap).or(is_reachable).or(is_for_others).or(blind_gap) {
             _ if is_exported => candidate.condition,
             Some(cause) => Some(cause),
             None => {

@@ -111,13 +111,15 @@ fn settled(mut namesakes: Vec<Tool<'_>>) -> Vec<Tool<'_>> {
     for mut tool in namesakes {
         let is_met =
             kept.iter().any(|other| other.site.id() == tool.site.id() || other.name_place.id() == tool.name_place.id());
-        let is_new_copy = tool.is_copy && tool.owner.is_some() && kept.iter().all(|other| other.name_place.id() != tool.name_place.id());
- match kept.first_mut() {
+        let is_new_copy = tool.is_copy
+            && tool.owner.is_some()
+            && kept.iter().all(|other| other.name_place.id() != tool.name_place.id());
+        match kept.first_mut() {
             None => kept.push(tool),
             // What merely may be served casts no doubt on what a server is seen to have.
             Some(first) if first.owner.is_some() && tool.owner.is_none() => {}
             Some(_) if is_new_copy => kept.push(tool),
- Some(first) if is_certain(first) && is_certain(&tool) && !is_met => {
+            Some(first) if is_certain(first) && is_certain(&tool) && !is_met => {
                 tool.absence = Some(first.site.because(Reason::Shadowed).into());
                 kept.push(tool);
             }

@@ -18,12 +18,12 @@ use toolvet_core::language::phrase::code_list;
 use crate::eval::doubt::Reason;
 use crate::eval::value::{Kind, Place};
 use crate::eval::{Evaluator, Gap};
+use crate::handlers::Handler;
 use crate::map::{self, SourceMap};
 use crate::node::{Data, Doubt, Node, Spot};
 use crate::served::definition::Protocol;
 use crate::served::replay::Served;
 use crate::syntax::{File, is_minified};
-use crate::handlers::Handler;
 use crate::{Depth, Editing, Fault, Reading, limits};
 
 struct Tool<'a> {
@@ -41,14 +41,19 @@ struct Tool<'a> {
     dialect: ProgramDialect,
     /// Why it may not be served.
     absence: Option<Doubt>,
- /// Whether it repeats an earlier entry of the same list.
- is_copy: bool, handler: Option<Handler<'a>>, observations: Vec<Observation>, }
+    /// Whether it repeats an earlier entry of the same list.
+    is_copy: bool,
+    handler: Option<Handler<'a>>,
+    observations: Vec<Observation>,
+}
 
 impl<'a> Tool<'a> {
     fn new(served: Served<'a>, owner: Option<Place<'a>>, package: PathBuf) -> Self {
         let Served { definition, name, name_doubt, absence, .. } = served;
         let (site, protocol, name_place) = (definition.site, definition.protocol, definition.name.place);
-        let handler = definition.handler; let offer = definition.provider.map(|target| observing::observation((Fact::OfferedTo { target }, site))); let dialect = match protocol {
+        let handler = definition.handler;
+        let offer = definition.provider.map(|target| observing::observation((Fact::OfferedTo { target }, site)));
+        let dialect = match protocol {
             Protocol::Mcp => ProgramDialect::Mcp,
             Protocol::Function if definition.is_for_gemini => ProgramDialect::Gemini,
             Protocol::Function => ProgramDialect::Function,
@@ -71,7 +76,10 @@ impl<'a> Tool<'a> {
             package,
             protocol,
             dialect,
-            absence: absence.map(Doubt::from), is_copy: false, handler, observations: Vec::from_iter(offer),
+            absence: absence.map(Doubt::from),
+            is_copy: false,
+            handler,
+            observations: Vec::from_iter(offer),
         }
     }
 }

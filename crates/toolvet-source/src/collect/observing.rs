@@ -45,7 +45,8 @@ fn hints_by_their_neighbours<'a>(evaluator: &Evaluator<'a>) -> HashMap<PlaceId, 
 }
 
 fn dropped_hints<'a>(tool: &Tool<'a>, written: &HashMap<PlaceId, Place<'a>>) -> Option<(Fact, Place<'a>)> {
-    let has_none = tool.node.get("annotations").is_none_or(|hints| matches!(hints.data, Data::Scalar(_)) && hints.is_sure());
+    let has_none =
+        tool.node.get("annotations").is_none_or(|hints| matches!(hints.data, Data::Scalar(_)) && hints.is_sure());
     let description = tool.node.get("description").map(|text| text.spot.id());
     let hints = description.into_iter().chain([tool.name_place.id()]).find_map(|place| written.get(&place))?;
     // A tool that was only seen to be defined has whatever hints its server gives it.

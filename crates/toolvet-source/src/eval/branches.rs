@@ -87,7 +87,12 @@ impl<'a> Evaluator<'a> {
         let length = self.journal_length();
         let outer_unwinding = self.branches.unwinding;
         self.branches = Branches { current: Some(branch), guard: number, can_throw: entry.is_none(), ..self.branches };
-        let uses = self.use_count(); let result = run(self); let unwinding = self.branches.unwinding; if unwinding.is_some() { self.weaken_uses_since(uses); }
+        let uses = self.use_count();
+        let result = run(self);
+        let unwinding = self.branches.unwinding;
+        if unwinding.is_some() {
+            self.weaken_uses_since(uses);
+        }
         self.branches = Branches { current: parent, guard, can_throw, unwinding: outer_unwinding, ..self.branches };
         Attempt { result, changes: self.undo(length), branch, unwinding }
     }
@@ -187,9 +192,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn throw_if(&mut self, fails: bool) { if fails { self.throw(); } }
+    pub(super) fn throw_if(&mut self, fails: bool) {
+        if fails {
+            self.throw();
+        }
+    }
 
- pub(super) fn is_unwinding(&self) -> bool {
+    pub(super) fn is_unwinding(&self) -> bool {
         self.branches.unwinding.is_some()
     }
 }

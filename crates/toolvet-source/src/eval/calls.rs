@@ -26,7 +26,8 @@ impl<'a> Evaluator<'a> {
         let callee_place = scope.place(callee.span);
         let callee = match &callee.kind {
             Form::Member(owner, name) => {
-                let owner = self.eval_moved(owner, scope); if owner.is_null() && callee_place.written().contains("?.") {
+                let owner = self.eval_moved(owner, scope);
+                if owner.is_null() && callee_place.written().contains("?.") {
                     return place.nothing().after(owner);
                 }
                 self.method(owner, name, callee_place)
@@ -48,7 +49,8 @@ impl<'a> Evaluator<'a> {
                     call.named.insert(name, field);
                 }
                 Key::SpreadNamed => {
-                    let spread = self.eval_moved(&item.value, scope); self.note_part_taken(spread);
+                    let spread = self.eval_moved(&item.value, scope);
+                    self.note_part_taken(spread);
                     call.named.extend(spread.fields());
                     call.openness = call.openness.or(spread.openness());
                 }
@@ -67,7 +69,8 @@ impl<'a> Evaluator<'a> {
     /// What `owner.name(…)` calls. A member that it lacks may be a built-in method.
     pub(crate) fn method(&mut self, owner: Value<'a>, name: &'a str, place: Place<'a>) -> Value<'a> {
         self.note_part_taken_at(owner, place);
-let found = self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
+        let found =
+            self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
         let method = found.unwrap_or_else(|| self.term(Term::Member(owner.something(), name), place));
         method.or_nothing(
             owner.doubt().filter(|_| owner.certainty == Certainty::OrNothing && place.written().contains("?.")),
@@ -140,7 +143,10 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
         }
     }
 
-    fn dispatch(&mut self, call: Call<'a>) -> Value<'a> { if let Some(result) = self.watched_call(&call) { return result; }
+    fn dispatch(&mut self, call: Call<'a>) -> Value<'a> {
+        if let Some(result) = self.watched_call(&call) {
+            return result;
+        }
         match call.callee.kind {
             Kind::Function(closure) => self.invoke_within_limits(closure, &call),
             Kind::Class(class) => self.instantiate(class, &call),
@@ -155,7 +161,8 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
     pub(super) fn call_library(&mut self, call: Call<'a>) -> Value<'a> {
         let (result, known) = self.show_call(call);
         known.unwrap_or_else(|| {
-            self.note_library_call(result); result.call().inspect(|call| self.call_unseen(call));
+            self.note_library_call(result);
+            result.call().inspect(|call| self.call_unseen(call));
             // A long chain of calls says no more than its first links, unless a schema is being built.
             let is_long =
                 result.steps().nth(LONGEST_CHAIN).is_some() && !result.library().is_some_and(self.hooks.knows_library);
@@ -178,6 +185,7 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
     }
 
     fn invoke_within_limits(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+        (self.hooks.on_own_call)(self, call);
         let is_request = call.openness.is_some_and(|cause| cause.reason == Reason::Request);
         let own_name = closure.function.name.as_ref().map(|(name, _)| &**name);
         let body = body_of(call.callee);
@@ -193,11 +201,12 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
 
     pub(super) fn give_up(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
         let cause = call.place.because(Reason::Limit);
-            call.arguments().for_each(|argument| self.escape(argument, cause));
-            closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));
-            cause.unknown_at(call.place) }
+        call.arguments().for_each(|argument| self.escape(argument, cause));
+        closure.this.and_then(Value::object).inspect(|receiver| receiver.open(cause));
+        cause.unknown_at(call.place)
+    }
 
- pub(super) fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+    pub(super) fn invoke(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
         let function = closure.function;
         // Go's `Handler(f)` only converts its argument.
         if function.body.is_empty() && function.head == function.span && call.place.language() == Language::Go {
@@ -254,7 +263,8 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
                     positional.iter().copied().chain(call.openness.map(|cause| cause.many())).collect(),
                     call.place,
                 );
-                self.note_use(all); scope.define("arguments", Variable::Set(all));
+                self.note_use(all);
+                scope.define("arguments", Variable::Set(all));
             }
             _ => self.infer_types(closure, call, scope),
         }
@@ -263,7 +273,8 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
         } else {
             closure.this
         } {
-            let name = function.receiver.as_deref().unwrap_or(if language == Language::Python { " self" } else { "this" });
+            let name =
+                function.receiver.as_deref().unwrap_or(if language == Language::Python { " self" } else { "this" });
             self.note_held(scope, name, this);
             scope.define(name, Variable::Set(this));
         }
@@ -313,7 +324,10 @@ let found = self.find_member(owner.something(), name, place).filter(|found| !mat
                 }
                 (None, None, Some(cause)) => unknown(self, cause),
                 (None, None, None) if language == Language::JavaScript => place.nothing(),
-                (None, None, None) => { self.note_missing_argument(name, call); place.unknown() }
+                (None, None, None) => {
+                    self.note_missing_argument(name, call);
+                    place.unknown()
+                }
             };
             self.bind(&parameter.target, value, scope, Binding::Declare);
         }

@@ -119,7 +119,7 @@ impl<'a> Value<'a> {
                 (Some(cause), _) => return cause,
                 (_, Some(Term::Parameter(_))) => return value.place.because(Reason::Uncalled),
                 (_, Some(Term::Argument(_))) => return value.place.because(Reason::Request),
-(_, Some(Term::Import(_))) => return self.place.because(Reason::Library),
+                (_, Some(Term::Import(_))) => return self.place.because(Reason::Library),
                 (_, Some(term)) if let Some(base) = term.base() => value = base,
                 _ => break,
             }

@@ -82,7 +82,9 @@ impl<'a> Evaluator<'a> {
         });
         let cause = match call.callee.why() {
             // The owner was lost on the way, and some class has a method of this name that may add tools.
-            Cause { reason: Reason::Limit, .. } if self.names_a_lead(call.place, name) => call.place.because(Reason::NotModelled),
+            Cause { reason: Reason::Limit, .. } if self.names_a_lead(call.place, name) => {
+                call.place.because(Reason::NotModelled)
+            }
             cause @ Cause { reason: Reason::Uncalled | Reason::Limit | Reason::Unresolved, .. } => cause,
             _ => call.place.because(Reason::Escaped),
         };
@@ -206,7 +208,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Unseen code may read it or call it, and so all that it holds.
-    pub(crate) fn expose(&mut self, value: Value<'a>) { self.note_use(value);
+    pub(crate) fn expose(&mut self, value: Value<'a>) {
+        self.note_use(value);
         let mut waiting = vec![value];
         while let Some(value) = waiting.pop() {
             if !value.address().is_some_and(|address| self.exposure.exposed.insert(address)) {

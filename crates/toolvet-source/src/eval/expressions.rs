@@ -48,10 +48,12 @@ impl<'a> Evaluator<'a> {
             Form::List(items) => self.list_literal(items, scope, place),
             Form::Object(class, items) => self.literal(class.as_deref(), items, scope, place),
             Form::Member(owner, name) => {
-                let owner = self.eval_moved(owner, scope); self.member(owner, name, place)
+                let owner = self.eval_moved(owner, scope);
+                self.member(owner, name, place)
             }
             Form::Index(owner, keys) => {
-                let owner = self.eval_moved(owner, scope); let keys = self.eval_all(keys, scope);
+                let owner = self.eval_moved(owner, scope);
+                let keys = self.eval_all(keys, scope);
                 self.index(owner, keys, place)
             }
             Form::Call(callee, arguments) => self.eval_call(callee, arguments, scope, place),
@@ -61,7 +63,10 @@ impl<'a> Evaluator<'a> {
             Form::Binary(operator @ (Operator::Equal | Operator::LooselyEqual | Operator::Same), left, right) => {
                 let [left, right] = [left, right].map(|side| self.eval_tested(side, scope));
                 let has_null = left.is_null() || right.is_null();
-                [left, right].into_iter().filter(|side| !has_null && !side.is_opaque()).for_each(|side| self.note_use(side));
+                [left, right]
+                    .into_iter()
+                    .filter(|side| !has_null && !side.is_opaque())
+                    .for_each(|side| self.note_use(side));
                 self.binary(*operator, left, right, place)
             }
             Form::Binary(Operator::In, part, owner) => {
@@ -105,7 +110,8 @@ impl<'a> Evaluator<'a> {
                     use Special::*;
                     matches!(operation, TypeOf | AddressOf | Dereference | LookUp | Assertion | Results)
                 };
-                let operand = |operand| if passes_on { self.eval_tested(operand, scope) } else { self.eval(operand, scope) };
+                let operand =
+                    |operand| if passes_on { self.eval_tested(operand, scope) } else { self.eval(operand, scope) };
                 let operands: Vec<_> = operands.iter().map(operand).collect();
                 self.special(*operation, &operands, place).unwrap_or_else(|| self.opaque(&operands, place))
             }
@@ -189,7 +195,9 @@ impl<'a> Evaluator<'a> {
         let mut disorder = None;
         for item in items {
             match item.key {
-                Key::None => values.push(self.eval_moved(&item.value, scope)), Key::Spread => { let spread = self.eval_moved(&item.value, scope);
+                Key::None => values.push(self.eval_moved(&item.value, scope)),
+                Key::Spread => {
+                    let spread = self.eval_moved(&item.value, scope);
                     disorder = disorder.or(spread.disorder());
                     values.extend(self.visits(spread, Visits::Items));
                 }
@@ -203,7 +211,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn add_entry(&mut self, object: Value<'a>, item: &'a Item, scope: &'a Scope<'a>) {
         match &item.key {
             Key::Name(name, span) => {
-                let value = self.eval_moved(&item.value, scope); let value = self.as_assigned(value);
+                let value = self.eval_moved(&item.value, scope);
+                let value = self.as_assigned(value);
                 self.set_field(object, name, Field { key_place: scope.place(*span), value });
             }
             Key::Computed(key) => {
@@ -211,7 +220,9 @@ impl<'a> Evaluator<'a> {
                 self.set_item(object, key, value);
             }
             Key::Spread | Key::SpreadNamed => {
-                let spread = self.eval_moved(&item.value, scope); self.note_part_taken(spread); self.update(object, spread);
+                let spread = self.eval_moved(&item.value, scope);
+                self.note_part_taken(spread);
+                self.update(object, spread);
             }
             Key::None => {
                 let value = self.eval(&item.value, scope);
@@ -283,7 +294,8 @@ impl<'a> Evaluator<'a> {
         right: &'a Expr,
         scope: &'a Scope<'a>,
     ) -> Value<'a> {
-        let left = self.eval_tested(left, scope); let truth = match operator {
+        let left = self.eval_tested(left, scope);
+        let truth = match operator {
             Operator::IfNull => self.is_nullish(left),
             Operator::Or => self.truth(left).negated(),
             _ => self.truth(left),

@@ -121,7 +121,10 @@ impl<'a> Evaluator<'a> {
         rest: &mut &'a [Statement],
         scope: &'a Scope<'a>,
     ) -> Flow<'a> {
-        let name_tests = self.name_tests(); let test = self.eval_tested(test, scope); self.note_choice(name_tests, test, then); let other_way = |this: &mut Self, has_left: bool| {
+        let name_tests = self.name_tests();
+        let test = self.eval_tested(test, scope);
+        self.note_choice(name_tests, test, then);
+        let other_way = |this: &mut Self, has_left: bool| {
             let flow = this.block(otherwise, scope);
             let takes_rest = has_left && flow.goes_on && flow.exits.is_empty();
             if takes_rest { this.run(std::mem::take(rest), scope) } else { flow }

@@ -10,6 +10,8 @@ use crate::syntax::Language;
 pub(crate) struct Hooks {
     /// A call that is no built-in, with the term for its result. `None` means that the call is not known.
     pub(crate) on_call: for<'a> fn(&mut Evaluator<'a>, &'a Call<'a>, Value<'a>) -> Option<Value<'a>>,
+    /// A function of the project's is about to be followed.
+    pub(crate) on_own_call: for<'a> fn(&mut Evaluator<'a>, &Call<'a>),
     /// A member of a term is read, or one that an instance of a library's class lacks.
     pub(crate) on_member: for<'a> fn(&mut Evaluator<'a>, Value<'a>, &'a str, Place<'a>) -> Option<Value<'a>>,
     /// A member of a term, or of an instance of a library's class, is set.

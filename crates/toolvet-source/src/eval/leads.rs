@@ -80,7 +80,8 @@ impl<'a> Leads<'a> {
                 let module = module_of(file);
                 let own = &names.by_module[module];
                 let names_a_lead = |span| within(&mentions[index], span).iter().any(|used| names.leads(file, used));
-                let is_new = |(name, span): &&(&str, Span)| !own[name] && (file.has_mark_in(*span) || names_a_lead(*span));
+                let is_new =
+                    |(name, span): &&(&str, Span)| !own[name] && (file.has_mark_in(*span) || names_a_lead(*span));
                 found.extend(definitions[index].iter().filter(is_new).map(|(name, _)| (module, *name)));
             }
             if found.is_empty() {

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use crate::eval::modules::module_path;
 use crate::project::Project;
+use crate::syntax::File;
 use crate::syntax::tree::{Expr, Form, Function, Statement};
 use crate::syntax::walk::{Visitor, walk_expr, walk_function, walk_statement};
-use crate::syntax::File;
 
 pub(super) struct Mention<'a> {
     /// Its offset in the file.

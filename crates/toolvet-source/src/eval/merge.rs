@@ -44,7 +44,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn either_within(&mut self, likely: Value<'a>, other: Value<'a>, cause: Cause<'a>, levels: usize) -> Value<'a> {
-        self.note_alternatives(likely, other); let is_same_receiver =
+        self.note_alternatives(likely, other);
+        let is_same_receiver =
             || likely.function().zip(other.function()).is_none_or(|(a, b)| a.receiver() == b.receiver());
         if likely.identity() == other.identity() && is_same_receiver() {
             return if other.certainty > likely.certainty { other } else { likely };
@@ -67,7 +68,8 @@ impl<'a> Evaluator<'a> {
             let says_more =
                 matches!(likely.kind, Kind::Unknown) || likely.is_null() || (likely.is_opaque() && !other.is_opaque());
             let (guess, lost) = if says_more && !other.is_null() { (other, likely) } else { (likely, other) };
-            self.expose(lost); guess.doubted(cause)
+            self.expose(lost);
+            guess.doubted(cause)
         })
     }
 

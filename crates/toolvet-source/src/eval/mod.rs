@@ -99,7 +99,10 @@ impl<'a> Evaluator<'a> {
             exploration: Exploration::default(),
             budget: Budget::default(),
             chores: Chores::default(),
-            stack: Vec::new(), watch: None, mentions: MentionIndex::default(), long_functions: LongFunctions::default(),
+            stack: Vec::new(),
+            watch: None,
+            mentions: MentionIndex::default(),
+            long_functions: LongFunctions::default(),
         }
     }
 

@@ -110,7 +110,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn equals(&mut self, left: Value<'a>, right: Value<'a>, language: Language) -> Truth<'a> {
-        let (a, b) = (left.plain(), right.plain()); if self.are_sure_to_differ(a, b) { return Truth::about(&[a, b], Some(false)); }
+        let (a, b) = (left.plain(), right.plain());
+        if self.are_sure_to_differ(a, b) {
+            return Truth::about(&[a, b], Some(false));
+        }
         let is_zero = |value: Value<'a>| {
             value.is_null() || (value.address().is_none() && self.truth(value).likely == Some(false))
         };

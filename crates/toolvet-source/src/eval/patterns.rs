@@ -24,7 +24,8 @@ impl<'a> Evaluator<'a> {
         match &target.kind {
             Form::Name(name) => {
                 let value = self.as_assigned(value);
-                value.give_label(name, place, false); self.note_held(scope, name, value);
+                value.give_label(name, place, false);
+                self.note_held(scope, name, value);
                 match binding {
                     Binding::Declare => self.declare(scope, name, value),
                     Binding::Assign => self.assign_name(scope, name, value),
@@ -32,11 +33,13 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Form::Member(owner, name) => {
-                let (owner, value) = (self.eval_moved(owner, scope), self.as_assigned(value)); self.note_write(owner, value);
+                let (owner, value) = (self.eval_moved(owner, scope), self.as_assigned(value));
+                self.note_write(owner, value);
                 self.set_member(owner, name, place, value);
             }
             Form::Index(owner, keys) => {
-                let (owner, value) = (self.eval_moved(owner, scope), self.as_assigned(value)); self.note_write(owner, value);
+                let (owner, value) = (self.eval_moved(owner, scope), self.as_assigned(value));
+                self.note_write(owner, value);
                 let key = keys.first().map_or(place.unknown(), |key| self.eval(key, scope));
                 self.set_item(owner, key, value);
             }
@@ -48,7 +51,8 @@ impl<'a> Evaluator<'a> {
             Form::Object(_, parts) => self.bind_fields(parts, value, scope, binding),
             Form::Special(Special::Dereference, operands) => {
                 let pointer = operands.first().map_or(place.unknown(), |pointer| self.eval(pointer, scope));
-                self.note_use(value); self.overwrite(pointer, value, place);
+                self.note_use(value);
+                self.overwrite(pointer, value, place);
             }
             // Such as a slice. All that it names may have changed.
             Form::Special(_, operands) => {
@@ -89,7 +93,10 @@ impl<'a> Evaluator<'a> {
         let cause = value.why();
         match self.perhaps(cause, |this| this.eval(default, scope)) {
             Some(default) if is_missing => default.doubted(cause),
-            Some(default) => { self.note_fallback(value, default); self.either(value.something(), default, cause) }
+            Some(default) => {
+                self.note_fallback(value, default);
+                self.either(value.something(), default, cause)
+            }
             None => value,
         }
     }
@@ -138,7 +145,8 @@ impl<'a> Evaluator<'a> {
                     self.index(value, vec![key], place)
                 }
                 _ => {
-                    self.note_part_taken(value); let rest = self.merged(&[value], place);
+                    self.note_part_taken(value);
+                    let rest = self.merged(&[value], place);
                     if let Some(object) = rest.object() {
                         object.fields.borrow_mut().retain(|key, _| !taken.contains(&Some(key)));
                     }
@@ -156,7 +164,7 @@ impl<'a> Value<'a> {
         let Some(object) = self.object() else { return };
         if object.label.get().is_none_or(|(.., was_key)| is_key && !was_key) {
             object.label.set(Some((name, place, is_key)));
- object.originals.borrow().iter().for_each(|original| original.give_label(name, place, is_key));
+            object.originals.borrow().iter().for_each(|original| original.give_label(name, place, is_key));
         }
     }
 }

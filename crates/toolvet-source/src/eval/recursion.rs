@@ -9,7 +9,8 @@ use crate::limits;
 use crate::syntax::Span;
 
 pub(super) struct Frame<'a> {
-    pub(super) closure: &'a Closure<'a>, first_argument: Option<Value<'a>>,
+    pub(super) closure: &'a Closure<'a>,
+    first_argument: Option<Value<'a>>,
     /// The list of what a generator has yielded.
     pub(super) yielded: Option<Value<'a>>,
     /// The innermost undecided branch when it began.

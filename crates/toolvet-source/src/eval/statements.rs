@@ -19,7 +19,10 @@ impl<'a> Evaluator<'a> {
         match statement {
             Statement::Expr(expr) => self.eval_statement(expr, scope),
             Statement::Declare { target, value: Some(value), .. } => {
-                let value = self.eval_moved(value, scope); self.bind(target, value, scope, Binding::Declare); } Statement::Declare { target, .. } if scope.language() == Language::JavaScript => {
+                let value = self.eval_moved(value, scope);
+                self.bind(target, value, scope, Binding::Declare);
+            }
+            Statement::Declare { target, .. } if scope.language() == Language::JavaScript => {
                 self.bind(target, scope.place(target.span).nothing(), scope, Binding::Declare);
             }
             Statement::Declare { .. } | Statement::Export(..) => {}
@@ -57,7 +60,8 @@ impl<'a> Evaluator<'a> {
                 if self.watch.is_none() || !(self.hooks.is_refusal)(result) {
                     return Flow::exit(Exit::Return(result));
                 }
-                self.note_use(result); self.note_failure(scope.place(expr.span));
+                self.note_use(result);
+                self.note_failure(scope.place(expr.span));
                 self.branches.unwinding.get_or_insert(Unwinding::Failure(result));
             }
             Statement::Fail(expr) => {
@@ -69,7 +73,8 @@ impl<'a> Evaluator<'a> {
                 self.branches.unwinding.get_or_insert(Unwinding::Failure(results));
             }
             Statement::Throw(error) => {
-                self.eval(error, scope); self.note_failure(scope.place(error.span));
+                self.eval(error, scope);
+                self.note_failure(scope.place(error.span));
                 self.throw();
             }
             Statement::Continue(label) => return Flow::exit(Exit::Continue(label.as_deref())),

@@ -47,7 +47,11 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     let host = evaluator.make_host(result, HostKind::Request, protocol, "");
     for (value, tool) in tools {
         match tool {
-            Some(tool) => evaluator.add_tool(host, ToolDefinition { provider: provider_of(call).or(tool.provider), ..tool }, call.place.unknown()),
+            Some(tool) => evaluator.add_tool(
+                host,
+                ToolDefinition { provider: provider_of(call).or(tool.provider), ..tool },
+                call.place.unknown(),
+            ),
             None if is_hosted(value) => {}
             None => evaluator.note_unknown_tool(host, value, call.place),
         }
@@ -65,7 +69,10 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
 
 fn provider_of(call: &Call<'_>) -> Option<&'static str> {
     const BY_LIBRARY: [(&str, &str); 5] = [
-        ("openai", "openai"), ("langchain_openai", "openai"), ("anthropic", "anthropic"), ("@anthropic-ai/sdk", "anthropic"),
+        ("openai", "openai"),
+        ("langchain_openai", "openai"),
+        ("anthropic", "anthropic"),
+        ("@anthropic-ai/sdk", "anthropic"),
         ("langchain_anthropic", "anthropic"),
     ];
     BY_LIBRARY.into_iter().find(|(library, _)| call.callee.is_from(library)).map(|(_, target)| target)

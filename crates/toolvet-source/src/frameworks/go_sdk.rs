@@ -1,11 +1,11 @@
 //! The official MCP SDK for Go. mcp-go's tools are such structs too, and so may a project's own be.
 
-use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
-use crate::eval::value::Value;
+use crate::eval::value::{PlaceId, Value};
 use crate::frameworks::Framework;
+use crate::handlers::{Calling, Handler};
 use crate::node::Node;
 use crate::schema::go::{self, Inferrer};
 use crate::served::definition::{Protocol, ToolDefinition};
@@ -41,6 +41,30 @@ fn on_made<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option<()> {
     (is_of_a_library(tool) || has_its_shape).then(|| evaluator.note_candidate(tool, read, is_of_a_library(tool)))
 }
 
+/// A project's own registry is given each tool with its handler. That shows the handler even where the registry is not
+/// followed to a server.
+pub(super) fn note_handler_beside_tool<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) {
+    let Some(tool) = call.arguments().find(|&argument| is_of_a_library(argument)) else { return };
+    let takes_a_request = |function: &Value<'a>| {
+        function
+            .function()
+            .is_some_and(|closure| closure.scope.place(closure.function.head).written().contains("CallToolRequest"))
+    };
+    // A literal that is written in the call belongs to that call alone.
+    if let [function] = Vec::from_iter(call.arguments().filter(takes_a_request))[..]
+        && call.place.holds(tool.place)
+        && call.place.holds(function.place)
+    {
+        let handler = Handler::new(function, Calling::GoByTypes);
+        evaluator.log.handlers_beside.extend(handler.map(|handler| (identity(tool), handler)));
+    }
+}
+
+/// Go copies a struct wherever it goes, and a helper makes many tools at one place.
+fn identity<'a>(tool: Value<'a>) -> (PlaceId, Option<&'a str>) {
+    (tool.place.id(), tool.get("Name").and_then(Value::text))
+}
+
 pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option<ToolDefinition<'a>> {
     let name = tool.object().and(tool.option("Name"))?;
     let mut schema = |raw, field| {
@@ -68,6 +92,7 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Option
             let entries = evaluator.merged(&[meta], meta.place);
             evaluator.data(entries)
         }),
+        handler: evaluator.log.handlers_beside.get(&identity(tool)).copied(),
         ..ToolDefinition::new(tool.place, Protocol::Mcp, name)
     })
 }

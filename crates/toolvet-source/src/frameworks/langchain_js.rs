@@ -25,7 +25,11 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     };
     let name = options.option("name").filter(|_| result.is_from("@langchain") || result.is_from("langchain"))?;
     Some(made::candidate(evaluator, call.callee, name, call.place, move |evaluator| ToolDefinition {
-        protocol: Protocol::Function, handler: options.get("schema").zip(options.get("func").or(call.nth(0))).and_then(|(schema, function)| plain::handler_of(schema, function)),
+        protocol: Protocol::Function,
+        handler: options
+            .get("schema")
+            .zip(options.get("func").or(call.nth(0)))
+            .and_then(|(schema, function)| plain::handler_of(schema, function)),
         ..plain::definition(evaluator, options, name, "schema", Conversion::OUTPUT)
     }))
 }

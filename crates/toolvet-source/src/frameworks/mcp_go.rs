@@ -1,11 +1,11 @@
 //! The servers of mcp-go.
 
-use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::frameworks::{Framework, go_sdk, mcp_go_options as options};
+use crate::handlers::{Calling, Handler};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::selector::Selector;
 use crate::served::{Change, HostKind};
@@ -80,17 +80,29 @@ fn make_server<'a>(evaluator: &mut Evaluator<'a>, options: &[Value<'a>], server:
     }
 }
 
-fn add<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, tool: Value<'a>, handler: Option<Value<'a>>, result: Value<'a>) {
+fn add<'a>(
+    evaluator: &mut Evaluator<'a>,
+    server: Value<'a>,
+    tool: Value<'a>,
+    handler: Option<Value<'a>>,
+    result: Value<'a>,
+) {
     let host = evaluator.host_or_unknown(server, Protocol::Mcp, LIBRARY);
     match evaluator.definition_of(tool, read) {
-        Some(definition) => evaluator.add_tool(host, ToolDefinition { handler: handler.and_then(handler_of), ..definition }, result),
+        Some(definition) => evaluator.add_tool(
+            host,
+            ToolDefinition { handler: handler.and_then(handler_of).or(definition.handler), ..definition },
+            result,
+        ),
         None => evaluator.note_unknown_tool(host, tool, result.place),
     }
 }
 
 fn handler_of(given: Value<'_>) -> Option<Handler<'_>> {
     match given.call().map(|call| (call.name(), call.nth(0))) {
-        Some(("NewTypedToolHandler" | "NewStructuredToolHandler", inner)) => Handler::new(inner?, Calling::GoInput { fills_defaults: false }),
+        Some(("NewTypedToolHandler" | "NewStructuredToolHandler", inner)) => {
+            Handler::new(inner?, Calling::GoInput { fills_defaults: false })
+        }
         Some(("ToolHandlerFunc", inner)) => Handler::new(inner?, Calling::GoRequest),
         _ => Handler::new(given, Calling::GoRequest),
     }

@@ -1,11 +1,11 @@
 //! The MCP SDK for TypeScript, and FastMCP's `addTool`.
 
-use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Value};
 use crate::frameworks::{Framework, plain, tampering};
+use crate::handlers::{Calling, Handler};
 use crate::node::Node;
 use crate::schema::Properties;
 use crate::schema::zod::{self, Conversion};
@@ -106,7 +106,9 @@ fn call_method<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, call: &Call
             }
             evaluator.set_lister(host, *handler, plain::read_listed);
         }
-        ("setRequestHandler", [request, handler, ..]) if request.last_name() == "CallToolRequestSchema" || request.text() == Some("tools/call") => {
+        ("setRequestHandler", [request, handler, ..])
+            if request.last_name() == "CallToolRequestSchema" || request.text() == Some("tools/call") =>
+        {
             let host = evaluator.host_or_unknown(server, Protocol::Mcp, SDK);
             evaluator.log.hosts[host].dispatcher = Handler::new(*handler, Calling::Request);
         }
@@ -196,7 +198,8 @@ fn by_position<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Too
         } else if are_hints || tool.input_schema.is_some() {
             tool.annotations = Some(evaluator.data(argument));
         } else {
-            tool.input_schema = Some(zod::of_input(evaluator, argument, Conversion::INPUT)); finish(&mut tool, argument, call);
+            tool.input_schema = Some(zod::of_input(evaluator, argument, Conversion::INPUT));
+            finish(&mut tool, argument, call);
         }
     }
     // One unknown argument may be the description or the shape, and a spread may be all of them.

@@ -1,12 +1,12 @@
 //! The servers of the MCP SDK for Python, and of FastMCP.
 
-use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made, mcp_python_tools as tools, plain, tampering};
+use crate::handlers::{Calling, Handler};
 use crate::served::definition::Protocol;
 use crate::served::selector::{Selector, Words};
 use crate::served::{Change, HostId, HostKind};
@@ -124,7 +124,8 @@ fn make_server<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, server: Va
     if let Some(handler) = call.named("on_list_tools") {
         evaluator.set_lister(host, handler, plain::read_listed);
     }
-    evaluator.log.hosts[host].dispatcher = call.named("on_call_tool").and_then(|handler| Handler::new(handler, Calling::ContextAndParams));
+    evaluator.log.hosts[host].dispatcher =
+        call.named("on_call_tool").and_then(|handler| Handler::new(handler, Calling::ContextAndParams));
     if let Some(tags) = call.named("include_tags") {
         evaluator.change(host, Change::Hide(Selector { doubt: tags.doubt(), ..Selector::default() }), place);
         evaluator.change(host, Change::Show(Selector::tagged(tags)), place);

@@ -87,6 +87,7 @@ static FRAMEWORKS: [Framework; 12] = [
 
 pub(crate) static HOOKS: Hooks = Hooks {
     on_call,
+    on_own_call: go_sdk::note_handler_beside_tool,
     on_member,
     on_set: tampering::on_set,
     on_made: |evaluator, value| {
@@ -95,9 +96,9 @@ pub(crate) static HOOKS: Hooks = Hooks {
     on_copy: |evaluator, original, copy| evaluator.log.follow_copy(original, copy),
     on_escape: tampering::on_escape,
     on_watched_call: crate::handlers::libraries::on_call,
- is_refusal: crate::handlers::results::is_refusal,
- decoded_into: crate::handlers::libraries::decoded_into,
- on_task_end: |evaluator| evaluator.ask_listers(),
+    is_refusal: crate::handlers::results::is_refusal,
+    decoded_into: crate::handlers::libraries::decoded_into,
+    on_task_end: |evaluator| evaluator.ask_listers(),
     is_instance: converters::is_zod_instance,
     knows_library: |module| {
         FRAMEWORKS.iter().flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
@@ -147,8 +148,10 @@ fn read_tool<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<Tool
 
 fn searcher_of(language: Language) -> &'static AhoCorasick {
     static SEARCHERS: LazyLock<[AhoCorasick; 3]> = LazyLock::new(|| {
-        let marks_of =
-            |language| of(language).flat_map(|framework| framework.marks.iter().chain(framework.weak_marks).chain(framework.server_marks));
+        let marks_of = |language| {
+            of(language)
+                .flat_map(|framework| framework.marks.iter().chain(framework.weak_marks).chain(framework.server_marks))
+        };
         [Language::Python, Language::JavaScript, Language::Go]
             .map(|language| searcher(marks_of(language)).expect("the marks are few"))
     });
@@ -164,7 +167,9 @@ fn find_marks(language: Language, text: &str) -> impl Iterator<Item = usize> {
         let before = &text[text.floor_char_boundary(found.start().saturating_sub(160))..found.start()];
         let line = before.rsplit_once(LINE_ENDS).map_or("", |(_, line)| line.trim_start());
         let is_weak = of(language).any(|framework| framework.weak_marks.contains(&&text[found.range()]));
-        !runs_on && (!is_weak || *speaks_of_tools) && !["# ", "// ", "* "].iter().any(|opening| line.starts_with(opening))
+        !runs_on
+            && (!is_weak || *speaks_of_tools)
+            && !["# ", "// ", "* "].iter().any(|opening| line.starts_with(opening))
     };
     searcher_of(language).find_iter(text).filter(counts).map(|found| found.start())
 }

@@ -87,7 +87,8 @@ fn finished<'a>(
     options: &Call<'a>,
     strict_option: &str,
 ) -> ToolDefinition<'a> {
-    tool.provider = Some("openai"); tool.is_strict = is_on(evaluator, options, strict_option);
+    tool.provider = Some("openai");
+    tool.is_strict = is_on(evaluator, options, strict_option);
     if let Some(schema) = tool.input_schema.as_mut().filter(|_| tool.is_strict) {
         schema.visit(&mut make_strict);
         let definitions = schema.get("$defs").cloned();

@@ -1,11 +1,11 @@
 //! Tools that are written out as data: in MCP's form, or in a provider's.
 
-use crate::handlers::{Calling, Handler};
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::term::Term;
 use crate::eval::value::Value;
 use crate::frameworks::{Framework, mcp_python_tools};
+use crate::handlers::{Calling, Handler};
 use crate::node::Node;
 use crate::schema::zod::{self, Conversion};
 use crate::served::definition::{Protocol, ToolDefinition};
@@ -33,8 +33,10 @@ const NOT_CONVERTED: &str = "a zod schema is listed as it is, so clients get zod
 const SCHEMA_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
 
 fn on_made<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
-    if object.list().is_some() { note_copies(evaluator, object); }
- let is_a_hint = |(key, _): &(&str, _)| key.ends_with("Hint");
+    if object.list().is_some() {
+        note_copies(evaluator, object);
+    }
+    let is_a_hint = |(key, _): &(&str, _)| key.ends_with("Hint");
     if object.get("annotations").is_some_and(|hints| hints.is_sure() && hints.fields().iter().any(is_a_hint)) {
         evaluator.log.hinted.push(object);
     }
@@ -87,10 +89,13 @@ pub(super) fn read_listed<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) 
     let name = object.object().and(object.option("name"))?;
     let key = if object.get("input_schema").is_some() { "input_schema" } else { "inputSchema" };
     let mut tool = definition(evaluator, object, name, key, Conversion::INPUT);
-    if object.get(key).is_some_and(|schema| schema.is_sure() && schema.call().is_some_and(|call| call.name() != "toJSONSchema") && zod::is_zod(schema)) {
+    if object.get(key).is_some_and(|schema| {
+        schema.is_sure() && schema.call().is_some_and(|call| call.name() != "toJSONSchema") && zod::is_zod(schema)
+    }) {
         tool.input_schema = tool.input_schema.map(|schema| schema.refused(NOT_CONVERTED));
     }
-    Some(ToolDefinition { handler: None, ..tool }) }
+    Some(ToolDefinition { handler: None, ..tool })
+}
 
 /// A JavaScript handler that is given what this schema makes of the arguments. That may have other keys than they do.
 pub(super) fn handler_of<'a>(schema: Value<'a>, function: Value<'a>) -> Option<Handler<'a>> {
@@ -129,6 +134,11 @@ pub(super) fn definition<'a>(
         output_schema,
         annotations,
         meta,
-        slots, handler: options.get(schema_key).zip(options.get("execute")).and_then(|(schema, function)| handler_of(schema, function)), ..ToolDefinition::new(options.place, Protocol::Mcp, name)
+        slots,
+        handler: options
+            .get(schema_key)
+            .zip(options.get("execute"))
+            .and_then(|(schema, function)| handler_of(schema, function)),
+        ..ToolDefinition::new(options.place, Protocol::Mcp, name)
     }
 }

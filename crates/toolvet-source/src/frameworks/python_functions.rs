@@ -1,10 +1,10 @@
 //! What the Python frameworks share: a function becomes a tool, by a decorator or by a call.
 
-use crate::handlers::{Calling, Handler};
 use crate::eval::Evaluator;
 use crate::eval::doubt::Certainty;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
+use crate::handlers::{Calling, Handler};
 use crate::schema::signature::{self, Flavour};
 use crate::served::definition::{Protocol, ToolDefinition};
 
@@ -85,7 +85,8 @@ impl<'a> Applied<'a> {
         let schema = schema.doubted(excluded.filter(|names| names.exact_items().is_none()).map(Value::why));
         ToolDefinition {
             description,
-            input_schema: Some(schema), handler: Handler::new(self.function, Calling::Keywords),
+            input_schema: Some(schema),
+            handler: Handler::new(self.function, Calling::Keywords),
             ..ToolDefinition::new(self.options.place, Protocol::Function, name)
         }
     }

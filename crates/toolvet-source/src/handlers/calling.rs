@@ -9,6 +9,7 @@ use crate::eval::value::{Field, Fields, Object, Place, Value};
 use crate::eval::watch::{Symbol, Table, Watched};
 use crate::schema::pydantic::unannotated;
 use crate::syntax::Language;
+use crate::syntax::tree::Expr;
 
 /// How a framework hands a call to a function.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub(crate) enum Calling {
     GoRequest,
     /// Go's `f(context, request, input)`, where the input is decoded from the arguments.
     GoInput { fills_defaults: bool },
+    /// Go's, where a project's own wrapper calls it. The request is told by its type, and the input follows it.
+    GoByTypes,
 }
 
 #[derive(Clone, Copy)]
@@ -102,16 +105,19 @@ impl<'a> Caller<'_, 'a> {
         let positional = match calling {
             Calling::Keywords | Calling::Object => vec![arguments, other],
             Calling::NameAndArguments => vec![name, arguments],
-            Calling::ContextAndParams => vec![other, self.message("Params", [("name", name), ("arguments", arguments)])],
+            Calling::ContextAndParams => {
+                vec![other, self.message("Params", [("name", name), ("arguments", arguments)])]
+            }
             Calling::Request => {
                 let params = self.message("Params", [("name", name), ("arguments", arguments)]);
                 vec![self.message(libraries::REQUEST, [("params", params)]), other]
             }
-            Calling::GoRequest | Calling::GoInput { .. } => {
+            Calling::GoRequest | Calling::GoInput { .. } | Calling::GoByTypes => {
                 let params = self.message("Params", [("Name", name), ("Arguments", arguments)]);
-                let mut all = vec![other, self.message(libraries::REQUEST, [("Params", params)])];
-                if calling != Calling::GoRequest {
-                    let declared = self.evaluator.parameter_type(function, 2)?;
+                let request_at = if calling == Calling::GoByTypes { position_of_request(function)? } else { 1 };
+                let mut all = vec![other; request_at];
+                all.push(self.message(libraries::REQUEST, [("Params", params)]));
+                if let Some(declared) = self.evaluator.parameter_type(function, all.len() as isize) {
                     all.push(libraries::decoded_as(self.evaluator, arguments, declared, place)?);
                 }
                 all
@@ -145,7 +151,8 @@ impl<'a> Caller<'_, 'a> {
         let equals_nothing = self.trial.unnamed == Some(&parameter.path);
         let symbol = Symbol { path: parameter.path.clone(), equals_nothing, ..Symbol::default() };
         let (index, value) = self.evaluator.symbol(symbol, self.place)?;
-        let has_fields = !parameter.fields.is_empty() && (class.is_some() || self.place.language() == Language::JavaScript);
+        let has_fields =
+            !parameter.fields.is_empty() && (class.is_some() || self.place.language() == Language::JavaScript);
         if has_fields { self.table(&parameter.fields, Some(index), class) } else { Some(value) }
     }
 
@@ -158,7 +165,8 @@ impl<'a> Caller<'_, 'a> {
         }
         let is_open = class.is_none() && matches!(self.trial.presence, Presence::All);
         let openness = is_open.then(|| self.place.because(Reason::Request)).into();
-        let table = self.evaluator.object(Object { fields: fields.into(), class, openness, ..Object::default() }, self.place);
+        let table =
+            self.evaluator.object(Object { fields: fields.into(), class, openness, ..Object::default() }, self.place);
         let entry = Table { own, has_strays: is_open && own.is_none() };
         self.evaluator.watch.as_mut()?.tables.insert(table.address()?, entry);
         Some(table)
@@ -183,6 +191,12 @@ impl<'a> Caller<'_, 'a> {
         }
         Some(keywords)
     }
+}
+
+fn position_of_request(function: Value<'_>) -> Option<usize> {
+    let closure = function.function()?;
+    let is_a_request = |declared: &Expr| closure.scope.place(declared.span).written().ends_with(libraries::REQUEST);
+    closure.function.parameters.iter().position(|parameter| parameter.annotation.as_ref().is_some_and(is_a_request))
 }
 
 /// The class of `Model` or of `Model | None`, if its fields are the parameter's, and no code of its own checks them.

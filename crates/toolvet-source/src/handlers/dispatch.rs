@@ -40,12 +40,9 @@ impl Route {
     }
 }
 
-pub(super) fn add_facts<'a>(
-    evaluator: &mut Evaluator<'a>,
-    tools: &[Handled<'_, 'a>],
-    outcomes: &mut [Outcome<'a>],
-) {
-    let routes: &[Route] = &Vec::from_iter(outcomes.iter().map(|outcome| outcome.route)); let listed: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
+pub(super) fn add_facts<'a>(evaluator: &mut Evaluator<'a>, tools: &[Handled<'_, 'a>], outcomes: &mut [Outcome<'a>]) {
+    let routes: &[Route] = &Vec::from_iter(outcomes.iter().map(|outcome| outcome.route));
+    let listed: HashSet<&str> = tools.iter().map(|tool| tool.name).collect();
     let mut by_handler: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (index, tool) in tools.iter().enumerate().filter(|(_, tool)| tool.handler.dispatches()) {
         by_handler.entry(tool.handler.place().id()).or_default().push(index);
@@ -64,6 +61,8 @@ pub(super) fn add_facts<'a>(
         let Some(refused) = handler.follow(evaluator, &trial).filter(comes_to_nothing) else { continue };
         let mut met = listed.clone();
         let unlisted = names_compared(&refused).iter().filter(|(name, _)| !name.is_empty() && met.insert(name));
-        outcomes[indexes[0]].facts.extend(unlisted.map(|(name, place)| (Fact::AlsoDispatches { name: (*name).into() }, *place)));
+        outcomes[indexes[0]]
+            .facts
+            .extend(unlisted.map(|(name, place)| (Fact::AlsoDispatches { name: (*name).into() }, *place)));
     }
 }

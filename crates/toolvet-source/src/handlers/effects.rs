@@ -10,12 +10,24 @@ use crate::eval::watch::Watched;
 const FILE_LIBRARIES: [&str; 8] = ["aiofiles", "fs", "fs-extra", "fs/promises", "io/ioutil", "os", "pathlib", "shutil"];
 
 /// These give another spelling of the path that they are given last, or that they are a method of.
-const RESPELLERS: [&str; 11] =
-    ["Abs", "Clean", "Path", "abspath", "absolute", "expanduser", "normalize", "normpath", "realpath", "resolve", "realpathSync"];
+const RESPELLERS: [&str; 11] = [
+    "Abs",
+    "Clean",
+    "Path",
+    "abspath",
+    "absolute",
+    "expanduser",
+    "normalize",
+    "normpath",
+    "realpath",
+    "resolve",
+    "realpathSync",
+];
 
 pub(super) fn of<'a>(whole: &Watched<'a>, site: Place<'a>) -> Facts<'a> {
     let calls = &whole.watch.library_calls;
-    let deeds = calls.iter().filter_map(|call| Some((Fact::Does(on_files(call).or_else(|| over_http(call))?), call.place)));
+    let deeds =
+        calls.iter().filter_map(|call| Some((Fact::Does(on_files(call).or_else(|| over_http(call))?), call.place)));
     let is_pure = calls.is_empty() && !whole.watch.has_gaps && !whole.has_written;
     deeds.chain(is_pure.then_some((Fact::DoesNothing, site))).collect()
 }
@@ -50,7 +62,8 @@ fn on_files(call: &Call<'_>) -> Option<Deed> {
 }
 
 fn over_http(call: &Call<'_>) -> Option<Deed> {
-    let is_of_a_client = ["aiohttp", "axios", "got", "httpx", "ky", "requests"].iter().any(|own| call.callee.is_from(own));
+    let is_of_a_client =
+        ["aiohttp", "axios", "got", "httpx", "ky", "requests"].iter().any(|own| call.callee.is_from(own));
     let in_options = || call.arguments().find_map(|options| options.get("method")).and_then(Value::sure_text);
     let method = match call.name() {
         "fetch" => in_options()?,

@@ -55,7 +55,9 @@ fn traced<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Value<'a
 
 /// Whether a Python class has code that sees its fields when it is made or written out.
 pub(super) fn has_own_checks(class: Place<'_>) -> bool {
-    ["validator", "serializer", "post_init", "computed_field", "alias"].iter().any(|word| class.written().contains(word))
+    ["validator", "serializer", "post_init", "computed_field", "alias"]
+        .iter()
+        .any(|word| class.written().contains(word))
 }
 
 /// `Model(**arguments)`, or `Model.model_validate(arguments)`.
@@ -112,7 +114,9 @@ fn of_go_request<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<V
 pub(crate) fn decoded_into<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, target: Value<'a>) -> Option<Value<'a>> {
     let arguments = match call.name() {
         "BindArguments" => arguments_of(call.receiver()?)?,
-        "Unmarshal" if call.callee.is_from("encoding/json") => call.nth(0).filter(|&first| is_table(evaluator, first))?,
+        "Unmarshal" if call.callee.is_from("encoding/json") => {
+            call.nth(0).filter(|&first| is_table(evaluator, first))?
+        }
         _ => return None,
     };
     if target.is_null() || (target.is_record() && target.fields().is_empty()) {

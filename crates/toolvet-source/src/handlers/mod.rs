@@ -5,8 +5,8 @@ mod dispatch;
 mod effects;
 pub(crate) mod libraries;
 mod parameters;
-mod shared;
 pub(crate) mod results;
+mod shared;
 
 use foldhash::HashSet;
 use toolvet_core::Json;
@@ -50,8 +50,8 @@ pub(crate) fn observe<'a>(evaluator: &mut Evaluator<'a>, tools: &[Handled<'_, 'a
 struct Outcome<'a> {
     facts: Facts<'a>,
     route: dispatch::Route,
-    /// Each place where it reads a key of its arguments.
-    key_reads: HashSet<PlaceId>,
+    /// Each key of its arguments that it reads, with the place where it does.
+    key_reads: HashSet<(PlaceId, String)>,
 }
 
 fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> Outcome<'a> {
@@ -93,7 +93,8 @@ impl<'a> Observer<'_, 'a> {
         let site = whole.watch.chosen.unwrap_or(self.tool.handler.place());
         let symbols = || whole.watch.symbols.iter().zip(&whole.usages).filter(|(symbol, _)| !symbol.path.is_empty());
         let is_unread = |path: &str| {
-            let is_within = |own: &str| own.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+            let is_within =
+                |own: &str| own.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
             symbols().all(|(symbol, usage)| *usage == Usage::None || !is_within(&symbol.path))
         };
         for (symbol, usage) in symbols() {
@@ -127,7 +128,14 @@ impl<'a> Observer<'_, 'a> {
             && self.failure(Presence::Without(&paths), None).is_some()
             && self.run(Presence::Without(&[]), None).is_some_and(|control| control.result.is_some());
         for parameter in optional.into_iter().filter(|_| is_any_demanded) {
-            let Some(Watched { watch, .. }) = self.failure(Presence::Without(&[&parameter.path]), None) else { continue };
+            let Some(Watched { watch, .. }) = self.failure(Presence::Without(&[&parameter.path]), None) else {
+                continue;
+            };
+            // It may be needed only beside another optional one.
+            let mut others = paths.iter().filter(|other| **other != parameter.path);
+            if others.any(|other| self.failure(Presence::Without(&[&parameter.path, other]), None).is_none()) {
+                continue;
+            }
             let refusal = watch.failures.iter().rfind(|failure| failure.written().contains(&parameter.key)).copied();
             let reads = watch.absences.values().filter(|(path, _)| *path == parameter.path).map(|(_, place)| *place);
             let read = reads.min_by_key(|place| (place.file.name(), place.span.start));
@@ -166,7 +174,7 @@ fn texts_of(symbol: &Symbol<'_>) -> Vec<String> {
 fn constant(value: Value<'_>) -> Option<Json> {
     Some(match Some(value.plain()).filter(|_| value.is_sure())?.kind {
         Kind::Bool(flag) => flag.into(),
-        
+
         Kind::Number(number) | Kind::Float(number) => number.into(),
         _ => value.text()?.into(),
     })

@@ -24,9 +24,9 @@ impl Parameter {
 pub(super) fn of(tool: &Node) -> Vec<Parameter> {
     let schema = tool.get("inputSchema").map(Node::json).unwrap_or_default();
     // Where the list is not known, any of them may be on it.
-    let is_list_sure = tool.get("inputSchema").is_some_and(|schema| {
-        schema.is_sure() && schema.get("required").is_none_or(Node::is_all_sure)
-    });
+    let is_list_sure = tool
+        .get("inputSchema")
+        .is_some_and(|schema| schema.is_sure() && schema.get("required").is_none_or(Node::is_all_sure));
     let mut parameters = properties(&schema, &schema, None);
     parameters.iter_mut().for_each(|parameter| parameter.is_required |= !is_list_sure);
     parameters

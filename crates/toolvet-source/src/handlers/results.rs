@@ -21,11 +21,14 @@ pub(crate) fn is_refusal(value: Value<'_>) -> bool {
 
 fn is_refusal_within(value: Value<'_>, levels: usize) -> bool {
     let within = |part: Option<Value<'_>>| levels > 0 && part.is_some_and(|part| is_refusal_within(part, levels - 1));
-    let is_set = |key, wanted| value.get(key).is_some_and(|flag| flag.is_sure() && matches!(flag.kind, Kind::Bool(own) if own == wanted));
+    let is_set = |key, wanted| {
+        value.get(key).is_some_and(|flag| flag.is_sure() && matches!(flag.kind, Kind::Bool(own) if own == wanted))
+    };
     match value.kind {
         Kind::Text(text) if text.encodes.is_some() => within(text.encodes),
         Kind::Text(text) => {
-            let opens = |opening: &&str| text.string.get(..opening.len()).is_some_and(|own| own.eq_ignore_ascii_case(opening));
+            let opens =
+                |opening: &&str| text.string.get(..opening.len()).is_some_and(|own| own.eq_ignore_ascii_case(opening));
             !value.is_guess() && ERROR_OPENINGS.iter().any(opens)
         }
         _ if !value.is_sure() => false,
@@ -34,17 +37,25 @@ fn is_refusal_within(value: Value<'_>, levels: usize) -> bool {
             let is_go_results = list.collection == Collection::Tuple && value.place.language() == Language::Go;
             let error = items.last().filter(|last| is_go_results && items.len() > 1 && last.is_sure());
             let is_an_error = |last: &Value<'_>| last.object().is_some() && last.instance_of().is_none();
-            error.is_some_and(is_an_error) || within(items.first().copied().filter(|_| is_go_results || items.len() == 1))
+            error.is_some_and(is_an_error)
+                || within(items.first().copied().filter(|_| is_go_results || items.len() == 1))
         }
         Kind::Object(_) => {
             ["isError", "IsError", "is_error"].into_iter().any(|key| is_set(key, true))
                 || is_set("success", false)
-                || value.get("error").is_some_and(|error| matches!(error.kind, Kind::Text(_)) && error.text() != Some(""))
+                || value
+                    .get("error")
+                    .is_some_and(|error| matches!(error.kind, Kind::Text(_)) && error.text() != Some(""))
                 || within(value.get("content").or(value.get("text")))
         }
         _ => value.call().is_some_and(|call| {
-            let is_flagged = ["isError", "is_error"].into_iter().filter_map(|key| call.named(key)).any(|flag| matches!(flag.kind, Kind::Bool(true)));
-            call.name().starts_with("NewToolResultError") || is_flagged || within(call.named("text").or(call.named("content")))
+            let is_flagged = ["isError", "is_error"]
+                .into_iter()
+                .filter_map(|key| call.named(key))
+                .any(|flag| matches!(flag.kind, Kind::Bool(true)));
+            call.name().starts_with("NewToolResultError")
+                || is_flagged
+                || within(call.named("text").or(call.named("content")))
         }),
     }
 }
@@ -90,7 +101,11 @@ fn sample_of(value: Value<'_>, levels: usize) -> Json {
         Kind::List(list) => list.items.borrow().iter().take(1).map(|&item| sample_of(item, levels - 1)).collect(),
         Kind::Object(_) if value.is_record() => {
             let given = value.fields().into_iter().filter(|(_, field)| !matches!(field.value.kind, Kind::Undefined));
-            let has_more = value.openness().is_some() || value.fields().iter().any(|(_, field)| field.value.absence().is_some() || matches!(field.value.kind, Kind::Undefined));
+            let has_more = value.openness().is_some()
+                || value
+                    .fields()
+                    .iter()
+                    .any(|(_, field)| field.value.absence().is_some() || matches!(field.value.kind, Kind::Undefined));
             let sure = given.filter(|(_, field)| field.value.absence().is_none());
             let entries = sure.map(|(key, field)| (key.to_owned(), sample_of(field.value, levels - 1)));
             Json::Object(entries.chain(has_more.then(|| (MORE.into(), Json::Null))).collect())

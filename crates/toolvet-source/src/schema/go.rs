@@ -192,9 +192,12 @@ impl<'a> Types<'_, 'a> {
             tag.as_ref().is_some_and(|tag| tag.split([' ', '\t', '\n']).next().is_some_and(|word| word.contains('=')));
         let described_apart = tags.words(self.evaluator, tags.get("jsonschema_description"));
         match self.inferrer {
-            Inferrer::Google if has_keywords => {
-                (schema.refused("its `jsonschema` tag starts with `WORD=`, which jsonschema-go refuses; write only the description"), is_required)
-            }
+            Inferrer::Google if has_keywords => (
+                schema.refused(
+                    "its `jsonschema` tag starts with `WORD=`, which jsonschema-go refuses; write only the description",
+                ),
+                is_required,
+            ),
             Inferrer::Google => (schema.with("description", tags.words(self.evaluator, tag)), is_required),
             Inferrer::McpGo if !has_keywords && tag.as_deref() != Some("required") => {
                 let values = tags

@@ -7,10 +7,10 @@ pub(crate) mod pydantic;
 pub(crate) mod signature;
 pub(crate) mod zod;
 
-use crate::eval::term::Term;
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::doubt::{Cause, Certainty, Reason};
+use crate::eval::term::Term;
 use crate::eval::value::{Kind, Place, Value};
 use crate::node::{Data, Doubt, MORE, Node, REFUSAL};
 use crate::syntax::Language;
@@ -133,8 +133,11 @@ impl<'a> Evaluator<'a> {
 
 /// Why a name such as `false` fails, where it stands in Python.
 fn json_word_in_python(value: Value<'_>) -> Option<String> {
-    let Some(Term::Global(written)) = value.term().filter(|_| value.place.language() == Language::Python) else { return None };
-    let (_, meant) = [("true", "True"), ("false", "False"), ("null", "None")].into_iter().find(|(json, _)| json == written)?;
+    let Some(Term::Global(written)) = value.term().filter(|_| value.place.language() == Language::Python) else {
+        return None;
+    };
+    let (_, meant) =
+        [("true", "True"), ("false", "False"), ("null", "None")].into_iter().find(|(json, _)| json == written)?;
     Some(format!("Python has no `{written}`, and raises an error here; write `{meant}`"))
 }
 

@@ -37,9 +37,9 @@ pub(crate) struct ToolDefinition<'a> {
     pub(crate) absence: Option<Cause<'a>>,
     /// Where a part that it lacks can be added.
     pub(crate) slots: Vec<Slot>,
- /// The id of the provider that it is sent to, as a target.
- pub(crate) provider: Option<&'static str>,
- pub(crate) handler: Option<Handler<'a>>,
+    /// The id of the provider that it is sent to, as a target.
+    pub(crate) provider: Option<&'static str>,
+    pub(crate) handler: Option<Handler<'a>>,
 }
 
 impl<'a> ToolDefinition<'a> {
@@ -59,7 +59,9 @@ impl<'a> ToolDefinition<'a> {
             tags: Words::default(),
             version: None,
             absence: None,
-            slots: Vec::new(), handler: None, provider: None,
+            slots: Vec::new(),
+            handler: None,
+            provider: None,
         }
     }
 

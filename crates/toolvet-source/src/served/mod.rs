@@ -51,8 +51,8 @@ pub(crate) struct Host<'a> {
     born: usize,
     module: Option<&'a Module<'a>>,
     lister: Option<Lister<'a>>,
- /// The function that answers calls of the tools which the lister gives.
- pub(crate) dispatcher: Option<Handler<'a>>,
+    /// The function that answers calls of the tools which the lister gives.
+    pub(crate) dispatcher: Option<Handler<'a>>,
 }
 
 /// A handler that answers with the list of tools.
@@ -111,10 +111,12 @@ pub(crate) struct Log<'a> {
     pub(crate) events: Vec<Event<'a>>,
     pub(crate) candidates: Vec<Candidate<'a>>,
     pub(crate) recipes: Vec<Recipe<'a>>,
- /// The objects that have hints under `annotations`.
- pub(crate) hinted: Vec<Value<'a>>,
- /// Where the name stands of each entry that repeats an earlier one of its list.
- pub(crate) copied_names: HashSet<PlaceId>,
+    /// The objects that have hints under `annotations`.
+    pub(crate) hinted: Vec<Value<'a>>,
+    /// The handler that is written in one call with a tool, by the tool's place and name.
+    pub(crate) handlers_beside: HashMap<(PlaceId, Option<&'a str>), Handler<'a>>,
+    /// Where the name stands of each entry that repeats an earlier one of its list.
+    pub(crate) copied_names: HashSet<PlaceId>,
     /// By the address of the value that stands for each.
     host_ids: HashMap<usize, HostId>,
     /// By the address of the value that each is.
@@ -193,7 +195,9 @@ impl<'a> Evaluator<'a> {
             instructions: None,
             born,
             module,
-            lister: None, dispatcher: None, });
+            lister: None,
+            dispatcher: None,
+        });
         self.log.host_ids.extend(value.address().filter(|_| kind == HostKind::Made).map(|address| (address, id)));
         self.note_met(value.place, None, true);
         id

@@ -98,8 +98,10 @@ impl<'a> Replay<'_, 'a> {
             match (&event.change, runs) {
                 (Change::Add(definition) | Change::List(definition), _) => {
                     let is_unreached = evaluator.log.hosts[id].kind == HostKind::Unknown && self.is_unreached(event);
-                    let dispatcher = evaluator.log.hosts[id].dispatcher.filter(|_| matches!(event.change, Change::List(_)));
-                    let definition = ToolDefinition { handler: definition.handler.or(dispatcher), ..(**definition).clone() };
+                    let dispatcher =
+                        evaluator.log.hosts[id].dispatcher.filter(|_| matches!(event.change, Change::List(_)));
+                    let definition =
+                        ToolDefinition { handler: definition.handler.or(dispatcher), ..(**definition).clone() };
                     listing.add(definition, index, runs, is_unreached);
                 }
                 (Change::Mount { child, .. }, Match::No) if depth < MOST_MOUNTS => {
@@ -200,9 +202,9 @@ impl<'a> Listing<'a> {
     fn update(&mut self, added: usize, newer: &ToolDefinition<'a>, runs: Match<'a>) {
         let Some(tool) = self.tools.iter_mut().rfind(|tool| tool.added == added) else { return };
         let doubt = doubt_of(runs);
- // The update may give it another handler.
- tool.definition.handler = None;
- for ((_, own), (_, new)) in tool.definition.parts().into_iter().zip(newer.clone().parts()) {
+        // The update may give it another handler.
+        tool.definition.handler = None;
+        for ((_, own), (_, new)) in tool.definition.parts().into_iter().zip(newer.clone().parts()) {
             *own = new.take().map(|new| new.doubted(doubt)).or(own.take());
         }
         if !newer.name.is_null() {

@@ -21,7 +21,13 @@ fn fixed(files: &[(&str, &str)]) -> String {
     let first = format!("{opening}{}\n", files[0].1);
     let files = [&[(files[0].0, first.as_str())], &files[1..]].concat();
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| name.into()).collect();
-    let catalogs = read(&InMemory(&files), &paths, crate::Depth::Definitions, Some(&Editing { may_edit: &|_| true, users: &paths })).catalogs;
+    let catalogs = read(
+        &InMemory(&files),
+        &paths,
+        crate::Depth::Definitions,
+        Some(&Editing { may_edit: &|_| true, users: &paths }),
+    )
+    .catalogs;
     assert!(catalogs[0].tools()[0].description().starts_with("lists"), "{first}");
     let mut options = FixOptions::default();
     (options.allow_unsafe, options.scaffold) = (true, true);

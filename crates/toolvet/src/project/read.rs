@@ -201,7 +201,10 @@ impl Project {
         users.retain(|path| toolvet_source::may_use_source(path));
         users.sort();
         users.dedup();
-        program.read(Depth::Handlers, Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }))
+        program.read(
+            Depth::Handlers,
+            Some(&Editing { may_edit: &|path| may_edit(path) && self.can_rewrite(path), users: &users }),
+        )
     }
 
     /// The files whose code may use the code in this folder.

@@ -16,8 +16,7 @@ fn findings(rule: &str, (file, catalog): (&str, &str), config: &Value, more: &[&
     std::fs::write(folder.path().join("toolvet.toml"), toml::to_string(config).unwrap()).unwrap();
     std::fs::write(folder.path().join("throws.mjs"), "export default { name: 'house', judge() { throw 'oh' } };")
         .unwrap();
-    let printed =
-        run(folder.path(), &[&["check", file, "--no-cache", "--verbose", "--select", rule], more].concat());
+    let printed = run(folder.path(), &[&["check", file, "--no-cache", "--verbose", "--select", rule], more].concat());
     let is_own = |block: &&str| block.lines().next().is_some_and(|title| title.contains(&format!("[{rule}]")));
     let findings: Vec<&str> = printed.stdout.split("\n\n").filter(is_own).collect();
     assert!(!printed.stdout.is_empty(), "{rule}: {}", printed.stderr);

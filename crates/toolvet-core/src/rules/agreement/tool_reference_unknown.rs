@@ -85,7 +85,8 @@ impl Rule for ToolReferenceUnknown {
 fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     let name = mention.name;
     let is_said_to_be_tool = mention.next_word() == "tool";
-    let follows_a_tool = ends_a_list_of_calls(mention, subject); let is_called = CALLS.contains(mention.previous_word()) || follows_a_tool;
+    let follows_a_tool = ends_a_list_of_calls(mention, subject);
+    let is_called = CALLS.contains(mention.previous_word()) || follows_a_tool;
     if !is_said_to_be_tool && !is_called && !POINTS.contains(mention.previous_word()) {
         return false;
     }
@@ -126,13 +127,17 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
         _ if is_respelled => true,
         _ if is_said_to_be_tool => vocabulary.has_style_of(name) || leading_verb,
         _ if follows_a_tool => vocabulary.has_style_of(name) && vocabulary.has_kin_of(name),
- // It may be a parameter, or one of a parameter's values.
+        // It may be a parameter, or one of a parameter's values.
         _ if subject.tool.is_unknown("/inputSchema") => false,
         _ if is_called => {
             vocabulary.has_style_of(name)
                 && (leading_verb || vocabulary.has_kin_of(name) || ["instead", "first"].contains(&mention.next_word()))
         }
-        _ => vocabulary.has_style_of(name) && leading_verb && (vocabulary.has_kin_of(name) || mention.next_word() == "first"),
+        _ => {
+            vocabulary.has_style_of(name)
+                && leading_verb
+                && (vocabulary.has_kin_of(name) || mention.next_word() == "first")
+        }
     };
     looks_like_one && !is_listed_value(name, subject)
 }
@@ -140,9 +145,11 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
 /// As in "use list_ports + get_tide", where the name before it is a tool's, perhaps without its prefix.
 fn ends_a_list_of_calls(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     let tokens = mention.before.split_whitespace().rev().map(|token| token.trim_matches(['(', '`', '*', ',']));
-    let is_a_tool = |name: &str| subject.catalog.tools.iter().take(MOST_COMPARED).any(|tool| {
-        tool.name().strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(['_', '-', '.']))
-    });
+    let is_a_tool = |name: &str| {
+        subject.catalog.tools.iter().take(MOST_COMPARED).any(|tool| {
+            tool.name().strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(['_', '-', '.']))
+        })
+    };
     matches!(Vec::from_iter(tokens.take(3))[..], ["+" | "or" | "and" | "then", other, verb] if CALLS.contains(verb) && is_a_tool(other))
 }
 
@@ -200,7 +207,10 @@ pub(crate) fn respell(text: &str, at: String, wrong: &str, right: &str) -> Fix {
 
 cases![
     siblings("For many, use ports + bulk_tide.").warns("/description"),
-    catalog(json!([{ "name": "listBoats", "description": "Get the id from lookupPort first." }, { "name": "getTide" }])).warns("/description"),
+    catalog(
+        json!([{ "name": "listBoats", "description": "Get the id from lookupPort first." }, { "name": "getTide" }])
+    )
+    .warns("/description"),
     instructed("Call list_berths first.").warns("/instructions"),
     instructed("Call get_tide first. Depths are in metres.").passes(),
     siblings("Call list_berths first.").warns("/description"),

@@ -1,8 +1,7 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::finding::meta::{Meta, example};
-
+use crate::finding::{Findings, Severity};
 
 pub(crate) const META: Meta = Meta {
     id: "example-wrapped",
@@ -37,7 +36,10 @@ impl Rule for ExampleWrapped {
         };
         if let Some(key) = text.match_indices(&quoted_name).find_map(is_in_an_envelope) {
             findings
-                .report(tool.pointer("description"), format!("its example wraps the arguments in `{key}`, beside the tool's name"))
+                .report(
+                    tool.pointer("description"),
+                    format!("its example wraps the arguments in `{key}`, beside the tool's name"),
+                )
                 .at_words(key)
                 .help("show only the arguments");
         }
@@ -45,7 +47,7 @@ impl Rule for ExampleWrapped {
 }
 
 cases![
-described(r#"Example: { "name": "get_tide", "arguments": { "port": "Hull" } }"#, json!({})).warns("/description"),
-described(r#"Example: { "name": "get_tide", "arguments": {} }"#, json!({ "arguments": {} })).passes(),
-described(r#"Then call { "name": "get_wind", "arguments": {} }"#, json!({})).passes(),
+    described(r#"Example: { "name": "get_tide", "arguments": { "port": "Hull" } }"#, json!({})).warns("/description"),
+    described(r#"Example: { "name": "get_tide", "arguments": {} }"#, json!({ "arguments": {} })).passes(),
+    described(r#"Then call { "name": "get_wind", "arguments": {} }"#, json!({})).passes(),
 ];

@@ -1,10 +1,10 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
-use crate::finding::meta::{Meta, example};
-use crate::language::phrase::code;
 use crate::finding::fix::Safety;
+use crate::finding::meta::{Meta, example};
+use crate::finding::{Findings, Severity};
 use crate::language::misspellings;
+use crate::language::phrase::code;
 use crate::language::words::whole_matches;
 use crate::rules::agreement::tool_reference_unknown::respell;
 
@@ -29,14 +29,17 @@ impl Rule for WordMisspelt {
         let texts = subject.texts();
         for text in texts.all.iter().filter(|text| text.under == "description") {
             let split = subject.split(text.text);
-            let mut mistakes = split.words().filter_map(|(word, key)| Some((word, misspellings::right_form(word, key)?)));
+            let mut mistakes =
+                split.words().filter_map(|(word, key)| Some((word, misspellings::right_form(word, key)?)));
             // A name in the schema or the catalog must be written as it is, and other languages have other words.
             let is_prose = |wrong: &str| {
                 let mut places = whole_matches(text.text, wrong);
                 places.any(|at| !text.text[..at].ends_with(['`', '"', '\'', '/', '.', '-']))
                     && !subject.catalog.vocabulary().has_term(wrong)
             };
-            let Some((wrong, right)) = mistakes.find(|(wrong, _)| is_prose(wrong) && subject.is_english()) else { continue };
+            let Some((wrong, right)) = mistakes.find(|(wrong, _)| is_prose(wrong) && subject.is_english()) else {
+                continue;
+            };
             let at = texts.pointer(text);
             findings
                 .report(&at, format!("{} is misspelt", code(wrong)))
@@ -48,7 +51,9 @@ impl Rule for WordMisspelt {
 }
 
 cases![
-tool(json!({ "description": "Retreives the tide." })).warns("/description").fixes("/description", "Retrieves the tide."),
-param(json!({ "description": "The lenght of the boat." })).warns("/description"),
-tool(json!({ "description": "Gets the field `lenght` of the tide." })).passes(),
+    tool(json!({ "description": "Retreives the tide." }))
+        .warns("/description")
+        .fixes("/description", "Retrieves the tide."),
+    param(json!({ "description": "The lenght of the boat." })).warns("/description"),
+    tool(json!({ "description": "Gets the field `lenght` of the tide." })).passes(),
 ];

@@ -1,10 +1,10 @@
+use crate::analysis::passages::{Described, quoted};
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
-use crate::analysis::passages::{Described, quoted};
 use crate::rules::agreement::default_mismatch;
 use crate::syntax::json::Json;
 
@@ -50,8 +50,11 @@ impl Rule for HandlerDefaultDiffers {
             let Fact::FallsBack { param, values } = &seen.fact else { continue };
             let Some(about) = subject.described_at(param).filter(|about| !about.param.required) else { continue };
             // With several fallbacks, some are only for a message.
-            let Some(fallback) = values.first().filter(|first| values.iter().all(|value| value == *first)) else { continue };
-            let stands_for_none = fallback.as_str() == Some("") || fallback.as_f64().is_some_and(|number| number <= 0.0);
+            let Some(fallback) = values.first().filter(|first| values.iter().all(|value| value == *first)) else {
+                continue;
+            };
+            let stands_for_none =
+                fallback.as_str() == Some("") || fallback.as_f64().is_some_and(|number| number <= 0.0);
             let Some((at, claim)) = other_default(&about, fallback).filter(|_| !stands_for_none) else { continue };
             findings
                 .report(at, format!("{claim}, but the handler falls back to {}", code(fallback.to_string())))
@@ -81,9 +84,9 @@ fn falls_back(value: impl Into<Json>) -> Fact {
 }
 
 cases![
-param(json!({ "default": 20 })).seen(falls_back(50.0)).warns("/default"),
-param(json!({ "default": true })).seen(falls_back(false)).warns("/default"),
-param(json!({ "description": "Rows. Defaults to 20." })).seen(falls_back(50.0)).warns("/description"),
-param(json!({ "default": 20 })).seen(falls_back(0.0)).passes(),
-param(json!({ "default": "m" })).seen(falls_back("m")).passes(),
+    param(json!({ "default": 20 })).seen(falls_back(50.0)).warns("/default"),
+    param(json!({ "default": true })).seen(falls_back(false)).warns("/default"),
+    param(json!({ "description": "Rows. Defaults to 20." })).seen(falls_back(50.0)).warns("/description"),
+    param(json!({ "default": 20 })).seen(falls_back(0.0)).passes(),
+    param(json!({ "default": "m" })).seen(falls_back("m")).passes(),
 ];

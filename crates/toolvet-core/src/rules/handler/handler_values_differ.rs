@@ -1,11 +1,11 @@
+use crate::analysis::passages::Described;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
-use crate::finding::meta::{Meta, example_in};
-use crate::analysis::passages::Described;
 use crate::finding::Finding;
 use crate::finding::fix::Safety;
+use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::language::phrase::code_list;
 use crate::rules::agreement::enum_in_prose;
 use crate::syntax::json::Json;
@@ -45,7 +45,9 @@ impl Rule for HandlerValuesDiffer {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         for seen in subject.tool.observations() {
             let Fact::TakesOnly { param, values } = &seen.fact else { continue };
-            let Some(about) = subject.described_at(param).filter(|about| !about.param.schema.has("pattern")) else { continue };
+            let Some(about) = subject.described_at(param).filter(|about| !about.param.schema.has("pattern")) else {
+                continue;
+            };
             let taken: Vec<&str> = values.iter().map(String::as_str).collect();
             let finding = match about.values() {
                 Some(listed) => refused_values(&about, &listed, &taken, findings),
@@ -65,8 +67,9 @@ fn refused_values<'f>(
     let texts = listed.iter().filter_map(|value| value.as_str());
     let refused: Vec<&str> = texts.filter(|value| !value.is_empty() && !taken.contains(value)).collect();
     let message = format!("the `enum` of {} has {}, which the handler refuses", about.name(), code_list(&refused, 5));
-    (!refused.is_empty())
-        .then(|| findings.report(about.keyword_pointer("enum"), message).help("handle each value, or take it off the list"))
+    (!refused.is_empty()).then(|| {
+        findings.report(about.keyword_pointer("enum"), message).help("handle each value, or take it off the list")
+    })
 }
 
 fn missing_list<'f>(about: &Described<'_, '_>, taken: &[&str], findings: &'f mut Findings<'_>) -> &'f mut Finding {
@@ -85,7 +88,7 @@ fn takes_tides() -> Fact {
 }
 
 cases![
-param(json!({ "type": "string" })).seen(takes_tides()).warns("").fixes("/enum", ["high", "low"]),
-param(json!({ "enum": ["high", "low", "slack"] })).seen(takes_tides()).warns("/enum"),
-param(json!({ "enum": ["high"] })).seen(takes_tides()).passes(),
+    param(json!({ "type": "string" })).seen(takes_tides()).warns("").fixes("/enum", ["high", "low"]),
+    param(json!({ "enum": ["high", "low", "slack"] })).seen(takes_tides()).warns("/enum"),
+    param(json!({ "enum": ["high"] })).seen(takes_tides()).passes(),
 ];

@@ -1,9 +1,9 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
+use crate::catalog::dialect::Hint;
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
-use crate::catalog::dialect::Hint;
+use crate::finding::{Findings, Severity};
 use crate::language::effect::Effect;
 
 pub(crate) const META: Meta = Meta {
@@ -38,7 +38,9 @@ impl Rule for HintTooCautious {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         let tool = subject.tool;
         let reason = tool.observations().iter().find_map(|seen| match seen.fact {
-            Fact::HintsDefaulted => Some((seen, "its library marks it destructive by default", "no option sets the hint")),
+            Fact::HintsDefaulted => {
+                Some((seen, "its library marks it destructive by default", "no option sets the hint"))
+            }
             Fact::DoesNothing => Some((seen, "it is marked as not read-only", "its handler changes nothing")),
             _ => None,
         });
@@ -53,6 +55,8 @@ impl Rule for HintTooCautious {
 }
 
 cases![
-tool(json!({ "annotations": { "readOnlyHint": false } })).seen(Fact::DoesNothing).advises("/annotations/readOnlyHint"),
-tool(json!({ "annotations": { "readOnlyHint": false } })).passes(),
+    tool(json!({ "annotations": { "readOnlyHint": false } }))
+        .seen(Fact::DoesNothing)
+        .advises("/annotations/readOnlyHint"),
+    tool(json!({ "annotations": { "readOnlyHint": false } })).passes(),
 ];

@@ -1,11 +1,10 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
-use crate::catalog::observation::{Deed, Fact};
-use crate::finding::meta::{Concern, Meta, example_in};
-use crate::finding::fix::{Fix, Safety};
 use crate::catalog::dialect::Hint;
-
+use crate::catalog::observation::{Deed, Fact};
+use crate::finding::fix::{Fix, Safety};
+use crate::finding::meta::{Concern, Meta, example_in};
+use crate::finding::{Findings, Severity};
 
 pub(crate) const META: Meta = Meta {
     id: "hint-untrue",
@@ -65,7 +64,13 @@ impl Rule for HintUntrue {
 }
 
 cases![
-tool(json!({ "annotations": { "readOnlyHint": true } })).seen(Fact::Does(Deed::WritesFile)).warns("/annotations/readOnlyHint").fixes("/annotations/readOnlyHint", false),
-tool(json!({ "annotations": { "destructiveHint": false } })).seen(Fact::Does(Deed::MovesFile)).warns("/annotations/destructiveHint").fixes("/annotations/destructiveHint", true),
-tool(json!({ "annotations": { "destructiveHint": false } })).seen(Fact::Does(Deed::WritesFile)).passes(),
+    tool(json!({ "annotations": { "readOnlyHint": true } }))
+        .seen(Fact::Does(Deed::WritesFile))
+        .warns("/annotations/readOnlyHint")
+        .fixes("/annotations/readOnlyHint", false),
+    tool(json!({ "annotations": { "destructiveHint": false } }))
+        .seen(Fact::Does(Deed::MovesFile))
+        .warns("/annotations/destructiveHint")
+        .fixes("/annotations/destructiveHint", true),
+    tool(json!({ "annotations": { "destructiveHint": false } })).seen(Fact::Does(Deed::WritesFile)).passes(),
 ];

@@ -1,8 +1,8 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::rules::safety::consequential_hint_missing;
 
 pub(crate) const META: Meta = Meta {
@@ -42,6 +42,6 @@ impl Rule for HintsDropped {
 }
 
 cases![
-tool(json!({})).seen(Fact::HintsDropped).warns("/name"),
-tool(json!({ "annotations": { "readOnlyHint": true } })).seen(Fact::HintsDropped).passes(),
+    tool(json!({})).seen(Fact::HintsDropped).warns("/name"),
+    tool(json!({ "annotations": { "readOnlyHint": true } })).seen(Fact::HintsDropped).passes(),
 ];

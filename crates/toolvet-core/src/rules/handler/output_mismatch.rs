@@ -1,13 +1,13 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
-use serde_json::Value;
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
 use crate::schema::Types;
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
+use serde_json::Value;
 
 pub(crate) const META: Meta = Meta {
     id: "output-mismatch",
@@ -84,7 +84,9 @@ fn misfit(sample: &Value, schema: &Json, at: &str, path: &str) -> Option<(String
     fields.iter().filter(|(key, _)| *key != "*").find_map(|(key, field)| match properties.get(key) {
         Some(own) => misfit(field, own, &pointer::join(&pointer::join(at, "properties"), key), &inner(key)),
         // A value that is not known may be `undefined`, which is left out.
-        None if is_closed && !field.is_null() => Some((at.into(), format!("has {}, which the schema forbids", code(inner(key))))),
+        None if is_closed && !field.is_null() => {
+            Some((at.into(), format!("has {}, which the schema forbids", code(inner(key)))))
+        }
         None => None,
     })
 }
@@ -98,10 +100,10 @@ fn giving(sample: Value) -> crate::rules::cases::Case {
 }
 
 cases![
-giving(json!({ "m": [] })).warns("/outputSchema/properties/m"),
-giving(json!({})).warns("/outputSchema"),
-giving(json!({ "m": 0, "ft": 0 })).warns("/outputSchema"),
-giving(json!({ "m": null })).passes(),
-giving(json!({ "*": null })).passes(),
-giving(json!({})).seen(Fact::GivesOnlyText).warns("/outputSchema"),
+    giving(json!({ "m": [] })).warns("/outputSchema/properties/m"),
+    giving(json!({})).warns("/outputSchema"),
+    giving(json!({ "m": 0, "ft": 0 })).warns("/outputSchema"),
+    giving(json!({ "m": null })).passes(),
+    giving(json!({ "*": null })).passes(),
+    giving(json!({})).seen(Fact::GivesOnlyText).warns("/outputSchema"),
 ];

@@ -1,9 +1,9 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
-use crate::finding::meta::{Meta, example_in};
 use crate::finding::fix::{Fix, Safety, Step};
+use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::syntax::pointer;
 
 pub(crate) const META: Meta = Meta {
@@ -59,7 +59,13 @@ impl Rule for ParamDemanded {
                 true => "nothing fills in the schema's default: have the handler fall back to it",
                 false => "require it, or have the handler do without it",
             };
-            let require = || Fix::new(format!("require {}", about.name()), Safety::Unsafe, [Step::Include(required, param.name.into())]);
+            let require = || {
+                Fix::new(
+                    format!("require {}", about.name()),
+                    Safety::Unsafe,
+                    [Step::Include(required, param.name.into())],
+                )
+            };
             findings
                 .report(&param.pointer, format!("{} is optional, but the handler fails without it", about.name()))
                 .param(path)
@@ -71,6 +77,9 @@ impl Rule for ParamDemanded {
 }
 
 cases![
-input(json!({ "properties": { "p": {} } })).seen(Fact::Demands { param: "p".into() }).warns("/properties/p").fixes("/required", ["p"]),
-input(json!({ "properties": { "p": {} }, "required": ["p"] })).seen(Fact::Demands { param: "p".into() }).passes(),
+    input(json!({ "properties": { "p": {} } }))
+        .seen(Fact::Demands { param: "p".into() })
+        .warns("/properties/p")
+        .fixes("/required", ["p"]),
+    input(json!({ "properties": { "p": {} }, "required": ["p"] })).seen(Fact::Demands { param: "p".into() }).passes(),
 ];

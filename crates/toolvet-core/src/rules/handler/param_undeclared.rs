@@ -1,8 +1,8 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::language::mentions::is_same_folded;
 use crate::language::phrase::{code, nearest};
 use crate::syntax::json::Json;
@@ -83,7 +83,7 @@ fn takes_other_keys(schema: &Json) -> bool {
 }
 
 cases![
-input(json!({ "properties": {} })).seen(Fact::ReadsUndeclared { key: "port".into() }).warns(""),
-input(json!({ "additionalProperties": true })).seen(Fact::ReadsUndeclared { key: "port".into() }).passes(),
-input(json!({ "properties": { "port_id": {} } })).seen(Fact::ReadsUndeclared { key: "portId".into() }).passes(),
+    input(json!({ "properties": {} })).seen(Fact::ReadsUndeclared { key: "port".into() }).warns(""),
+    input(json!({ "additionalProperties": true })).seen(Fact::ReadsUndeclared { key: "port".into() }).passes(),
+    input(json!({ "properties": { "port_id": {} } })).seen(Fact::ReadsUndeclared { key: "portId".into() }).passes(),
 ];

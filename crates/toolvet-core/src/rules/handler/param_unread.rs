@@ -1,8 +1,8 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
 use crate::language::word_set::WordSet;
 use crate::language::words::{has_phrase, name_words};
 
@@ -39,16 +39,34 @@ static FOR_THE_READER: WordSet = WordSet::new(
 );
 
 const SAYS_SO: [&str; 14] = [
-    "deprecated", "ignored", "unused", "not used", "no effect", "no-op", "reserved", "compatibility", "not implemented",
-    "not yet", "not currently", "future", "telemetry", "analytics",
+    "deprecated",
+    "ignored",
+    "unused",
+    "not used",
+    "no effect",
+    "no-op",
+    "reserved",
+    "compatibility",
+    "not implemented",
+    "not yet",
+    "not currently",
+    "future",
+    "telemetry",
+    "analytics",
 ];
 
 impl Rule for ParamUnread {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        for seen in subject.tool.observations().iter().filter(|seen| matches!(seen.fact, Fact::Unread { .. }) && !is_a_stub(subject)) {
+        for seen in subject
+            .tool
+            .observations()
+            .iter()
+            .filter(|seen| matches!(seen.fact, Fact::Unread { .. }) && !is_a_stub(subject))
+        {
             let Fact::Unread { param } = &seen.fact else { continue };
             let Some(about) = subject.described_at(param) else { continue };
-            let is_for_the_reader = name_words(about.param.name).last().is_some_and(|word| FOR_THE_READER.contains(word));
+            let is_for_the_reader =
+                name_words(about.param.name).last().is_some_and(|word| FOR_THE_READER.contains(word));
             let is_said_so = about.passages.iter().any(|passage| has_phrase(&passage.text.to_lowercase(), &SAYS_SO));
             if is_for_the_reader || is_said_so || about.param.constant || about.keyword("deprecated").next().is_some() {
                 continue;
@@ -70,8 +88,10 @@ fn is_a_stub(subject: &Subject<'_>) -> bool {
 }
 
 cases![
-    described("Says that tides are not supported.", json!({ "p": {} })).seen(Fact::Unread { param: "p".into() }).passes(),
-param(json!({})).seen(Fact::Unread { param: "p".into() }).warns(""),
-param(json!({ "description": "Ignored since version 2." })).seen(Fact::Unread { param: "p".into() }).passes(),
-input(json!({ "properties": { "user_intent": {} } })).seen(Fact::Unread { param: "user_intent".into() }).passes(),
+    described("Says that tides are not supported.", json!({ "p": {} }))
+        .seen(Fact::Unread { param: "p".into() })
+        .passes(),
+    param(json!({})).seen(Fact::Unread { param: "p".into() }).warns(""),
+    param(json!({ "description": "Ignored since version 2." })).seen(Fact::Unread { param: "p".into() }).passes(),
+    input(json!({ "properties": { "user_intent": {} } })).seen(Fact::Unread { param: "user_intent".into() }).passes(),
 ];

@@ -1,9 +1,8 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
 use crate::catalog::observation::Fact;
 use crate::finding::meta::{Meta, example_in};
-
+use crate::finding::{Findings, Severity};
 
 pub(crate) const META: Meta = Meta {
     id: "tool-not-dispatched",
@@ -55,7 +54,4 @@ impl Rule for ToolNotDispatched {
     }
 }
 
-cases![
-tool(json!({})).seen(Fact::NotDispatched).warns("/name"),
-tool(json!({})).passes(),
-];
+cases![tool(json!({})).seen(Fact::NotDispatched).warns("/name"), tool(json!({})).passes(),];

@@ -1,10 +1,10 @@
 use crate::analysis::rule::Rule;
-use crate::finding::{Findings, Severity};
-use crate::catalog::observation::Fact;
-use crate::finding::meta::{Meta, example_in};
-use crate::language::phrase::code;
 use crate::catalog::Catalog;
+use crate::catalog::observation::Fact;
 use crate::catalog::tool::Tool;
+use crate::finding::meta::{Meta, example_in};
+use crate::finding::{Findings, Severity};
+use crate::language::phrase::code;
 
 pub(crate) const META: Meta = Meta {
     id: "tool-not-listed",
@@ -63,6 +63,6 @@ impl Rule for ToolNotListed {
 }
 
 cases![
-tool(json!({})).seen(Fact::AlsoDispatches { name: "get_wind".into() }).warns(""),
-tool(json!({})).seen(Fact::AlsoDispatches { name: "get_tide".into() }).passes(),
+    tool(json!({})).seen(Fact::AlsoDispatches { name: "get_wind".into() }).warns(""),
+    tool(json!({})).seen(Fact::AlsoDispatches { name: "get_tide".into() }).passes(),
 ];

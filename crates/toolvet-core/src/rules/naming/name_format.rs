@@ -1,6 +1,5 @@
 use foldhash::HashSet;
 
-use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
@@ -12,6 +11,7 @@ use crate::finding::{Findings, Severity};
 use crate::language::name_rule::NameRule;
 use crate::language::phrase::code;
 use crate::rules::naming::name_style::Namer;
+use crate::rules::provider::widely_rejected;
 use crate::rules::registry::{Build, NoOptions, Setup};
 
 pub(crate) const META: Meta = Meta {

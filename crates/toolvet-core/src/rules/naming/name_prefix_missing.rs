@@ -1,10 +1,10 @@
 use crate::analysis::rule::Rule;
-use crate::finding::{Findings, Severity};
-use foldhash::HashMap;
-use crate::finding::meta::{Meta, example};
-use crate::language::phrase::code;
 use crate::catalog::Catalog;
+use crate::finding::meta::{Meta, example};
+use crate::finding::{Findings, Severity};
+use crate::language::phrase::code;
 use crate::language::verbs::Verb;
+use foldhash::HashMap;
 
 pub(crate) const META: Meta = Meta {
     id: "name-prefix-missing",
@@ -35,12 +35,16 @@ impl Rule for NamePrefixMissing {
             *counts.entry(prefix).or_default() += 1;
         }
         let is_usual = |(_, count): &(&str, usize)| ONE_IN * (tools.len() - count) <= tools.len();
-        let Some((prefix, _)) = counts.into_iter().find(is_usual).filter(|_| catalog.client().is_none()) else { return };
+        let Some((prefix, _)) = counts.into_iter().find(is_usual).filter(|_| catalog.client().is_none()) else {
+            return;
+        };
         let word = &prefix[..prefix.len() - 1];
         if Verb::in_name(word).is_some() {
             return;
         }
-        let lacks_it = |name: &str| !name.is_empty() && !name.to_lowercase().contains(&word.to_lowercase()) && !FIXED_NAMES.contains(&name);
+        let lacks_it = |name: &str| {
+            !name.is_empty() && !name.to_lowercase().contains(&word.to_lowercase()) && !FIXED_NAMES.contains(&name)
+        };
         for (index, tool) in tools.iter().enumerate().filter(|(_, tool)| lacks_it(tool.name())) {
             findings
                 .report(tool.pointer("name"), format!("the other tools' names start with {}", code(prefix)))
@@ -56,7 +60,7 @@ fn prefix_of(name: &str) -> Option<&str> {
 }
 
 cases![
-named(&["sea_a", "sea_b", "sea_c", "sea_d", "wind"]).advises("/name"),
-named(&["sea_a", "sea_b", "wind"]).passes(),
-named(&["get_a", "get_b", "get_c", "get_d", "wind"]).passes(),
+    named(&["sea_a", "sea_b", "sea_c", "sea_d", "wind"]).advises("/name"),
+    named(&["sea_a", "sea_b", "wind"]).passes(),
+    named(&["get_a", "get_b", "get_c", "get_d", "wind"]).passes(),
 ];

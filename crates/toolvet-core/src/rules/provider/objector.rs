@@ -39,11 +39,11 @@ impl Objector {
             report(self.lead, &objection, findings).tool_index = objection.tool;
         }
     }
-
-    }
+}
 
 pub(super) fn report<'f>(lead: &str, objection: &Objection, findings: &'f mut Findings<'_>) -> &'f mut Finding {
-        let Objection { hit, entry, targets, .. } = objection;
-        let finding = findings.report(&hit.pointer, format!("{lead} {}: {}", targets.join(", "), hit.message));
-        finding.targets.clone_from(targets);
-        finding.help(format!("source: {} (read {})", entry.source, entry.read)) }
+    let Objection { hit, entry, targets, .. } = objection;
+    let finding = findings.report(&hit.pointer, format!("{lead} {}: {}", targets.join(", "), hit.message));
+    finding.targets.clone_from(targets);
+    finding.help(format!("source: {} (read {})", entry.source, entry.read))
+}

@@ -1,8 +1,8 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
-use crate::finding::{Findings, Severity};
-use crate::finding::meta::{Meta, example};
 use crate::finding::fix::Safety;
+use crate::finding::meta::{Meta, example};
+use crate::finding::{Findings, Severity};
 use crate::profiles::usual;
 use crate::rules::naming::name_style::Namer;
 use crate::rules::provider::{adapt, objector};
@@ -48,10 +48,12 @@ impl Rule for WidelyRejected {
 }
 
 cases![
-param(json!({ "type": "array" })).warns("").fixes("/items", json!({})),
-named(&["tides.get"]).warns("/name").fixes("/name", "tides_get"),
-tool(json!({ "title": null, "inputSchema": { "type": "object", "properties": { "p": true } } })).errs("/inputSchema/properties/p"),
-param(json!({ "type": "array" })).target("anthropic").passes(),
-param(json!({ "type": "string", "const": "a" })).passes(),
-catalog(json!({ "name": "tag", "input_schema": { "type": "object", "properties": { "p": { "type": "array" } } } })).passes(),
+    param(json!({ "type": "array" })).warns("").fixes("/items", json!({})),
+    named(&["tides.get"]).warns("/name").fixes("/name", "tides_get"),
+    tool(json!({ "title": null, "inputSchema": { "type": "object", "properties": { "p": true } } }))
+        .errs("/inputSchema/properties/p"),
+    param(json!({ "type": "array" })).target("anthropic").passes(),
+    param(json!({ "type": "string", "const": "a" })).passes(),
+    catalog(json!({ "name": "tag", "input_schema": { "type": "object", "properties": { "p": { "type": "array" } } } }))
+        .passes(),
 ];

@@ -1,6 +1,4 @@
 use crate::analysis::passages::Described;
-use crate::language::words::name_words;
-use crate::syntax::json::Json;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::{Dialect, Hint};
@@ -11,7 +9,9 @@ use crate::finding::{Findings, Severity};
 use crate::language::effect::Effect;
 use crate::language::phrase::code;
 use crate::language::verbs::Verb;
+use crate::language::words::name_words;
 use crate::rules::safety::hints_missing;
+use crate::syntax::json::Json;
 
 pub(crate) const META: Meta = Meta {
     id: "consequential-hint-missing",
@@ -61,9 +61,23 @@ impl Rule for ConsequentialHintMissing {
 
 /// A value of the parameter that chooses what the tool does, if it is one that deletes.
 fn destructive_action<'a>(subject: &Subject<'a>) -> Option<&'a str> {
-    let chooses = |about: &Described<'_, 'a>| about.param.top_level && about.param.listed && ["action", "command", "method", "operation"].contains(&about.param.name);
-    let deletes = |value: &&str| name_words(value).next().is_some_and(|verb| ["delete", "destroy", "drop", "purge"].iter().any(|own| verb.eq_ignore_ascii_case(own)));
-    subject.described().filter(chooses).filter_map(|about| about.values()).flatten().filter_map(Json::as_str).find(deletes)
+    let chooses = |about: &Described<'_, 'a>| {
+        about.param.top_level
+            && about.param.listed
+            && ["action", "command", "method", "operation"].contains(&about.param.name)
+    };
+    let deletes = |value: &&str| {
+        name_words(value)
+            .next()
+            .is_some_and(|verb| ["delete", "destroy", "drop", "purge"].iter().any(|own| verb.eq_ignore_ascii_case(own)))
+    };
+    subject
+        .described()
+        .filter(chooses)
+        .filter_map(|about| about.values())
+        .flatten()
+        .filter_map(Json::as_str)
+        .find(deletes)
 }
 
 pub(crate) fn may_lack_hint(tool: &Tool) -> bool {
@@ -87,7 +101,8 @@ pub(crate) fn report(subject: &Subject<'_>, word: &str, does: &str, hint: Hint, 
 }
 
 cases![
-    catalog(json!({ "name": "berths", "inputSchema": { "properties": { "action": { "enum": ["add", "delete"] } } } })).warns("/description"),
+    catalog(json!({ "name": "berths", "inputSchema": { "properties": { "action": { "enum": ["add", "delete"] } } } }))
+        .warns("/description"),
     named(&["delete_berth"]).warns("/name").fixes("/annotations/destructiveHint", true),
     catalog(json!({ "name": "send_mail", "hints": {} })).errs("/name").fixes("/hints/consequential", true),
     named(&["get_refund"]).passes(),

@@ -9,8 +9,8 @@ pub(crate) const META: Meta = Meta {
     id: "default-invalid",
     severity: Severity::Warn,
     summary: "A `default` that its own schema rejects.",
-    why: "Models copy defaults, and the call then fails validation. `default: null` on an optional parameter is how \
-          Python writes \"none\", and is no fault.",
+    why: "Models copy defaults, and the call then fails validation. A server may take null and leave that out of its schema, so \
+          `default: null` on an optional parameter is only reported in source, as for Python's `limit: int = None`.",
     example: example(
         r#"{"name": "list_orders", "inputSchema": {"type": "object",
   "properties": {"limit": {"type": "integer", "default": "20"}}}}"#,
@@ -28,7 +28,8 @@ impl Rule for DefaultInvalid {
         let outline = &subject.outline;
         for node in &outline.nodes {
             let Some(default) = node.schema.get("default") else { continue };
-            if default.is_null() && (subject.tool.has_gemini_schema() || !node.is_required) {
+            let may_take_null = !node.is_required && !subject.tool.is_in_program();
+            if default.is_null() && (subject.tool.has_gemini_schema() || may_take_null) {
                 continue;
             }
             if let Verdict::Invalid(cause) = validate(default, node.schema, &outline.resolver)

@@ -1,12 +1,12 @@
 use foldhash::HashSet;
 
-use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::{Fix, Safety, Step};
 use crate::finding::meta::{Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::{code, nearest};
+use crate::rules::provider::widely_rejected;
 use crate::schema::{self, Node, Outline};
 use crate::syntax::json::Json;
 

@@ -1,4 +1,3 @@
-use crate::rules::provider::widely_rejected;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::tool::spelled;
@@ -6,6 +5,7 @@ use crate::finding::fix::{Fix, Safety, Step};
 use crate::finding::meta::{Concern, Cost, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
+use crate::rules::provider::widely_rejected;
 use crate::schema::meta::{Draft, Fault, intended_type};
 use crate::schema::{self, Types};
 use crate::syntax::json::Json;

@@ -24,7 +24,8 @@ impl<'a> Evaluator<'a> {
         if self.is_sure_to_lack(table, key) {
             return default;
         }
-        let name = self.key_name(key); if name.is_none() || !key.is_sure() {
+        let name = self.key_name(key);
+        if name.is_none() || !key.is_sure() {
             self.expose(table);
         }
         let Some(name) = name else { return key.unknown_at(place) };

@@ -6,6 +6,7 @@ use crate::eval::functions::Closure;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Value};
 use crate::limits;
+use crate::syntax::tree::Collection;
 
 impl Value<'_> {
     /// Whether it is worked out from what the client sent.
@@ -14,9 +15,7 @@ impl Value<'_> {
     }
 
     fn comes_from_request_within(self, levels: usize) -> bool {
-        let through_a_call = |term: &Term<'_>| {
-            matches!(term, Term::Call(call) if call.arguments().any(|given| given.comes_from_request_within(levels - 1)))
-        };
+        let through_a_call = |term: &Term<'_>| matches!(term, Term::Call(call) if call.arguments().any(|given| given.comes_from_request_within(levels - 1)));
         (self.is_opaque() || !self.is_sure())
             && (self.why().reason == Reason::Request || (levels > 0 && self.steps().take(4).any(through_a_call)))
     }
@@ -52,29 +51,41 @@ impl<'a> Evaluator<'a> {
 
     fn follow_watched(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
         let Some(watch) = &self.watch else { return call.place.unknown() };
-        let is_inner = closure.scope.born >= watch.born;
-        let is_concerned = is_inner
+        let given = || call.arguments().chain(closure.this);
+        let has_any = given().any(|given| watch.carries(given) || self.is_absent_argument(given));
+        // A function that was made during the call may see symbols without being given them.
+        let is_on_the_way = closure.scope.born >= watch.born
             || self.stack.is_empty()
-            || call.arguments().chain(closure.this).any(|given| watch.carries(given) || self.is_absent_argument(given));
+            || given().any(|given| {
+                given.list().is_none_or(|list| list.collection == Collection::Tuple)
+                    && !given.is_opaque()
+                    && watch.carries(given)
+            });
         // Another function may be the one that is called, or a library's wrapper may see the arguments first.
         if !call.callee.is_sure() || closure.wrapped_by_library().is_some() {
             self.note_handed_over(call);
         }
-        let result = match is_concerned {
-            true => self.within_most(|this| this.invoke(closure, call)),
-            false => self.follow_briefly(closure, call),
+        let result = match (is_on_the_way, has_any) {
+            (true, _) => self.within_most(|this| this.invoke(closure, call)),
+            (false, true) => self.within_part(limits::STEPS_FOR_AN_ARGUMENT, |this| this.invoke(closure, call)),
+            (false, false) => self.follow_briefly(closure, call),
         };
-        let result = result.filter(|result| !result.is_opaque() || result.why().reason != Reason::Recursion);
-        result.unwrap_or_else(|| {
-            if let Some(watch) = &mut self.watch {
-                watch.has_gaps = true;
-                if is_inner {
-                    watch.note_all_possible();
-                }
-            }
+        if result.is_some_and(|result| result.is_opaque() && result.why().reason == Reason::Recursion) {
             self.note_handed_over(call);
-            self.give_up(closure, call)
-        })
+        }
+        result.unwrap_or_else(|| self.give_up_watched(closure, call))
+    }
+
+    /// The function's parameters hold what it was given, so its mentions of those show what it may use.
+    fn give_up_watched(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
+        let uses = self.use_count();
+        let result = self.give_up(closure, call);
+        if let Some(watch) = &mut self.watch {
+            watch.uses.truncate(uses);
+            watch.has_gaps = true;
+            watch.holders.cut_short.insert(closure.scope.place(closure.function.span).id());
+        }
+        result
     }
 
     /// A call that is given no symbol may still make the handler's client, its error or its result.

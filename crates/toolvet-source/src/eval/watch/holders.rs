@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Usage;
 use crate::eval::Evaluator;
 use crate::eval::scope::{Scope, Variable};
-use crate::eval::value::{PlaceId, Value};
+use crate::eval::value::{Place, PlaceId, Value};
 use crate::syntax::tree::{Expr, Form, Function, Statement};
 use crate::syntax::walk::{Visitor, walk_expr};
 use crate::syntax::{File, Span};
@@ -22,6 +22,8 @@ pub(super) struct Holders<'a> {
     all: Vec<Holder<'a>>,
     /// The names that were evaluated.
     pub(super) followed: HashSet<PlaceId>,
+    /// The functions that were given up. What was moved there may have been on its way to a use.
+    pub(super) cut_short: HashSet<PlaceId>,
     /// For each function that chooses by the tool's name, by its address: the blocks that it chose.
     chosen: HashMap<usize, Vec<Span>>,
 }
@@ -69,7 +71,9 @@ impl<'a> Evaluator<'a> {
         // A leading underscore says that the value is left alone on purpose.
         let is_set_aside = name.starts_with('_') && watch.symbol_of(value).is_some();
         match self.stack.last().filter(|_| !is_outer && !is_set_aside) {
-            Some(frame) => watch.holders.all.push(Holder { function: frame.closure.function, file: scope.file, name, value }),
+            Some(frame) => {
+                watch.holders.all.push(Holder { function: frame.closure.function, file: scope.file, name, value })
+            }
             None => watch.note(value, Usage::Possible),
         }
     }
@@ -83,12 +87,14 @@ impl<'a> Evaluator<'a> {
         if self.name_tests() == name_tests_before || self.truth(test).sure() != Some(true) {
             return;
         }
-        let (Some(watch), Some(frame), Some(span)) = (&mut self.watch, self.stack.last(), Statement::span_of(block)) else {
+        let (Some(watch), Some(frame), Some(span)) = (&mut self.watch, self.stack.last(), Statement::span_of(block))
+        else {
             return;
         };
         let chosen = watch.holders.chosen.entry(address(frame.closure.function)).or_default();
         chosen.retain(|outer| !outer.holds(span));
-        chosen.push(span); watch.chosen = Some(frame.closure.scope.place(span));
+        chosen.push(span);
+        watch.chosen = Some(frame.closure.scope.place(span));
     }
 
     pub(super) fn note_unfollowed_mentions(&mut self) {
@@ -102,7 +108,11 @@ impl<'a> Evaluator<'a> {
             });
             let chosen = holders.chosen.get(&address(function));
             let is_live = |span| chosen.is_none_or(|blocks| blocks.iter().any(|block| block.holds(span)));
-            let was_followed = |span| holders.followed.contains(&crate::eval::value::Place { file, span }.id());
+            let was_followed = |span| {
+                let (own_file, _) = Place { file, span }.id();
+                holders.followed.contains(&(own_file, span))
+                    && !holders.cut_short.iter().any(|(other, cut)| *other == own_file && cut.holds(span))
+            };
             for &(span, key) in mentions.0.get(name).into_iter().flatten() {
                 if is_live(span) && !was_followed(span) {
                     watch.note(key.and_then(|key| value.field(key)).unwrap_or(value), Usage::Possible);

@@ -13,7 +13,8 @@ impl<'a> Evaluator<'a> {
     /// Notes that a key is read. It gives a stray symbol, if the owner holds the arguments and lacks this one.
     pub(crate) fn note_key(&mut self, owner: Value<'a>, key: &str, place: Place<'a>) -> Option<Value<'a>> {
         let watch = self.watch.as_mut()?;
-        watch.key_reads.extend(watch.table_of(owner).map(|_| place.id())); if let Some(field) = owner.field(key) {
+        watch.key_reads.extend(watch.table_of(owner).map(|_| (place.id(), key.into())));
+        if let Some(field) = owner.field(key) {
             let index = watch.symbol_of(field).or_else(|| watch.table_of(field)?.own)?;
             watch.symbols[index].read_at.get_or_insert(place);
             return None;
@@ -27,7 +28,9 @@ impl<'a> Evaluator<'a> {
         let known = watch.symbols.iter().position(|symbol| symbol.is_stray && symbol.path == path);
         match known {
             Some(index) => Some(self.term(Term::Argument(index), place)),
-            None => Some(self.symbol(Symbol { path, is_stray: true, read_at: Some(place), ..Symbol::default() }, place)?.1),
+            None => {
+                Some(self.symbol(Symbol { path, is_stray: true, read_at: Some(place), ..Symbol::default() }, place)?.1)
+            }
         }
     }
 
@@ -84,7 +87,8 @@ impl<'a> Evaluator<'a> {
     /// Notes a comparison. True if it is of a symbol that equals no text.
     pub(in crate::eval) fn are_sure_to_differ(&mut self, a: Value<'a>, b: Value<'a>) -> bool {
         let Some(watch) = &mut self.watch else { return false };
-        let with_text = |symbol: Value<'a>, other: Value<'a>| Some((watch.symbol_of(symbol)?, other.sure_text()?, other.place));
+        let with_text =
+            |symbol: Value<'a>, other: Value<'a>| Some((watch.symbol_of(symbol)?, other.sure_text()?, other.place));
         let Some((index, text, place)) = with_text(a, b).or_else(|| with_text(b, a)) else { return false };
         watch.name_tests += usize::from(watch.name.is_some_and(|(name, _)| name == index));
         watch.symbols[index].compared.push((text, place));

@@ -65,10 +65,10 @@ pub(crate) struct Table {
 pub(crate) struct Watch<'a> {
     pub(crate) symbols: Vec<Symbol<'a>>,
     uses: Vec<(usize, Usage)>,
- /// Set while a statement that only logs is followed.
- is_logging: bool,
- /// Each place where a key of the arguments is read.
- pub(crate) key_reads: HashSet<PlaceId>,
+    /// Set while a statement that only logs is followed.
+    is_logging: bool,
+    /// Each key of the arguments that is read, with the place where it is.
+    pub(crate) key_reads: HashSet<(PlaceId, String)>,
     /// By their addresses.
     pub(crate) tables: HashMap<usize, Table>,
     /// The symbol of the tool's name, with the text that stands for it.
@@ -78,10 +78,10 @@ pub(crate) struct Watch<'a> {
     /// Where an absent argument was read, each with the argument's path.
     pub(crate) absences: HashMap<PlaceId, (String, Place<'a>)>,
     /// The block that the tool's name last chose.
- pub(crate) chosen: Option<Place<'a>>,
- /// The statements that threw or returned an error.
+    pub(crate) chosen: Option<Place<'a>>,
+    /// The statements that threw or returned an error.
     pub(crate) failures: Vec<Place<'a>>,
- holders: Holders<'a>,
+    holders: Holders<'a>,
     /// Whatever was born before this branch is the program's state, which other calls may have changed.
     born: usize,
     /// The calls that left the project.
@@ -184,7 +184,12 @@ impl<'a> Evaluator<'a> {
             usages[index] = usages[index].max(usage);
         }
         let has_failed = attempt.unwinding.is_some() || (self.hooks.is_refusal)(result);
-        Some(Watched { watch, usages, result: (!has_failed).then_some(result), has_written: !attempt.changes.is_empty() })
+        Some(Watched {
+            watch,
+            usages,
+            result: (!has_failed).then_some(result),
+            has_written: !attempt.changes.is_empty(),
+        })
     }
 
     /// A new symbol's index and value.
@@ -229,11 +234,16 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    pub(super) fn note_failure(&mut self, place: Place<'a>) { self.watch.iter_mut().for_each(|watch| watch.failures.push(place)); }
+    pub(super) fn note_failure(&mut self, place: Place<'a>) {
+        self.watch.iter_mut().for_each(|watch| watch.failures.push(place));
+    }
 
- /// For an expression whose value is dropped.
+    /// For an expression whose value is dropped.
     pub(super) fn eval_statement(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) {
-        let Some(watch) = self.watch.as_mut().filter(|_| only_logs(expr)) else { self.eval_moved(expr, scope); return };
+        let Some(watch) = self.watch.as_mut().filter(|_| only_logs(expr)) else {
+            self.eval_moved(expr, scope);
+            return;
+        };
         let outer = std::mem::replace(&mut watch.is_logging, true);
         self.eval_moved(expr, scope);
         self.watch.iter_mut().for_each(|watch| watch.is_logging = outer);
