@@ -82,6 +82,20 @@ CASES = [
         'if name in ("fire", "cool"):\n        return kilns.run(name, arguments)\n    raise ValueError(name)',
         "tool-not-listed",
     ),
+    ("server.py", 'return kilns.fire(arguments["kiln"], arguments.get("hours") or 12)', "handler-default-differs"),
+    ("server.py", """hours = hours_of(arguments)\n    return f"{arguments['kiln']:>{hours}}" """, None),
+    (
+        "server.py",
+        'kiln = arguments["kiln"]\n    if kiln is not None and kiln not in {"gas", "wood"}:\n        raise ValueError\n'
+        "    return kilns.fire(**arguments)",
+        "handler-values-differ",
+    ),
+    (
+        "server.py",
+        'return kilns.fire(KINDS[arguments["kiln"]], hours_of(arguments))\n'
+        'KINDS = {"gas": 1, "wood": 2}\ndef register(kind):\n    KINDS[kind] = 0',
+        None,
+    ),
     ("server.ts", "return kilns.fire(args.kiln, hoursOf(args));", None),
     ("server.ts", "return kilns.fire({ ...args });", None),
     ("server.ts", "const { kiln } = args; return kilns.fire(kiln);", "param-unread"),
@@ -135,3 +149,29 @@ def test_a_default_of_none_needs_a_type_that_takes_it(toolvet, tmp_path):
     (tmp_path / "server.py").write_text(source)
     (finding,) = toolvet.json("check", ".", "--select", "default-invalid")["findings"]
     assert "`hours`" in finding["message"]
+
+
+def test_a_key_that_is_only_tried_after_another_is_used(toolvet, tmp_path):
+    schema = '{"type": "object", "properties": {"kiln": {}, "shed": {}}}'
+    body = 'for key in ("kiln", "shed"):\n        if key in arguments:\n            return kilns.fire(arguments[key])'
+    (tmp_path / "server.py").write_text(PYTHON.replace("SCHEMA", schema).replace("BODY", body))
+    assert toolvet.json("check", ".", "--select", "param-unread")["findings"] == []
+
+
+def test_a_read_only_tool_must_not_delete_through_a_helper(toolvet, tmp_path):
+    (tmp_path / "server.ts").write_text("""import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+    import { z } from "zod";
+    const send = (method, url) => fetch(url, { method });
+    const tool = { inputSchema: { id: z.string() }, annotations: { readOnlyHint: true } };
+    new McpServer({}).registerTool("get_kiln", tool, ({ id }) => send("DELETE", `/kilns/${id}`));""")
+    assert len(toolvet.json("check", ".", "--select", "hint-untrue")["findings"]) == 1
+
+
+def test_an_untrue_hint_is_corrected_in_source(toolvet, tmp_path):
+    server = tmp_path / "server.py"
+    server.write_text(
+        'from fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool(annotations={"readOnlyHint": True})\n'
+        'def export(path: str):\n    open(path, "w").write("")\n'
+    )
+    toolvet("fix", ".", "--select", "hint-untrue", "--unsafe", "--write")
+    assert '{"readOnlyHint": False})' in server.read_text()

@@ -10,8 +10,9 @@ from manual import follow
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_readme_shows_what_happens(tmp_path):
-    assert follow(ROOT / "README.md", tmp_path) == 1
+@pytest.mark.parametrize("page", ["README.md", "docs/handlers.md"])
+def test_a_page_shows_what_happens(tmp_path, page):
+    assert follow(ROOT / page, tmp_path) == 1
 
 
 def test_the_command_reference_is_current():

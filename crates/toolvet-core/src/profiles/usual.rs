@@ -41,9 +41,7 @@ fn is_left_to_others(Objection { entry, hit, .. }: &Objection, subject: &Subject
     match entry.check {
         Check::SchemaMissing | Check::InvalidExamples => true,
         // Python's SDK dumps an unset field as null, and leaves it out when it answers a client.
-        Check::NullFields(_) | Check::McpFieldShapes => {
-            !subject.catalog.is_from_server && subject.tool.entry.at(&hit.pointer).is_some_and(Json::is_null)
-        }
+        _ if !subject.catalog.is_from_server && subject.tool.entry.at(&hit.pointer).is_some_and(Json::is_null) => true,
         Check::Name(_) | Check::PrefixedName(..) => !subject.has_name,
         Check::InvalidByOwnDraft
         | Check::Invalid2020

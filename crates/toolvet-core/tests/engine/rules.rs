@@ -16,7 +16,9 @@ fn good_schemas_get_no_finding() {
         json!({ "type": "object", "properties": { "a": text, "b": text }, "oneOf": [{ "required": ["a"] }, { "required": ["b"], "properties": { "b": { "minLength": 2 } } }] }),
         json!({ "type": "object", "properties": { "p": { "type": "string", "pattern": "^(?!x)[\\w-.]+$", "default": "a", "description": "A slug." } } }),
     ] {
-        assert_eq!(places(&check(tool_with(schema.clone()))), [""; 0], "{schema}");
+        // Providers refuse some valid schemas.
+        let linter = linter(json!({ "ignore": ["widely-rejected"] }));
+        assert_eq!(places(&linter.check(&read(tool_with(schema.clone())))), [""; 0], "{schema}");
     }
 }
 

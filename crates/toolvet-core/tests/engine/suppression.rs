@@ -117,7 +117,8 @@ fn a_baseline_keeps_the_entries_of_targets_that_did_not_run() {
     let faulty = tool_taking(json!({ "type": "array" }));
     let (written, _) = rewrite(&Baseline::default(), json!({ "targets": ["openai"] }), &faulty, None);
     for targets in [json!([]), json!(["anthropic"]), json!(["openai"]), json!(["gemini", "openai"])] {
-        let (again, notes) = rewrite(&written, json!({ "targets": targets }), &faulty, None);
+        let (again, notes) =
+            rewrite(&written, json!({ "targets": targets, "ignore": ["widely-rejected"] }), &faulty, None);
         assert_eq!((rules_in(&again), notes), (vec!["provider-rejects".into()], vec![]), "{targets}");
     }
     let mended = tool_taking(json!({ "type": "array", "items": { "type": "string" } }));

@@ -69,7 +69,7 @@ impl<'a> Evaluator<'a> {
             };
         let likely = match value.kind {
             _ if value.certainty == Certainty::OrNothing => None,
-            Kind::Term(_) if value.is_something() => Some(true),
+            Kind::Term(_) if value.is_something() || self.is_some_text(value) => Some(true),
             Kind::Unknown | Kind::Term(_) => None,
             Kind::Null | Kind::Undefined => Some(false),
             Kind::Bool(flag) => Some(flag),
@@ -105,7 +105,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn is_nullish(&self, value: Value<'a>) -> Truth<'a> {
-        let is_unknown = value.certainty == Certainty::OrNothing || (value.is_opaque() && !value.is_something());
+        let is_there = value.is_something() || self.is_some_text(value);
+        let is_unknown = value.certainty == Certainty::OrNothing || (value.is_opaque() && !is_there);
         Truth::about(&[value], (!is_unknown).then_some(value.is_null()))
     }
 
@@ -120,8 +121,8 @@ impl<'a> Evaluator<'a> {
         let likely = match (a.kind, b.kind) {
             _ if a.certainty == Certainty::OrNothing || b.certainty == Certainty::OrNothing => None,
             _ if a.address().is_some() && a.address() == b.address() => Some(true),
-            (Kind::Term(_), _) if a.is_something() && b.is_null() => Some(false),
-            (_, Kind::Term(_)) if b.is_something() && a.is_null() => Some(false),
+            (Kind::Term(_), _) if b.is_null() && (a.is_something() || self.is_some_text(a)) => Some(false),
+            (_, Kind::Term(_)) if a.is_null() && (b.is_something() || self.is_some_text(b)) => Some(false),
             (Kind::Term(_), Kind::Term(_)) => {
                 a.dotted_name().filter(|name| Some(name) == b.dotted_name().as_ref()).map(|_| true)
             }

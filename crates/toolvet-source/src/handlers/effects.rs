@@ -64,7 +64,8 @@ fn on_files(call: &Call<'_>) -> Option<Deed> {
 fn over_http(call: &Call<'_>) -> Option<Deed> {
     let is_of_a_client =
         ["aiohttp", "axios", "got", "httpx", "ky", "requests"].iter().any(|own| call.callee.is_from(own));
-    let in_options = || call.arguments().find_map(|options| options.get("method")).and_then(Value::sure_text);
+    // The call itself has cast doubt on its options, since a library might change them.
+    let in_options = || call.arguments().find_map(|options| options.get("method")).and_then(Value::text);
     let method = match call.name() {
         "fetch" => in_options()?,
         "request" if is_of_a_client => call.argument(0, "method").and_then(Value::sure_text).or_else(in_options)?,

@@ -5,6 +5,7 @@ mod dispatch;
 mod effects;
 pub(crate) mod libraries;
 mod parameters;
+mod registries;
 pub(crate) mod results;
 mod shared;
 
@@ -15,6 +16,7 @@ use toolvet_core::catalog::observation::Fact;
 pub(crate) use self::calling::{Calling, Handler};
 use self::calling::{Presence, Trial};
 use self::parameters::Parameter;
+use crate::edit::whole_matches;
 use crate::eval::Evaluator;
 use crate::eval::value::{Kind, Place, PlaceId, Value};
 use crate::eval::watch::{Symbol, Usage, Watched};
@@ -61,7 +63,7 @@ fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> Out
     let Some(whole) = whole.flatten() else { return Outcome::default() };
     let route = dispatch::Route::of(tool.name, &whole);
     // A handler that cannot succeed here is misjudged, or is waiting for state that only running would give it.
-    if let Some(result) = whole.result.filter(|_| route != dispatch::Route::Missing) {
+    if let Some(result) = whole.result.filter(|_| route != dispatch::Route::Missing && !is_a_stub(&whole)) {
         observer.note_reads(&whole);
         observer.note_demands(&whole);
         observer.note_values(&whole);
@@ -69,6 +71,12 @@ fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> Out
         observer.facts.extend(results::of(tool, result));
     }
     Outcome { facts: observer.facts, route, key_reads: whole.watch.key_reads }
+}
+
+/// A body that does nothing stands for work that is still to be written, or that the program does elsewhere.
+fn is_a_stub(whole: &Watched<'_>) -> bool {
+    let is_idle = whole.watch.library_calls.is_empty() && !whole.has_written && !whole.watch.has_gaps;
+    is_idle && whole.result.is_some_and(|result| result.is_null() && result.is_sure())
 }
 
 struct Observer<'o, 'a> {
@@ -104,15 +112,36 @@ impl<'a> Observer<'_, 'a> {
                 let is_wanted = *usage == Usage::Sure && !symbol.is_alias;
                 self.facts.extend(is_wanted.then_some((Fact::ReadsUndeclared { key: param }, place)));
             } else if *usage == Usage::None && is_unread(&symbol.path) && !is_in_unread_object {
-                self.facts.push((Fact::Unread { param }, place));
+                if !self.is_used_in_another_way(symbol) {
+                    self.facts.push((Fact::Unread { param }, symbol.passed_to.unwrap_or(place)));
+                }
             } else if !whole.watch.has_defaults_filled || !self.has_default(symbol) {
-                let constants: Option<Vec<_>> = symbol.fallbacks.iter().map(|&value| constant(value)).collect();
-                if let Some((values, first)) = constants.zip(symbol.fallbacks.first()) {
+                // A plain `get` falls back to nothing, and leaves the choice to the code after it.
+                let fallbacks = || symbol.fallbacks.iter().copied().filter(|value| !value.is_null());
+                let constants: Option<Vec<_>> = fallbacks().map(constant).collect();
+                if let Some((values, first)) = constants.zip(fallbacks().next()) {
                     let place = Some(first.place).filter(|place| !place.written().is_empty()).unwrap_or(place);
                     self.facts.push((Fact::FallsBack { param, values }, place));
                 }
             }
         }
+    }
+
+    /// Whether a query names it, as pandas' `@limit` does, or the handler only turns to it where others are absent.
+    fn is_used_in_another_way(&mut self, symbol: &Symbol<'a>) -> bool {
+        let code = self.tool.handler.function.place.written();
+        if whole_matches(code, &symbol.path).any(|at| code[..at].ends_with('@')) {
+            return true;
+        }
+        let is_another = |parameter: &&Parameter| !parameter.is_required && !symbol.path.starts_with(&parameter.path);
+        let others: Vec<&str> = self.parameters.iter().filter(is_another).map(|other| other.path.as_str()).collect();
+        let uses_it = |alone: Watched<'a>| {
+            let mut usages = alone.watch.symbols.iter().zip(&alone.usages);
+            usages.any(|(own, usage)| own.path == symbol.path && *usage != Usage::None)
+        };
+        symbol.read_at.is_none()
+            && !others.is_empty()
+            && self.run(Presence::Without(&others), None).is_some_and(uses_it)
     }
 
     fn has_default(&self, symbol: &Symbol<'a>) -> bool {
@@ -158,7 +187,9 @@ impl<'a> Observer<'_, 'a> {
             // What it compares with on the way to that failure is what it would have taken.
             let Some(own) = watch.symbols.iter().find(|own| own.path == symbol.path) else { continue };
             let first = own.compared.iter().find(|(text, _)| !text.is_empty());
-            if let Some((_, place)) = first.filter(|_| texts_of(own).len() > 1) {
+            if let Some((_, place)) =
+                first.filter(|(_, place)| texts_of(own).len() > 1 && !registries::may_grow(*place))
+            {
                 self.facts.push((Fact::TakesOnly { param: symbol.path.clone(), values: texts_of(own) }, *place));
             }
         }

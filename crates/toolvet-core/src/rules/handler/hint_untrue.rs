@@ -57,7 +57,7 @@ impl Rule for HintUntrue {
         let at = tool.hint_pointer(hint).unwrap_or_default();
         findings
             .report(&at, format!("it is marked {claim}, but its handler {does}"))
-            .help("correct the hint")
+            .help(if hint == Hint::ReadOnly { "set `readOnlyHint` to false" } else { "set `destructiveHint` to true" })
             .fix(|| Some(Fix::set(format!("stop marking it {claim}"), Safety::Unsafe, at, hint == Hint::Destructive)))
             .against_code(seen, "it does so here");
     }

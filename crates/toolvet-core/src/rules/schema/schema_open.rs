@@ -1,5 +1,6 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
+use crate::catalog::observation::Fact;
 use crate::finding::fix::{Fix, Safety};
 use crate::finding::meta::{Meta, Tier, example};
 use crate::finding::{Findings, Severity};
@@ -30,9 +31,12 @@ impl Rule for SchemaOpen {
         let is_settled = SETTLES_OTHERS.iter().any(|keyword| root.has(keyword));
         if !is_settled && schema::required(root).all(|name| declared.get(name).is_some()) {
             let at = subject.tool.schema_pointer() + "/additionalProperties";
-            findings
-                .report(&at, "nothing says whether other arguments are allowed")
-                .fix(|| Some(Fix::set("refuse arguments that are not declared", Safety::Unsafe, at, false)));
+            // Only the author knows whether a key that the handler reads is meant to be refused.
+            let is_in_dispute = subject.tool.refusals().next().is_some()
+                || subject.tool.observations().iter().any(|seen| matches!(seen.fact, Fact::ReadsUndeclared { .. }));
+            findings.report(&at, "nothing says whether other arguments are allowed").fix(|| {
+                (!is_in_dispute).then(|| Fix::set("refuse arguments that are not declared", Safety::Unsafe, at, false))
+            });
         }
     }
 }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Usage;
 use crate::eval::Evaluator;
-use crate::eval::scope::{Scope, Variable};
+use crate::eval::scope::{Scope, ScopeKind, Variable};
 use crate::eval::value::{Place, PlaceId, Value};
 use crate::syntax::tree::{Expr, Form, Function, Statement};
 use crate::syntax::walk::{Visitor, walk_expr};
@@ -67,7 +67,8 @@ impl<'a> Evaluator<'a> {
     /// A variable of the function at hand is declared with this value.
     pub(in crate::eval) fn note_held(&mut self, scope: &'a Scope<'a>, name: &'a str, value: Value<'a>) {
         let Some(watch) = self.watch.as_mut().filter(|watch| watch.carries(value)) else { return };
-        let is_outer = matches!(scope.variables.borrow().get(name), Some(Variable::Outer(_)));
+        let is_outer =
+            matches!(scope.variables.borrow().get(name), Some(Variable::Outer(_))) || scope.kind == ScopeKind::Class;
         // A leading underscore says that the value is left alone on purpose.
         let is_set_aside = name.starts_with('_') && watch.symbol_of(value).is_some();
         match self.stack.last().filter(|_| !is_outer && !is_set_aside) {
@@ -101,6 +102,12 @@ impl<'a> Evaluator<'a> {
         let Some(watch) = &mut self.watch else { return };
         let holders = std::mem::take(&mut watch.holders);
         for Holder { function, file, name, value } in holders.all {
+            if let Some(index) = watch.symbol_of(value) {
+                let span = function.name.as_ref().map_or(function.head, |(_, span)| *span);
+                let is_read_there = |read: Place<'a>| Place { file, span: function.span }.holds(read);
+                let symbol = &mut watch.symbols[index];
+                symbol.passed_to = (!symbol.read_at.is_some_and(is_read_there)).then_some(Place { file, span });
+            }
             let mentions = self.mentions.0.entry(address(function)).or_insert_with(|| {
                 let mut mentions = Mentions::default();
                 mentions.block(&function.body);

@@ -45,6 +45,8 @@ pub(crate) struct Symbol<'a> {
     pub(crate) equals_nothing: bool,
     /// Where it is first taken out by its key.
     pub(crate) read_at: Option<Place<'a>>,
+    /// The last function that it is passed to.
+    pub(crate) passed_to: Option<Place<'a>>,
     /// What would have taken its place if it were absent.
     pub(crate) fallbacks: Vec<Value<'a>>,
     /// The texts that it is compared with or looked up among.
@@ -198,6 +200,13 @@ impl<'a> Evaluator<'a> {
         symbols.push(symbol);
         let index = symbols.len() - 1;
         Some((index, self.term(Term::Argument(index), place)))
+    }
+
+    /// Whether it is a symbol that stands for some text, which is not empty.
+    pub(super) fn is_some_text(&self, value: Value<'a>) -> bool {
+        let is_unnamed =
+            |watch: &Watch<'a>| watch.symbol_of(value).is_some_and(|index| watch.symbols[index].equals_nothing);
+        self.watch.as_ref().is_some_and(is_unnamed)
     }
 
     /// Code may do anything with it, and with all that it holds.

@@ -195,7 +195,9 @@ impl Python<'_, '_> {
         let prints_its_code = hole.children(&mut hole.walk()).any(|part| part.kind() == "=");
         let value = self.field(hole, "expression");
         if prints_its_code || written("format_specifier").contains('{') {
-            return at(hole, Form::Special(Special::Opaque, vec![value]));
+            let format = hole.child_by_field_name("format_specifier").map(children).unwrap_or_default();
+            let inner = format.into_iter().map(|inner| self.field(inner, "expression"));
+            return at(hole, Form::Special(Special::Opaque, std::iter::once(value).chain(inner).collect()));
         }
         let [conversion, format] =
             ["type_conversion", "format_specifier"].map(|field| at(hole, Form::Piece(written(field).into())));
