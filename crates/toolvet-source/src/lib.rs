@@ -1,8 +1,10 @@
-//! Reads LLM tools from Python, TypeScript, JavaScript and Go. It parses the source, and never runs or imports it.
+//! Reads LLM tools from Python, TypeScript, JavaScript, Go, Rust, Java and C#. It parses the source, and never runs or imports it.
 //!
 //! It serves toolvet's own front ends, and any of it may change in any release.
 
+mod casing;
 mod collect;
+mod declared;
 mod edit;
 mod eval;
 mod frameworks;
@@ -76,12 +78,12 @@ pub enum Depth {
 
 /// Whether it is in a language that is read.
 pub fn is_source(path: &Path) -> bool {
-    Language::of(path).is_some()
+    Language::of(path).is_some() || declared::Language::of(path).is_some()
 }
 
 /// Whether it is source, or a component or a notebook that may import source.
 pub fn may_use_source(path: &Path) -> bool {
-    is_source(path)
+    Language::of(path).is_some()
         || path.extension().is_some_and(|own| ["vue", "svelte", "astro", "ipynb"].iter().any(|known| own == *known))
 }
 
@@ -96,8 +98,11 @@ pub fn read(files: &dyn Files, paths: &[PathBuf], depth: Depth, editing: Option<
     with_room(|| {
         let heap = Heap::default();
         let mut evaluator = Evaluator::new(&heap, &project, &frameworks::HOOKS);
-        evaluator.explore(&Graph::of(&project, paths));
-        collect::reading(&mut evaluator, depth, editing)
+        let followed = Vec::from_iter(paths.iter().filter(|path| Language::of(path).is_some()).cloned());
+        evaluator.explore(&Graph::of(&project, &followed));
+        let mut reading = collect::reading(&mut evaluator, depth, editing);
+        declared::read_into(&mut reading, &project, paths);
+        reading
     })
 }
 

@@ -11,7 +11,7 @@ use toolvet_core::syntax::source::Source;
 
 use crate::edit;
 use crate::eval::doubt::Reason;
-use crate::node::{Data, Doubt, MORE, Node, Remarks, Spot};
+use crate::node::{Data, Doubt, LIBRARY_SCHEMA, MORE, Node, Remarks, Spot};
 use crate::syntax::{Layout, Span};
 
 const KEYS: [&str; 8] =
@@ -151,6 +151,9 @@ impl Origin for SourceMap {
     }
 
     fn is_ignored(&self, rule: &str, at: &str) -> bool {
+        if at.starts_with("/inputSchema") && self.tool.get(LIBRARY_SCHEMA).is_some() {
+            return true;
+        }
         // The tool's own place counts only by its first line, since it may hold all the others.
         let own =
             Spot { span: Span { end: self.tool.spot.span.start, ..self.tool.spot.span }, ..self.tool.spot.clone() };

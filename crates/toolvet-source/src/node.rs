@@ -16,6 +16,9 @@ pub(crate) const MORE: &str = "*";
 /// The key of a child that says why the framework fails on this schema.
 pub(crate) const REFUSAL: &str = " refusal";
 
+/// The key of a child that says that a tool's parameters are a library's.
+pub(crate) const LIBRARY_SCHEMA: &str = " library schema";
+
 /// A place that outlives the reading.
 #[derive(Debug, Clone)]
 pub(crate) struct Spot {

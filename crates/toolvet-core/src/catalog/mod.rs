@@ -1,5 +1,6 @@
 //! The tools that one model sees together.
 
+pub(crate) mod agents;
 pub mod canonical;
 #[allow(missing_docs, reason = "only the front ends use it")]
 pub mod client;

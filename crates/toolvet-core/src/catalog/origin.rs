@@ -153,6 +153,12 @@ impl Catalog {
         (catalog, faults)
     }
 
+    /// Notes a reason why its project may have more tools.
+    #[doc(hidden)]
+    pub fn add_doubt(&mut self, doubt: String) {
+        self.doubts.push(doubt);
+    }
+
     /// Whether there may be more tools than those that were read.
     pub(crate) fn may_lack_tools(&self) -> bool {
         !self.gaps.is_empty() || !self.doubts.is_empty()
@@ -227,6 +233,13 @@ impl Tool {
     #[doc(hidden)]
     pub fn is_in_program(&self) -> bool {
         self.writing == Writing::InProgram
+    }
+
+    /// Where its name is written, if it is a program's function. Several agents may be given that one tool.
+    pub(crate) fn shared_place(&self) -> Option<(String, usize)> {
+        let origin = self.origin.as_ref().filter(|_| self.is_in_program() && self.dialect != Dialect::Mcp)?;
+        let (source, range) = origin.place("/name", None);
+        Some((source.name().into(), range.start))
     }
 
     /// Whether some part of it is written in this file of a program.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::confusion::PairOptions;
 use crate::catalog::Catalog;
+use crate::catalog::agents::Agents;
 use crate::engine::coverage::Coverage;
 use crate::engine::linter::Linter;
 use crate::engine::notes::Note;
@@ -83,6 +84,11 @@ fn name_since_version_1(stored: &str, catalogs: &[Catalog]) -> Option<String> {
         typed == stored || (stored.contains(STARS) && wildcard(stored, &typed))
     };
     catalogs.iter().find(is_meant).map(|catalog| portable(&catalog.name))
+}
+
+fn with_its_first_agent(entry: Entry, agents: &Agents) -> Entry {
+    let first = entry.tool.as_deref().and_then(|tool| agents.first_with(tool, &entry.catalog));
+    Entry { catalog: first.map_or(entry.catalog, portable), ..entry }
 }
 
 /// The tools and places that identify a finding, apart from its catalog.
@@ -180,7 +186,10 @@ impl Linter {
 }
 
 /// A baseline's entries, each with how many more findings it accepts.
-pub(super) struct UnmatchedEntries(BTreeMap<Entry, usize>);
+pub(super) struct UnmatchedEntries {
+    counts: BTreeMap<Entry, usize>,
+    agents: Agents,
+}
 
 /// The entries that no finding claimed.
 #[derive(Default)]
@@ -194,7 +203,7 @@ struct Leftovers {
 impl UnmatchedEntries {
     pub(super) fn of(baseline: &Baseline, catalogs: &[Catalog]) -> Self {
         let mut new_names: BTreeMap<&str, Option<String>> = BTreeMap::new();
-        let mut counts = BTreeMap::new();
+        let (mut counts, agents) = (BTreeMap::new(), Agents::of(catalogs));
         for stored in &baseline.findings {
             let mut entry = stored.clone();
             if stored.is_of_version_1() {
@@ -202,16 +211,16 @@ impl UnmatchedEntries {
                     new_names.entry(&stored.catalog).or_insert_with(|| name_since_version_1(&stored.catalog, catalogs));
                 entry.catalog = name.clone().unwrap_or(entry.catalog);
             }
-            *counts.entry(entry).or_default() += 1;
+            *counts.entry(with_its_first_agent(entry, &agents)).or_default() += 1;
         }
-        Self(counts)
+        Self { counts, agents }
     }
 
     /// Uses up a stored entry that accepts the finding of `entry`. Returns whether there was one.
     fn claim(&mut self, entry: &Entry) -> bool {
-        entry
+        with_its_first_agent(entry.clone(), &self.agents)
             .acceptable()
-            .any(|acceptable| self.0.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
+            .any(|acceptable| self.counts.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
     }
 
     /// Takes the accepted places out of a finding. False if nothing new is left of it.
@@ -225,7 +234,7 @@ impl UnmatchedEntries {
     }
 
     fn left(&self) -> impl Iterator<Item = &Entry> {
-        self.0.iter().flat_map(|(entry, &left)| std::iter::repeat_n(entry, left))
+        self.counts.iter().flat_map(|(entry, &left)| std::iter::repeat_n(entry, left))
     }
 
     fn sort_out(mut self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Leftovers {
@@ -257,8 +266,8 @@ impl UnmatchedEntries {
     /// The notes to report about baseline entries that matched no finding.
     pub(super) fn notes(self, linter: &Linter, catalogs: &[Catalog], coverage: &Coverage) -> Vec<Note> {
         let checked: BTreeSet<String> = catalogs.iter().map(|catalog| portable(&catalog.name)).collect();
-        if let Some(other) = self.0.keys().next()
-            && self.0.keys().all(|entry| !checked.contains(&entry.catalog))
+        if let Some(other) = self.counts.keys().next()
+            && self.counts.keys().all(|entry| !checked.contains(&entry.catalog))
         {
             return vec![Note::ForeignBaseline(other.catalog.clone())];
         }

@@ -1,5 +1,6 @@
 //! Runs rules, the score and the pair search over catalogs, and puts the report together.
 
+use foldhash::HashSet;
 use indexmap::IndexSet;
 
 use crate::analysis::confusion::Ranking;
@@ -39,6 +40,7 @@ pub(super) fn report(run: &Run<'_>) -> Result<Report> {
         tokenizer: run.tokenizer.filter(|_| run.counts_tokens()),
         suppressor: Suppressor::new(run.linter, Purpose::Check),
         report: Report::empty(),
+        of_shared_tools: HashSet::default(),
     };
     check.suppressor.unmatched = run.baseline.map(|baseline| UnmatchedEntries::of(baseline, run.catalogs));
     for (index, catalog) in run.catalogs.iter().enumerate() {
@@ -78,6 +80,8 @@ struct Check<'a> {
     tokenizer: Option<&'a dyn Tokenizer>,
     suppressor: Suppressor<'a>,
     report: Report,
+    /// The findings so far on tools that several agents may have, each by its tool, rule, pointer and message.
+    of_shared_tools: HashSet<((String, usize), [String; 4])>,
 }
 
 /// Calls `ask` on every rule and gathers the findings. It is for the rule methods that are not about a single tool.
@@ -188,9 +192,20 @@ impl Check<'_> {
 
     fn add_findings(&mut self, catalog: &Catalog, mut findings: Vec<Finding>) {
         findings.sort_by_key(|finding| finding.tool_index);
+        self.drop_repeats(catalog, &mut findings);
         self.suppressor.filter(catalog, &mut findings);
         parallel::for_each(&mut findings, |finding| locate(catalog, finding));
         self.report.findings.append(&mut findings);
+    }
+
+    /// A fault of a tool that several agents have is reported once, with the first of them.
+    fn drop_repeats(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
+        let key_of = |finding: &Finding| {
+            let tool = &catalog.tools[finding.tool_index?];
+            Some((tool.shared_place()?, [tool.name(), &finding.rule, &finding.pointer, &finding.message].map(String::from)))
+        };
+        findings.retain(|finding| key_of(finding).is_none_or(|key| !self.of_shared_tools.contains(&key)));
+        self.of_shared_tools.extend(findings.iter().filter_map(key_of));
     }
 
     fn check_unread(&mut self) {

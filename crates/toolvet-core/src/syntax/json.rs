@@ -110,6 +110,19 @@ impl Json {
         Kind::Object(entries.into_iter().map(member).collect()).into()
     }
 
+    /// An object whose keys stand at these places. Of two with one name, the first is found.
+    pub(crate) fn placed(entries: Vec<(String, Span, Json)>) -> Self {
+        let member = |(key, place, value): (String, Span, Json)| {
+            let span = if value.span.range().is_empty() { place } else { value.span };
+            Member::new(key.into(), place, Json { span, ..value })
+        };
+        let mut members: Vec<Member> = entries.into_iter().map(member).collect();
+        if members.len() > NARROW {
+            index_keys(&mut members);
+        }
+        Kind::Object(members).into()
+    }
+
     pub(crate) fn array<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Self {
         Kind::Array(items.into_iter().map(Into::into).collect()).into()
     }

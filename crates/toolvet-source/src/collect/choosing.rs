@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use crate::collect::Tool;
+use crate::collect::agents::Agent;
 use crate::eval::doubt::{Cause, Reason};
 use crate::eval::modules::Module;
 use crate::eval::value::{Place, PlaceId, Value};
 use crate::eval::{Evaluator, Gap};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::replay::{self, Listing, Served};
-use crate::served::{Candidate, Change, HostKind};
+use crate::served::{Candidate, Change, Host, HostId, HostKind};
 
 /// A file with one of these among the words of its path helps tests. What it defines is a tool only if something serves it.
 const TEST_WORDS: [&str; 10] =
@@ -62,7 +63,7 @@ pub(super) fn choose<'a>(evaluator: &mut Evaluator<'a>) -> Chosen<'a> {
             listing.tools.into_iter().for_each(|tool| chooser.leave_out(tool));
             continue;
         }
-        chooser.take_known(host.place, host.kind, host.protocol, listing);
+        chooser.take_known(id, listing);
     }
     for (_, listing) in unknown {
         chooser.take_unknown(listing);
@@ -83,7 +84,7 @@ impl<'a> Chooser<'_, 'a> {
         self.chosen.gaps.push((package, gap));
     }
 
-    fn keep(&mut self, mut tool: Served<'a>, owner: Option<Place<'a>>) {
+    fn keep(&mut self, mut tool: Served<'a>, owner: Option<Place<'a>>, agent: Option<Agent<'a>>) {
         let site = tool.definition.site;
         let package = self.package_of(owner.unwrap_or(site));
         // Under another name, it is another tool.
@@ -95,7 +96,7 @@ impl<'a> Chooser<'_, 'a> {
         }
         if !self.evaluator.project.files.is_excluded(Path::new(site.file.name())) {
             let is_copy = self.evaluator.log.copied_names.contains(&tool.definition.name.place.id());
-            self.chosen.tools.push(Tool { is_copy, ..Tool::new(tool, owner, package) });
+            self.chosen.tools.push(Tool { is_copy, agent, ..Tool::new(tool, owner, package) });
         }
     }
 
@@ -103,10 +104,10 @@ impl<'a> Chooser<'_, 'a> {
         self.chosen.unserved.push((tool.name, tool.definition.site));
     }
 
-    fn take_known(&mut self, place: Place<'a>, kind: HostKind, protocol: Protocol, listing: Listing<'a>) {
+    fn take_known(&mut self, id: HostId, listing: Listing<'a>) {
+        let Host { place, kind, protocol, agent, .. } = self.evaluator.log.hosts[id];
         let package = self.package_of(place);
-        let is_used = kind == HostKind::Request
-            || !listing.tools.is_empty()
+        let is_used = !listing.tools.is_empty()
             || listing.gaps.iter().any(|gap| gap.cause.reason != Reason::Uncalled);
         self.hosts.entry((package.clone(), protocol)).or_default().are_there |= is_used;
         for gap in listing.gaps {
@@ -115,7 +116,8 @@ impl<'a> Chooser<'_, 'a> {
             self.note_gap(package.clone(), [protocol], gap);
         }
         for tool in listing.tools {
-            self.keep(tool, (kind == HostKind::Made).then_some(place));
+            let agent = (protocol == Protocol::Function).then_some(Agent { id, kind, options: agent });
+            self.keep(tool, (kind == HostKind::Made || agent.is_some()).then_some(place), agent);
         }
         listing.unreached.into_iter().for_each(|tool| self.leave_out(tool));
     }
@@ -139,7 +141,7 @@ impl<'a> Chooser<'_, 'a> {
                 }
                 _ => {}
             }
-            self.keep(tool, None);
+            self.keep(tool, None, None);
         }
     }
 
@@ -197,7 +199,7 @@ impl<'a> Chooser<'_, 'a> {
             }
         };
         match Served::new(definition) {
-            Ok(tool) => self.keep(Served::absent_if(tool, absence), None),
+            Ok(tool) => self.keep(Served::absent_if(tool, absence), None, None),
             Err(gap) if is_exported => self.note_gap(package, [], gap),
             Err(_) => {}
         }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use crate::collect::Tool;
+use crate::collect::{Tool, agents};
+use crate::served::HostId;
 use crate::eval::doubt::Reason;
 use crate::eval::value::{Place, PlaceId};
 use crate::map;
@@ -16,6 +17,7 @@ use crate::served::definition::Protocol;
 enum Home {
     /// Servers that one line of code makes are one catalog.
     Server(PlaceId),
+    Agent(HostId),
     Package(PathBuf, Protocol),
     File(String),
 }
@@ -26,7 +28,7 @@ pub(super) fn by_home(tools: Vec<Tool<'_>>) -> Vec<Vec<Tool<'_>>> {
     for (tool, home) in tools.into_iter().zip(homes) {
         grouped.entry(home).or_default().push(tool);
     }
-    grouped.into_values().flat_map(apart_by_agent).map(without_repeats).collect()
+    agents::without_repeats(grouped.into_values().flat_map(apart_by_agent).map(without_repeats).collect())
 }
 
 /// A tool that no server was seen to offer goes with a server of its file, or with the largest of its package.
@@ -64,6 +66,9 @@ fn homes(tools: &[Tool<'_>]) -> Vec<Home> {
                 .copied()
                 .filter(|_| tool.protocol == Protocol::Mcp)
         };
+        if let Some(agent) = tool.agent {
+            return Home::Agent(agent.id);
+        }
         match tool.owner.map(Place::id).or_else(as_offered).or_else(nearest) {
             Some(server) => Home::Server(server),
             None if tool.protocol == Protocol::Function && scripts.contains(tool.package.as_path()) => {
@@ -154,15 +159,30 @@ fn doubt_differences(kept: &mut Node, other: &Node, doubt: &Doubt, depth: usize)
     }
 }
 
-/// The file of its server, or of its tools, or else its package.
-pub(super) fn name_of(tools: &[Tool<'_>], taken: &mut HashSet<String>) -> String {
+/// The name of each catalog. Where one file makes several agents, each has its own name after the file's.
+pub(super) fn names(homes: &[Vec<Tool<'_>>]) -> Vec<String> {
+    let files: Vec<String> = homes.iter().map(|tools| file_of(tools)).collect();
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    files.iter().for_each(|file| *counts.entry(file).or_default() += 1);
+    let mut taken: HashMap<String, usize> = HashMap::default();
+    let name_of = |(tools, file): (&Vec<Tool<'_>>, &String)| {
+        let own = tools[0].agent.and_then(agents::Agent::name).filter(|_| counts[file.as_str()] > 1);
+        let name = own.map_or(file.clone(), |own| format!("{file}#{}", own.trim().replace(['/', '\\'], " ")));
+        match *taken.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            number => format!("{name}#{number}"),
+        }
+    };
+    homes.iter().zip(&files).map(name_of).collect()
+}
+
+/// The file of its server or its agent, or of its tools, or else its package.
+fn file_of(tools: &[Tool<'_>]) -> String {
     let first = &tools[0];
     let place = tools
         .iter()
         .find_map(|tool| tool.owner)
         .or(Some(first.site).filter(|site| tools.iter().all(|tool| std::ptr::eq(tool.site.file, site.file))));
     let package = Some(first.package.to_string_lossy()).filter(|package| !package.is_empty()).unwrap_or(".".into());
-    let name = place.map_or(package.into_owned(), |place| place.file.name().into());
-    let numbered = (2..).map(|number| format!("{name}#{number}"));
-    std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+    place.map_or(package.into_owned(), |place| place.file.name().into())
 }

@@ -1,5 +1,6 @@
 //! From what each host serves to catalogs: each tool once, under its full name, with its server.
 
+mod agents;
 mod choosing;
 mod homes;
 mod observing;
@@ -36,6 +37,7 @@ struct Tool<'a> {
     name_place: Place<'a>,
     /// Where its server is made, if that is known.
     owner: Option<Place<'a>>,
+    agent: Option<agents::Agent<'a>>,
     package: PathBuf,
     protocol: Protocol,
     dialect: ProgramDialect,
@@ -54,6 +56,7 @@ impl<'a> Tool<'a> {
         let handler = definition.handler;
         let offer = definition.provider.map(|target| observing::observation((Fact::OfferedTo { target }, site)));
         let dialect = match protocol {
+            Protocol::Mcp if definition.has_no_place_for_hints => ProgramDialect::Function,
             Protocol::Mcp => ProgramDialect::Mcp,
             Protocol::Function if definition.is_for_gemini => ProgramDialect::Gemini,
             Protocol::Function => ProgramDialect::Function,
@@ -73,6 +76,7 @@ impl<'a> Tool<'a> {
             site,
             name_place,
             owner,
+            agent: None,
             package,
             protocol,
             dialect,
@@ -115,16 +119,15 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
     };
     let servers = homes.iter().filter_map(server_of).collect();
     let packages: HashSet<PathBuf> = homes.iter().map(|tools| tools[0].package.clone()).collect();
-    let mut names = HashSet::default();
+    let names = homes::names(&homes);
     let mut catalogs = Vec::new();
-    for tools in homes {
+    for (tools, name) in homes.into_iter().zip(names) {
         // A package that gave no tool may still have some, and the run must not seem whole.
         let is_own =
             |package: &PathBuf| *package == tools[0].package || (catalogs.is_empty() && !packages.contains(package));
         let doubts = doubts.iter().filter(|(package, _)| is_own(package)).map(|(_, doubt)| doubt.clone()).collect();
         let home = PathBuf::from(tools[0].site.file.name());
         let instructions = tools.iter().find_map(|tool| tool.owner).and_then(|owner| instructions_of(evaluator, owner));
-        let name = homes::name_of(&tools, &mut names);
         let mapped = |tool: Tool<'_>| (tool.node, tool.editable, tool.absence, tool.observations, tool.dialect);
         let tools = Vec::from_iter(tools.into_iter().map(mapped)).into_par_iter();
         let tools = tools.map(|(node, editable, absence, observations, dialect)| {

@@ -1,70 +1,197 @@
 //! Any call that gives a model a list of tools: an agent's constructor, or a request to a provider.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
 use crate::eval::value::{Field, Value};
+use crate::frameworks::kit::{self, Adopt, Kit};
 use crate::frameworks::{Framework, made, read_tool, vercel_ai};
-use crate::served::definition::ToolDefinition;
+use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::selector::Selector;
-use crate::served::{Change, HostKind};
+use crate::served::{Change, HostId, HostKind};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python, Language::JavaScript],
-    marks: &["tools=", "bind_tools(", "bindTools(", "ToolNode(", "create_agent(", "react_agent(", "calling_agent("],
+    marks: &[
+        "tools=", "tools =", "\"tools\": [", "handoffs", "bind_tools(", "bindTools(", "ToolNode(", "create_agent(", "react_agent(",
+        "calling_agent(",
+    ],
     on_call,
     ..Framework::USUAL
 };
 
+/// These run the tools that a model has chosen, and offer none themselves.
+const EXECUTORS: [&str; 3] = ["AgentExecutor", "ToolExecutor", "ToolNode"];
+/// Options that bring in tools which are defined elsewhere.
+const FROM_ELSEWHERE: [&str; 5] = ["mcp_servers", "mcpServers", "mcps", "toolsets", "workflows"];
+
+/// One tool as it is given, with the key that names it where it stands in an object.
+#[derive(Clone, Copy)]
+struct Offer<'a> {
+    value: Value<'a>,
+    key: Option<Value<'a>>,
+}
+
+/// What one call gives to one model.
+#[derive(Clone, Copy)]
+struct Offers<'a> {
+    call: &'a Call<'a>,
+    kit: &'static Kit,
+    /// A record of the call's options.
+    options: Value<'a>,
+}
+
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let options = call.arguments().find(|argument| argument.is_record() && argument.get("tools").is_some());
-    let option = |name| call.named(name).or_else(|| options?.get(name));
+    let original = call.receiver().filter(|agent| call.name() == "clone" && evaluator.log.is_agent(*agent));
+    let kit = kit::of(call);
+    let is_agent = kit.makers.contains(&call.name()) || original.is_some();
+    let options = options_of(evaluator, call, kit, original, is_agent)?;
+    let offers = Offers { call, kit, options };
+    if is_agent {
+        offers.make_agent(evaluator, result);
+        return Some(if call.place.language() == Language::Python { options } else { result });
+    }
+    offers.make_request(evaluator, result).map(|()| result)
+}
+
+/// `None` for a call that has no tools and makes no agent.
+fn options_of<'a>(
+    evaluator: &mut Evaluator<'a>,
+    call: &'a Call<'a>,
+    kit: &Kit,
+    original: Option<Value<'a>>,
+    is_agent: bool,
+) -> Option<Value<'a>> {
+    let has_tools = |argument: &Value<'a>| argument.is_record() && argument.get("tools").is_some();
+    if let Some(options) = call.arguments().find(has_tools).filter(|_| call.named("tools").is_none()) {
+        return Some(options);
+    }
+    let tools = call.named("function_declarations").or_else(|| tools_in_order(call, kit));
+    if call.place.language() == Language::JavaScript && tools.is_none() {
+        return call.nth(0).filter(|options| is_agent && options.is_record());
+    }
+    (is_agent || tools.is_some() || call.named("tools").is_some()).then_some(())?;
+    let inherited = original.map(Value::fields).unwrap_or_default().into_iter().map(|(key, field)| (key, field.value));
+    let named = call.named.keys().filter_map(|key| Some((*key, call.named(key)?)));
+    let in_order = [("name", call.nth(0).filter(|first| first.text().is_some())), ("tools", tools)];
+    let in_order = in_order.into_iter().filter_map(|(key, value)| Some((key, value?)));
+    // The program may go on to fill these lists.
+    let lists = std::iter::once("tools").chain(kit.delegates.map(|(key, _)| key));
+    let mut fields: Vec<_> = lists
+        .map(|key| (key, evaluator.list(Vec::from_iter(call.openness.map(|cause| cause.many())), call.place)))
+        .collect();
+    fields.extend(inherited.chain(in_order).chain(named));
+    let class = original.and_then(|agent| agent.object()?.class).unwrap_or(call.callee);
+    Some(evaluator.record(Some(class), fields, call.place))
+}
+
+fn tools_in_order<'a>(call: &Call<'a>, kit: &Kit) -> Option<Value<'a>> {
     let holds_made_tools = |list: &Value<'a>| {
         list.list().is_some_and(|list| {
             list.items.borrow().iter().any(|&item| made::is_tool(item) || item.is_from("langchain_core"))
         })
     };
-    let in_order = || match call.name() {
-        "bind_tools" | "bindTools" => call.nth(0),
-        _ => call
-            .positional
-            .iter()
-            .copied()
-            .find(holds_made_tools)
-            .filter(|_| call.callee.library().is_some_and(|library| library.contains("lang"))),
-    };
-    let given = ["tools", "function_declarations"].into_iter().find_map(option).or_else(in_order)?;
-    let mut tools = read_all(evaluator, given.something());
-    let is_declaration = |list: Value<'a>| declarations_in(list).is_some();
-    if option("function_declarations").is_some()
-        || given.items().is_some_and(|items| items.into_iter().any(is_declaration))
-    {
-        tools.iter_mut().filter_map(|(_, tool)| tool.as_mut()).for_each(|tool| tool.is_for_gemini = true);
+    match (call.name(), kit.tools_at.iter().find(|(name, _)| *name == call.name())) {
+        ("bind_tools" | "bindTools", _) => call.nth(0),
+        (_, Some((_, position))) => call.nth(*position),
+        _ if call.callee.library()?.contains("lang") => call.positional.iter().copied().find(holds_made_tools),
+        _ => None,
     }
-    // A client passes on tools that are not its own.
-    let protocol = tools.iter().filter_map(|(_, tool)| tool.as_ref()).find(|tool| tool.name.text().is_some())?.protocol;
-    let host = evaluator.make_host(result, HostKind::Request, protocol, "");
-    for (value, tool) in tools {
-        match tool {
-            Some(tool) => evaluator.add_tool(
-                host,
-                ToolDefinition { provider: provider_of(call).or(tool.provider), ..tool },
-                call.place.unknown(),
-            ),
-            None if is_hosted(value) => {}
-            None => evaluator.note_unknown_tool(host, value, call.place),
+}
+
+impl<'a> Offers<'a> {
+    fn make_request(self, evaluator: &mut Evaluator<'a>, result: Value<'a>) -> Option<()> {
+        let offered = self.list(evaluator, "tools");
+        let tools: Vec<_> = offered.into_iter().map(|offer| (offer, self.read(evaluator, offer, self.kit.adopt))).collect();
+        // A client passes on tools that are not its own.
+        let protocol = tools.iter().filter_map(|(_, tool)| tool.as_ref()).find(|tool| tool.name.text().is_some())?.protocol;
+        let kind = if EXECUTORS.contains(&self.call.name()) { HostKind::Executor } else { HostKind::Request };
+        let host = evaluator.make_host(result, kind, protocol, "");
+        tools.into_iter().for_each(|(offer, tool)| self.add(evaluator, host, offer, tool));
+        if let Some(active) = self.options.get("activeTools") {
+            evaluator.change(host, Change::Hide(Selector::default()), self.call.place);
+            evaluator.change(host, Change::Show(Selector::named(active)), self.call.place);
+        }
+        self.note_tools_from_elsewhere(evaluator, host);
+        Some(())
+    }
+
+    /// Agents that hand over to each other are wired up after they are made, so their lists are read when an entry point ends.
+    fn make_agent(self, evaluator: &mut Evaluator<'a>, result: Value<'a>) {
+        let host = evaluator.make_host(result, HostKind::Request, Protocol::Function, "");
+        evaluator.log.note_agent(host, self.options);
+        self.note_tools_from_elsewhere(evaluator, host);
+        let met = RefCell::new(HashSet::default());
+        evaluator.log.rosters.push(Rc::new(move |evaluator| {
+            for (key, adopt) in std::iter::once(("tools", self.kit.adopt)).chain(self.kit.delegates) {
+                for offer in self.list(evaluator, key) {
+                    let identity = (key, offer.value.address(), offer.value.place.id(), offer.key.and_then(Value::text));
+                    if met.borrow_mut().insert(identity) {
+                        let tool = if key == "tools" { self.read(evaluator, offer, adopt) } else { self.adopted(evaluator, offer, adopt) };
+                        self.add(evaluator, host, offer, tool);
+                    }
+                }
+            }
+        }));
+    }
+
+    fn note_tools_from_elsewhere(self, evaluator: &mut Evaluator<'a>, host: HostId) {
+        let has_any = |list: &Value<'a>| list.items().is_none_or(|items| !items.is_empty());
+        for more in FROM_ELSEWHERE.into_iter().filter_map(|key| self.options.get(key)).filter(has_any) {
+            evaluator.change(host, Change::Gap(more.place.because(Reason::Library)), more.place);
         }
     }
-    if let Some(active) = option("activeTools") {
-        evaluator.change(host, Change::Hide(Selector::default()), call.place);
-        evaluator.change(host, Change::Show(Selector::named(active)), call.place);
+
+    /// Each item of the list under this option, or each value of an object that names its tools by their keys.
+    fn list(self, evaluator: &mut Evaluator<'a>, key: &str) -> Vec<Offer<'a>> {
+        let Some(given) = self.options.get(key).map(Value::something) else { return Vec::new() };
+        if given.place.language() == Language::Python || given.list().is_some() {
+            let items = given.items().unwrap_or(vec![given]);
+            return items.into_iter().flat_map(members).map(|value| Offer { value, key: None }).collect();
+        }
+        let fields = evaluator.fields_of(given).into_iter().filter(|(_, field)| field.value.given().is_some());
+        let mut offers: Vec<_> = fields
+            .map(|(key, Field { key_place, value })| Offer { value, key: Some(evaluator.made_text(key, key_place)) })
+            .collect();
+        offers.extend(given.openness().map(|cause| Offer { value: cause.many(), key: None }));
+        offers
     }
-    let has_any = |list: &Value<'a>| list.items().is_none_or(|items| !items.is_empty());
-    for more in ["handoffs", "mcp_servers", "mcpServers"].into_iter().filter_map(option).filter(has_any) {
-        evaluator.change(host, Change::Gap(more.place.because(Reason::Library)), more.place);
+
+    fn read(self, evaluator: &mut Evaluator<'a>, offer: Offer<'a>, adopt: Adopt) -> Option<ToolDefinition<'a>> {
+        let mut tool = match offer.key {
+            Some(name) => ToolDefinition { name, ..evaluator.definition_of(offer.value, vercel_ai::read)? },
+            None => evaluator.definition_of(offer.value, read_tool).or_else(|| self.adopted(evaluator, offer, adopt))?,
+        };
+        let lists = self.options.get("tools").and_then(Value::items).unwrap_or_default();
+        tool.is_for_gemini |= self.call.named("function_declarations").is_some()
+            || lists.first().is_some_and(|&first| declarations_in(first).is_some());
+        Some(tool)
     }
-    Some(result)
+
+    fn adopted(self, evaluator: &mut Evaluator<'a>, offer: Offer<'a>, adopt: Adopt) -> Option<ToolDefinition<'a>> {
+        let given = offer.value.taken().something();
+        let tool = if made::is_tool(given) { given } else { adopt(evaluator, given, offer.key, self.call)? };
+        let tool = evaluator.definition_of(tool, made::read)?;
+        Some(ToolDefinition { absence: tool.absence.or(offer.value.doubt()), ..tool })
+    }
+
+    fn add(self, evaluator: &mut Evaluator<'a>, host: HostId, offer: Offer<'a>, tool: Option<ToolDefinition<'a>>) {
+        let place = self.call.place;
+        match tool {
+            Some(tool) => {
+                let provider = provider_of(self.call).or(tool.provider);
+                evaluator.add_tool(host, ToolDefinition { provider, ..tool }, place.unknown());
+            }
+            None if is_hosted(offer.value) || (self.kit.is_built_in)(offer.value) || offer.value.given().is_none() => {}
+            None => evaluator.note_unknown_tool(host, offer.value, place),
+        }
+    }
 }
 
 fn provider_of(call: &Call<'_>) -> Option<&'static str> {
@@ -78,35 +205,22 @@ fn provider_of(call: &Call<'_>) -> Option<&'static str> {
     BY_LIBRARY.into_iter().find(|(library, _)| call.callee.is_from(library)).map(|(_, target)| target)
 }
 
-/// Each item of a list, or each value of an object that names its tools by their keys.
-fn read_all<'a>(evaluator: &mut Evaluator<'a>, given: Value<'a>) -> Vec<(Value<'a>, Option<ToolDefinition<'a>>)> {
-    if let Some(items) = given.items() {
-        let declared = |item: Value<'a>| declarations_in(item).unwrap_or(vec![item]);
-        return items
-            .into_iter()
-            .flat_map(declared)
-            .map(|item| (item, evaluator.definition_of(item, read_tool)))
-            .collect();
-    }
-    let fields = if given.place.language() == Language::JavaScript { evaluator.fields_of(given) } else { Vec::new() };
-    let by_key = |(key, Field { key_place, value }): (&'a str, Field<'a>)| {
-        let name = evaluator.made_text(key, key_place);
-        (value, evaluator.definition_of(value, vercel_ai::read).map(|tool| ToolDefinition { name, ..tool }))
+/// The tools that one item stands for. Most stand for themselves, and a list or a module stands for those in it.
+fn members(item: Value<'_>) -> Vec<Value<'_>> {
+    let of_module = || {
+        let crate::eval::value::Kind::Module(module) = item.kind else { return None };
+        Some(Vec::from_iter(module.values().into_iter().filter(|&value| made::is_tool(value)))).filter(|all| !all.is_empty())
     };
-    let mut tools: Vec<_> = fields.into_iter().filter(|(_, field)| field.value.given().is_some()).map(by_key).collect();
-    tools.extend(given.object().and(given.openness()).map(|cause| (cause.many(), None)));
-    tools
+    declarations_in(item).or_else(|| item.items()).or_else(of_module).unwrap_or(vec![item])
 }
 
 /// Gemini's tools are lists of functions.
 fn declarations_in(tool: Value<'_>) -> Option<Vec<Value<'_>>> {
-    tool.get("functionDeclarations").or(tool.get("function_declarations"))?.items()
+    let of_call = || tool.call()?.named("function_declarations");
+    tool.get("functionDeclarations").or(tool.get("function_declarations")).or_else(of_call)?.items()
 }
 
 /// A tool that the provider defines and runs, such as its web search.
 fn is_hosted(tool: Value<'_>) -> bool {
-    let is_of_agents_sdk = tool.is_from("agents") && tool.call().is_some_and(|call| call.name().ends_with("Tool"));
-    is_of_agents_sdk
-        || tool.is_from("@ai-sdk")
-        || tool.get("type").and_then(Value::text).is_some_and(|kind| kind != "function" && kind != "mcp")
+    tool.is_from("@ai-sdk") || tool.get("type").and_then(Value::text).is_some_and(|kind| kind != "function" && kind != "mcp")
 }

@@ -56,7 +56,7 @@ fn of_pydantic<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>) -> Option<Nod
         .filter(|adapter| adapter.name() == "TypeAdapter")
         .map_or(Some(receiver), |adapter| adapter.nth(0))?;
     let ignores_aliases = call.named("by_alias").is_some_and(|flag| matches!(flag.kind, Kind::Bool(false)));
-    let schema = pydantic::of_model(evaluator, model, Style { ignores_aliases, ..Style::default() })?;
+    let schema = pydantic::of_model(evaluator, model, Style { ignores_aliases, ..Style::PLAIN })?;
     Some(schema.sure_if(call.named("schema_generator").is_none()))
 }
 

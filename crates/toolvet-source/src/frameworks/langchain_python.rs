@@ -1,25 +1,35 @@
-//! LangChain for Python.
+//! LangChain and LangGraph for Python.
 
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::python_functions::{Applied, named_call};
+use crate::frameworks::python_functions::{Applied, named_call, of_base_tool, with_model};
 use crate::frameworks::{Framework, made};
+use crate::frameworks::kit::{self, Kit};
 use crate::schema::docstring::Reading;
-use crate::schema::pydantic::{self, BareText, Style};
-use crate::schema::signature::{self, Flavour};
+use crate::schema::pydantic::{BareText, Style};
+use crate::schema::signature::Flavour;
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
-    marks: &["@tool", " tool(", "StructuredTool", "BaseTool)"],
+    marks: &["@tool", " tool(", "StructuredTool", "BaseTool)", "create_retriever_tool(", " Tool("],
     definers: &["StructuredTool"],
     libraries: &["langchain", "langchain_core"],
     on_call,
     on_made,
     read: read_subclass,
+    kit: Some(&KIT),
     ..Framework::USUAL
+};
+
+pub(super) const KIT: Kit = Kit {
+    modules: &["langchain", "langgraph", "deepagents"],
+    makers: &["create_agent", "create_react_agent", "create_deep_agent"],
+    tools_at: &[("create_agent", 1), ("create_react_agent", 1), ("create_tool_calling_agent", 1), ("ToolNode", 0)],
+    adopt,
+    ..Kit::USUAL
 };
 
 const STYLE: Style = Style {
@@ -37,14 +47,24 @@ fn is_ours(value: Value<'_>) -> bool {
 }
 
 fn flavour(docstrings: Reading) -> Flavour {
-    Flavour { docstrings, style: STYLE, ..Flavour::default() }
+    Flavour { docstrings, style: STYLE, ..Flavour::PLAIN }
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = Some(named_call(call)).filter(|_| is_ours(result))?;
-    // Its plain `Tool` takes one string, whatever the function's signature.
-    let is_structured =
-        matches!(options.name(), "tool" | "StructuredTool") || options.receiver()?.last_name() == "StructuredTool";
+    let class = options.receiver().map_or("", Value::last_name);
+    let of_one_text = match (class, options.name()) {
+        (_, "Tool") => Some(([(0, "name"), (2, "description")], "__arg1")),
+        ("Tool", "from_function") => Some(([(1, "name"), (2, "description")], "__arg1")),
+        (_, "create_retriever_tool") => Some(([(1, "name"), (2, "description")], "query")),
+        _ => None,
+    };
+    if let Some((words, parameter)) = of_one_text.filter(|_| call.named("args_schema").is_none()) {
+        let words = words.map(|(position, keyword)| call.argument(position, keyword));
+        let tool = kit::tool_taking(evaluator, call, call.place, words, vec![parameter]);
+        return Some(made::as_candidate(evaluator, tool));
+    }
+    let is_structured = matches!(options.name(), "tool" | "StructuredTool") || class == "StructuredTool" || of_one_text.is_some();
     let Some(applied) = Applied::of(call).filter(|_| is_structured) else { return is_structured.then_some(result) };
     let is_parted = options.named("parse_docstring").is_some_and(|flag| evaluator.truth(flag).likely == Some(true));
     let name = applied.name(evaluator, "name");
@@ -56,7 +76,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             "description",
             &FILLED_IN,
         );
-        with_model(evaluator, tool, options.keyword("args_schema"))
+        with_model(evaluator, tool, options.keyword("args_schema"), STYLE)
     }))
 }
 
@@ -65,31 +85,18 @@ fn on_made<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<()> {
     evaluator.class_member(class, "name").map(|_| evaluator.note_candidate(value, read_subclass, true))
 }
 
-/// A subclass of `BaseTool`, or an instance of one.
 fn read_subclass<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<ToolDefinition<'a>> {
-    let class =
-        value.class().or(value.instance_of()).filter(|class| is_ours(value) && class.derives_from("BaseTool"))?;
-    let mut part = |key| value.get(key).or_else(|| evaluator.class_member(class, key));
-    let (name, description, model, run) = (part("name")?, part("description"), part("args_schema"), part("_run"));
-    let run = run.map_or(value.place.unknown(), |method| evaluator.bound(method, value));
-    let (_, schema) = signature::read(evaluator, run, flavour(Reading::Cleaned), &FILLED_IN);
-    let description = Some(evaluator.data(description.unwrap_or(name.place.unknown())));
-    let tool = ToolDefinition {
-        description,
-        input_schema: Some(schema),
-        ..ToolDefinition::new(name.place, Protocol::Function, name)
-    };
-    Some(with_model(evaluator, tool, model))
+    is_ours(value).then(|| of_base_tool(evaluator, value, flavour(Reading::Cleaned), &FILLED_IN))?
 }
 
-/// `args_schema` takes the signature's place, and its docstring describes a tool that has none.
-fn with_model<'a>(
-    evaluator: &mut Evaluator<'a>,
-    tool: ToolDefinition<'a>,
-    model: Option<Value<'a>>,
-) -> ToolDefinition<'a> {
-    let Some(model) = model.and_then(Value::given) else { return tool };
-    let mut schema = pydantic::of_model(evaluator, model, STYLE).unwrap_or_else(|| evaluator.data(model));
-    let of_model = schema.take("description");
-    ToolDefinition { description: tool.description.or(of_model), input_schema: Some(schema), ..tool }
+/// A plain function, or a model that stands for a call's arguments.
+fn adopt<'a>(evaluator: &mut Evaluator<'a>, given: Value<'a>, _: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+    if let Some(class) = given.class() {
+        let name = evaluator.made_text(&*class.definition.name, given.place);
+        return Some(made::tool(evaluator, call.callee, name, given.place, move |evaluator| {
+            with_model(evaluator, ToolDefinition::new(given.place, Protocol::Function, name), Some(given), STYLE)
+        }));
+    }
+    let docstrings = if call.name() == "bind_tools" { Reading::LangChain } else { Reading::Cleaned };
+    Some(Applied::bare(evaluator, given, call)?.tool(evaluator, flavour(docstrings), &FILLED_IN))
 }

@@ -36,6 +36,10 @@ pub(super) fn candidate<'a>(
     recipe: impl Fn(&mut Evaluator<'a>) -> ToolDefinition<'a> + 'a,
 ) -> Value<'a> {
     let tool = tool(evaluator, class, name, place, recipe);
+    as_candidate(evaluator, tool)
+}
+
+pub(super) fn as_candidate<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>) -> Value<'a> {
     evaluator.note_candidate(tool, read, true);
     tool
 }

@@ -5,7 +5,7 @@ use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
-use crate::frameworks::{Framework, made, mcp_python_tools as tools, plain, tampering};
+use crate::frameworks::{Framework, made, mcp_python_tools as tools, openapi, plain, tampering};
 use crate::handlers::{Calling, Handler};
 use crate::served::definition::Protocol;
 use crate::served::selector::{Selector, Words};
@@ -89,6 +89,9 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         }
         "from_openapi" | "from_fastapi" | "as_proxy" | "create_proxy" | "FastMCPProxy" => {
             let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, library);
+            if named.name() == "from_openapi" && openapi::add_tools(evaluator, host, call).is_some() {
+                return Some(result);
+            }
             mount(
                 evaluator,
                 host,

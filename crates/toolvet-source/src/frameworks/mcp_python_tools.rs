@@ -109,17 +109,17 @@ pub(super) fn is_fastmcp_2(evaluator: &Evaluator<'_>, library: &str, place: Plac
 }
 
 fn flavour_of(evaluator: &Evaluator<'_>, library: &str, place: Place<'_>) -> Flavour {
-    let style = Style { bare_text: BareText::Alone, ..Style::default() };
+    let style = Style { bare_text: BareText::Alone, ..Style::PLAIN };
     match library {
-        SDK => Flavour { assumes_strings: true, ..Flavour::default() },
+        SDK => Flavour { assumes_strings: true, ..Flavour::PLAIN },
         _ if is_fastmcp_2(evaluator, library, place) => {
-            Flavour { docstrings: Reading::Cleaned, style, ..Flavour::default() }
+            Flavour { docstrings: Reading::Cleaned, style, ..Flavour::PLAIN }
         }
         _ => Flavour {
             docstrings: Reading::FastMcp,
             style: Style { inlines: true, ..style },
             closes: true,
-            ..Flavour::default()
+            ..Flavour::PLAIN
         },
     }
 }

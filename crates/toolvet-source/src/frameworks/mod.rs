@@ -1,6 +1,17 @@
 //! What each framework's calls mean. Each has one file, and `FRAMEWORKS` lists them.
 
+mod agent_framework;
 mod agents;
+mod claude_agents;
+mod crewai;
+mod google;
+mod handoffs;
+mod kit;
+mod llamaindex;
+mod mastra;
+mod semantic_kernel;
+mod smolagents;
+mod strands;
 mod converters;
 mod go_sdk;
 mod langchain_js;
@@ -12,6 +23,7 @@ mod mcp_js;
 mod mcp_python;
 mod mcp_python_tools;
 mod openai_agents;
+mod openapi;
 mod plain;
 mod pydantic_ai;
 mod python_functions;
@@ -52,6 +64,8 @@ struct Framework {
     on_made: OnMade,
     /// Reads a value that is one of its tools.
     read: crate::served::Reader,
+    /// How it makes agents, if `agents.rs` can read those.
+    kit: Option<&'static kit::Kit>,
 }
 
 impl Framework {
@@ -66,15 +80,27 @@ impl Framework {
         on_call: |_, _, _| None,
         on_made: |_, _| None,
         read: |_, _| None,
+        kit: None,
     };
 }
 
 /// The first that knows a call or a value has its say.
-static FRAMEWORKS: [Framework; 12] = [
+static FRAMEWORKS: [Framework; 23] = [
     converters::FRAMEWORK,
     pydantic_ai::FRAMEWORK,
     openai_agents::FRAMEWORK,
     langchain_python::FRAMEWORK,
+    google::ADK,
+    google::GEN_AI,
+    agent_framework::FRAMEWORK,
+    semantic_kernel::FRAMEWORK,
+    llamaindex::FRAMEWORK,
+    smolagents::FRAMEWORK,
+    crewai::FRAMEWORK,
+    strands::FRAMEWORK,
+    claude_agents::FRAMEWORK,
+    handoffs::FRAMEWORK,
+    mastra::FRAMEWORK,
     mcp_python::FRAMEWORK,
     langchain_js::FRAMEWORK,
     vercel_ai::FRAMEWORK,
@@ -98,7 +124,7 @@ pub(crate) static HOOKS: Hooks = Hooks {
     on_watched_call: crate::handlers::libraries::on_call,
     is_refusal: crate::handlers::results::is_refusal,
     decoded_into: crate::handlers::libraries::decoded_into,
-    on_task_end: |evaluator| evaluator.ask_listers(),
+    on_task_end: |evaluator| { evaluator.ask_listers(); evaluator.read_rosters(); },
     is_instance: converters::is_zod_instance,
     knows_library: |module| {
         FRAMEWORKS.iter().flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
@@ -190,7 +216,7 @@ pub(crate) fn defines(name: &str) -> bool {
 
 /// Whether a Python module belongs to a framework.
 pub(crate) fn is_library(module: &str) -> bool {
-    let frameworks = of(Language::Python).filter(|framework| !framework.marks.is_empty());
+    let frameworks = of(Language::Python).filter(|framework| !framework.marks.is_empty() || framework.kit.is_some());
     frameworks.flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
 }
 

@@ -1,10 +1,11 @@
-//! The OpenAI Agents SDK for Python.
+//! The OpenAI Agents SDK for Python. `handoffs.rs` has what it shares with the one for JavaScript.
 
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
-use crate::frameworks::{Framework, made};
+use crate::frameworks::{Framework, handoffs, made};
+use crate::frameworks::kit::Kit;
 use crate::node::{Data, MORE, Node};
 use crate::schema::docstring::Reading;
 use crate::schema::pydantic::{BareText, Style};
@@ -18,7 +19,17 @@ pub(super) const FRAMEWORK: Framework = Framework {
     definers: &["function_tool", "FunctionTool"],
     libraries: &["agents"],
     on_call,
+    kit: Some(&KIT),
     ..Framework::USUAL
+};
+
+const KIT: Kit = Kit {
+    modules: &["agents"],
+    makers: &["Agent", "RealtimeAgent"],
+    adopt: |_, _, _, _| None,
+    delegates: Some(("handoffs", handoffs::adopt)),
+    is_built_in: |tool| tool.is_from("agents") && tool.call().is_some_and(|call| call.name().ends_with("Tool")),
+    ..Kit::USUAL
 };
 
 /// A definition that refers to itself is written out only this deep.
@@ -45,19 +56,8 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
                 )
             }))
         }
-        "as_tool" => {
-            let name = call.argument(0, "tool_name").unwrap_or(call.place.unknown());
-            Some(made::candidate(evaluator, call.callee, name, call.place, move |evaluator| {
-                let description = call.argument(1, "tool_description").map(|text| evaluator.data(text));
-                // The SDK writes the schema, and versions differ on it.
-                let input_schema = Some(Node::unknown_for(result.why(), call.place));
-                ToolDefinition {
-                    description,
-                    input_schema,
-                    ..ToolDefinition::new(call.place, Protocol::Function, name)
-                }
-            }))
-        }
+        "as_tool" => Some(handoffs::agent_as_tool(evaluator, call)),
+        "handoff" | "realtime_handoff" => handoffs::of_call(evaluator, call),
         "function_tool" | "tool" => {
             let Some(applied) = Applied::of(call) else { return Some(result) };
             let name = applied.name(evaluator, "name_override");
@@ -67,8 +67,8 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
                 } else {
                     Reading::Ignored
                 };
-                let style = Style { bare_text: BareText::Always, ignores_discriminators: true, ..Style::default() };
-                let flavour = Flavour { docstrings, style, prefers_docstring: true, ..Flavour::default() };
+                let style = Style { bare_text: BareText::Always, ignores_discriminators: true, ..Style::PLAIN };
+                let flavour = Flavour { docstrings, style, prefers_docstring: true, ..Flavour::PLAIN };
                 let tool = applied.definition(evaluator, name, flavour, "description_override", &[]);
                 finished(evaluator, tool, options, "strict_mode")
             }))
@@ -103,7 +103,7 @@ fn finished<'a>(
 }
 
 /// Each object takes nothing else and requires all, and a default of `None` goes.
-fn make_strict(schema: &mut Node) {
+pub(super) fn make_strict(schema: &mut Node) {
     if schema.get("default").is_some_and(|default| matches!(default.data, Data::Scalar(serde_json::Value::Null))) {
         schema.take("default");
     }

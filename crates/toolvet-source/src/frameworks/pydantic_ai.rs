@@ -2,7 +2,7 @@
 
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
-use crate::eval::term::{Call, Term};
+use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
@@ -88,10 +88,7 @@ fn wrap_toolset<'a>(evaluator: &mut Evaluator<'a>, child: HostId, call: &Call<'a
 }
 
 fn add_given<'a>(evaluator: &mut Evaluator<'a>, host: HostId, given: Value<'a>, call: &Call<'a>) {
-    let no_options = evaluator.term(Term::Call(Call::new(call.callee, Vec::new(), given.place)), given.place).call();
-    let tool = no_options
-        .filter(|_| given.function().is_some())
-        .map_or(given, |options| of_function(evaluator, Applied { options, function: given }, false));
+    let tool = Applied::bare(evaluator, given, call).map_or(given, |applied| of_function(evaluator, applied, false));
     evaluator.add_value(host, tool, made::read, call.place.unknown());
 }
 
@@ -101,7 +98,7 @@ fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, takes_co
         options.named("takes_ctx").map_or(takes_context, |flag| evaluator.truth(flag).likely == Some(true));
     let docstrings = Reading::PydanticAi { has_return_type: false };
     let flavour =
-        Flavour { docstrings, closes: true, unwraps_a_model: true, takes_context_first, ..Flavour::default() };
+        Flavour { docstrings, closes: true, unwraps_a_model: true, takes_context_first, ..Flavour::PLAIN };
     made::tool(evaluator, options.callee, name, options.place, move |evaluator| ToolDefinition {
         absence: options.named("prepare").map(|prepare| prepare.place.because(Reason::Filtered)),
         ..applied.definition(evaluator, name, flavour, "description", &[])

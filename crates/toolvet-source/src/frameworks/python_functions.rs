@@ -2,9 +2,11 @@
 
 use crate::eval::Evaluator;
 use crate::eval::doubt::Certainty;
-use crate::eval::term::Call;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
 use crate::handlers::{Calling, Handler};
+use crate::frameworks::made;
+use crate::schema::pydantic::{self, Style};
 use crate::schema::signature::{self, Flavour};
 use crate::served::definition::{Protocol, ToolDefinition};
 
@@ -31,7 +33,7 @@ impl<'a> Applied<'a> {
     /// `None` for a call that only makes a decorator.
     pub(super) fn of(call: &'a Call<'a>) -> Option<Self> {
         let by_keyword = || {
-            ["fn", "func", "function", "coroutine", "name_or_fn"]
+            ["fn", "func", "function", "coroutine", "name_or_fn", "async_fn"]
                 .into_iter()
                 .filter_map(|name| call.named(name))
                 .find(|given| given.text().is_none())
@@ -45,6 +47,21 @@ impl<'a> Applied<'a> {
         };
         let function = call.nth(0).filter(is_function).or_else(by_keyword)?;
         Some(Self { options: named_call(call), function })
+    }
+
+    /// A function that `call` is given as a tool, with no options of its own. `None` for any other value.
+    pub(super) fn bare(evaluator: &mut Evaluator<'a>, function: Value<'a>, call: &Call<'a>) -> Option<Self> {
+        function.function()?;
+        let options = evaluator.term(Term::Call(Call::new(call.callee, Vec::new(), function.place)), function.place);
+        Some(Self { options: options.call()?, function })
+    }
+
+    /// The tool of a framework whose options are `name` and `description`.
+    pub(super) fn tool(self, evaluator: &mut Evaluator<'a>, flavour: Flavour, left_out: &'static [&'static str]) -> Value<'a> {
+        let name = self.name(evaluator, "name");
+        made::tool(evaluator, self.options.callee, name, self.options.place, move |evaluator| {
+            self.definition(evaluator, name, flavour, "description", left_out)
+        })
     }
 
     /// The name that is given first or under this keyword, or else the function's own.
@@ -90,4 +107,44 @@ impl<'a> Applied<'a> {
             ..ToolDefinition::new(self.options.place, Protocol::Function, name)
         }
     }
+}
+
+/// A model, or a schema as data, takes the signature's place. Its docstring describes a tool that has none.
+pub(super) fn with_model<'a>(
+    evaluator: &mut Evaluator<'a>,
+    tool: ToolDefinition<'a>,
+    model: Option<Value<'a>>,
+    style: Style,
+) -> ToolDefinition<'a> {
+    let Some(model) = model.and_then(Value::given) else { return tool };
+    let mut schema = pydantic::of_model(evaluator, model, style).unwrap_or_else(|| evaluator.data(model));
+    let of_model = schema.take("description");
+    ToolDefinition { description: tool.description.or(of_model), input_schema: Some(schema), ..tool }
+}
+
+/// An attribute of a tool that is written as a class, or as an instance of one.
+pub(super) fn attribute<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>, key: &str) -> Option<Value<'a>> {
+    let written = tool.get(key).or_else(|| evaluator.class_member(tool.class().or(tool.instance_of())?, key))?;
+    let field = written.call().filter(|call| call.name() == "Field");
+    field.map_or(Some(written), |field| field.argument(0, "default")).and_then(Value::given)
+}
+
+/// A subclass of `BaseTool`, or an instance of one, as LangChain and CrewAI both have it.
+pub(super) fn of_base_tool<'a>(
+    evaluator: &mut Evaluator<'a>,
+    tool: Value<'a>,
+    flavour: Flavour,
+    left_out: &[&str],
+) -> Option<ToolDefinition<'a>> {
+    tool.class().or(tool.instance_of()).filter(|class| class.derives_from("BaseTool"))?;
+    let mut part = |key| attribute(evaluator, tool, key);
+    let (name, description, model) = (part("name")?, part("description"), part("args_schema"));
+    let run = part("_run").or_else(|| part("_arun"));
+    let run = run.map_or(tool.place.unknown(), |method| evaluator.bound(method, tool));
+    let definition = ToolDefinition {
+        description: Some(evaluator.data(description.unwrap_or(name.place.unknown()))),
+        input_schema: Some(signature::read(evaluator, run, flavour, left_out).1),
+        ..ToolDefinition::new(name.place, Protocol::Function, name)
+    };
+    Some(with_model(evaluator, definition, model, flavour.style))
 }

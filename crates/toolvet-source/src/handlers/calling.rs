@@ -18,6 +18,8 @@ pub(crate) enum Calling {
     Keywords,
     /// `f({a, b}, extra)`, with the defaults filled in.
     Object,
+    /// `f(arguments)`, as they were sent.
+    Arguments,
     /// `f(name, arguments)`, for all of a server's tools.
     NameAndArguments,
     /// `f(context, {name, arguments})`, likewise.
@@ -104,6 +106,7 @@ impl<'a> Caller<'_, 'a> {
         let (name, arguments) = (self.name()?, self.table(self.trial.parameters, None, None)?);
         let positional = match calling {
             Calling::Keywords | Calling::Object => vec![arguments, other],
+            Calling::Arguments => vec![arguments],
             Calling::NameAndArguments => vec![name, arguments],
             Calling::ContextAndParams => {
                 vec![other, self.message("Params", [("name", name), ("arguments", arguments)])]

@@ -41,9 +41,8 @@ const CLOSING_NOTES: [&str; 18] = [
 ];
 
 /// Which framework's reading of a docstring is wanted.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reading {
-    #[default]
     AsWritten,
     /// Without its indent.
     Cleaned,
@@ -56,6 +55,9 @@ pub(crate) enum Reading {
     },
     /// LangChain with `parse_docstring`.
     LangChain,
+    LlamaIndex,
+    Smolagents,
+    Strands,
 }
 
 #[derive(Debug, PartialEq)]
@@ -88,6 +90,14 @@ impl Docstring {
             Reading::AsWritten => return Self { description: docstring.into(), ..Self::default() },
             Reading::Cleaned => return Self { description: text, ..Self::default() },
             Reading::Ignored => return Self::default(),
+            Reading::LlamaIndex => return Self { description: docstring.into(), parameters: typed_entries(&text) },
+            Reading::Smolagents => {
+                let in_one_line = |(name, text): (String, String)| (name, text.replace('\n', " "));
+                let description = text.split("Args:").flat_map(|part| part.split("Returns:")).next().unwrap_or_default();
+                let parameters = sections.iter().flat_map(of_section).map(in_one_line).collect();
+                return Self { description: description.trim().into(), parameters };
+            }
+            Reading::Strands => without_arguments(&text),
             Reading::FastMcp | Reading::LangChain => before_structure(&sections).unwrap_or(text),
             Reading::OpenAiAgents => sections
                 .iter()
@@ -97,6 +107,32 @@ impl Docstring {
         };
         Self { description, parameters: sections.iter().flat_map(of_section).collect() }
     }
+}
+
+/// The first line of each entry that is written as `:param name: text` or as `name (type): text`.
+fn typed_entries(text: &str) -> Vec<(String, String)> {
+    let of_line = |line: &str| {
+        let (name, text) = match line.trim().strip_prefix(":param ") {
+            Some(field) => field.split_once(": ")?,
+            None => line.split_once('(').and_then(|(name, rest)| Some((name.trim(), rest.split_once("):")?.1)))?,
+        };
+        Some((name.into(), text.trim().into()))
+    };
+    text.lines().filter_map(of_line).collect()
+}
+
+/// All but the lines from `Args:` to the next heading that Strands knows.
+fn without_arguments(text: &str) -> String {
+    const LATER: [&str; 12] = [
+        "returns", "return", "yields", "yield", "raises", "raise", "except", "exceptions", "examples", "example", "note", "notes",
+    ];
+    let mut is_left_out = false;
+    let is_kept = |line: &&str| {
+        let heading = if line.contains(':') { kind_of(line) } else { String::new() };
+        is_left_out = OF_PARAMETERS.contains(&&*heading) || (is_left_out && !LATER.contains(&&*heading));
+        !is_left_out
+    };
+    Vec::from_iter(text.lines().filter(is_kept)).join("\n").trim().into()
 }
 
 /// `None` if the docstring has no structure.
@@ -165,7 +201,7 @@ fn sections(text: &str, reading: Reading) -> Vec<Section> {
             sphinx(&blocks)
         }
         () if blocks.iter().skip(1).any(|(line, _)| is_underline(line)) => numpy(&blocks),
-        () => google(&blocks, matches!(reading, Reading::OpenAiAgents | Reading::LangChain)),
+        () => google(&blocks, matches!(reading, Reading::OpenAiAgents | Reading::LangChain | Reading::Smolagents | Reading::Strands)),
     };
     for section in &mut sections {
         if let Section::Text(text) = section {

@@ -5,6 +5,7 @@ pub(crate) mod docstring;
 pub(crate) mod go;
 pub(crate) mod pydantic;
 pub(crate) mod signature;
+pub(crate) mod simple;
 pub(crate) mod zod;
 
 use crate::edit::{Brackets, Slot};

@@ -10,12 +10,14 @@ use crate::node::{Data, Node, Spot};
 use crate::schema::Properties;
 use crate::schema::docstring::{Docstring, Reading};
 use crate::schema::pydantic::{Builder, Declared, Style, unannotated};
+use crate::schema::simple::{self, Mapping};
 use crate::syntax::Span;
 use crate::syntax::tree::Takes;
 
 /// Types and markers of the arguments that a framework fills in itself.
-const INJECTED: [&str; 15] = [
+const INJECTED: [&str; 16] = [
     "Context",
+    "FunctionInvocationContext",
     "RunContext",
     "RunContextWrapper",
     "ToolContext",
@@ -33,7 +35,7 @@ const INJECTED: [&str; 15] = [
 ];
 
 /// What a framework makes of a function.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Flavour {
     pub(crate) docstrings: Reading,
     pub(crate) style: Style,
@@ -47,6 +49,17 @@ pub(crate) struct Flavour {
     pub(crate) prefers_docstring: bool,
     /// A parameter with no type is a string.
     pub(crate) assumes_strings: bool,
+    /// `*args` and `**kwargs` are no parameters.
+    pub(crate) skips_the_rest: bool,
+    /// Set where it does not ask Pydantic for the types.
+    pub(crate) mapping: Option<Mapping>,
+}
+
+impl Flavour {
+    pub(crate) const PLAIN: Self = Self {
+        docstrings: Reading::AsWritten, style: Style::PLAIN, closes: false, unwraps_a_model: false, takes_context_first: false,
+        prefers_docstring: false, assumes_strings: false, skips_the_rest: false, mapping: None,
+    };
 }
 
 /// The description, if it has one, and the schema of the input.
@@ -93,6 +106,31 @@ fn place_of<'a>(signature: &Signature<'a>) -> Place<'a> {
     signature.closure.scope.place(function.name.as_ref().map_or(function.span, |(_, span)| *span))
 }
 
+fn given_by_model<'s, 'a>(signature: &'s Signature<'a>, flavour: Flavour, left_out: &[&str]) -> Vec<&'s Parameter<'a>> {
+    let is_given = |parameter: &&Parameter<'a>| {
+        !left_out.contains(&parameter.name)
+            && (parameter.takes == Takes::One || !flavour.skips_the_rest)
+            && ![parameter.annotation, parameter.default].into_iter().flatten().any(|said| is_injected(said.value, 0))
+    };
+    signature.parameters.iter().skip(usize::from(flavour.takes_context_first)).filter(is_given).collect()
+}
+
+/// `(a: int, b: str = 'x') -> str`, much as Python prints it. Types keep the spelling that they have in the source.
+pub(crate) fn as_printed<'a>(evaluator: &mut Evaluator<'a>, function: Value<'a>, left_out: &[&str]) -> Option<String> {
+    let signature = evaluator.signature_of(function)?;
+    let printed = |parameter: &Parameter<'a>| {
+        let annotation = parameter.annotation.map(|written| format!(": {}", written.key_place.written()));
+        let equals = if annotation.is_some() { " = " } else { "=" };
+        let default = parameter.default.filter(|default| default.value.call().is_none());
+        let default = default.map(|default| format!("{equals}{}", default.key_place.written()));
+        format!("{}{}{}", parameter.name, annotation.unwrap_or_default(), default.unwrap_or_default()).replace('"', "'")
+    };
+    let parameters = Vec::from_iter(given_by_model(&signature, Flavour::PLAIN, left_out).into_iter().map(printed)).join(", ");
+    let closure = signature.closure;
+    let result = closure.function.returns.as_ref().map(|written| format!(" -> {}", closure.scope.place(written.span).written()));
+    Some(format!("({parameters}){}", result.unwrap_or_default()))
+}
+
 fn parameters<'a>(
     evaluator: &mut Evaluator<'a>,
     signature: &Signature<'a>,
@@ -100,12 +138,16 @@ fn parameters<'a>(
     left_out: &[&str],
 ) -> Node {
     let (place, scope) = (place_of(signature), signature.closure.scope);
-    let is_given_by_model = |parameter: &&Parameter<'a>| {
-        !left_out.contains(&parameter.name)
-            && ![parameter.annotation, parameter.default].into_iter().flatten().any(|said| is_injected(said.value, 0))
-    };
-    let given: Vec<&Parameter<'a>> =
-        signature.parameters.iter().skip(usize::from(flavour.takes_context_first)).filter(is_given_by_model).collect();
+    let given = given_by_model(signature, flavour, left_out);
+    if let Some(mapping) = flavour.mapping {
+        let mut properties = Properties::new(place);
+        for parameter in given.into_iter().filter(|parameter| parameter.takes == Takes::One) {
+            let (schema, requirement) = simple::of_parameter(evaluator, parameter, scope, mapping);
+            properties.add(parameter.name, schema.doubted(parameter.absence), parameter.absence.map_or(requirement, Err));
+        }
+        properties.leave_open(signature.openness);
+        return properties.schema();
+    }
     let mut builder = Builder::new(evaluator, flavour.style);
     if let ([Parameter { annotation: Some(annotation), .. }], true) = (&given[..], flavour.unwraps_a_model)
         && let Some(model) = annotation.value.class().filter(|class| !class.is_enum)

@@ -4,7 +4,7 @@ use crate::edit::Slot;
 use crate::eval::doubt::Cause;
 use crate::eval::value::{Place, Value};
 use crate::handlers::Handler;
-use crate::node::Node;
+use crate::node::{LIBRARY_SCHEMA, Node};
 use crate::served::selector::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +29,10 @@ pub(crate) struct ToolDefinition<'a> {
     pub(crate) is_strict: bool,
     /// Whether its schema is in Gemini's subset of OpenAPI.
     pub(crate) is_for_gemini: bool,
+    /// Whether its parameters are a library's, which the project cannot change.
+    pub(crate) has_library_schema: bool,
+    /// Whether it is served through MCP, and made of something that cannot hold hints.
+    pub(crate) has_no_place_for_hints: bool,
     /// What a server can choose it by.
     pub(crate) tags: Words<'a>,
     /// Of several tools with one name, only the newest is listed.
@@ -56,6 +60,8 @@ impl<'a> ToolDefinition<'a> {
             meta: None,
             is_strict: false,
             is_for_gemini: false,
+            has_no_place_for_hints: false,
+            has_library_schema: false,
             tags: Words::default(),
             version: None,
             absence: None,
@@ -85,6 +91,9 @@ impl<'a> ToolDefinition<'a> {
         }
         if self.is_strict {
             node.set_value("strict", true);
+        }
+        if self.has_library_schema {
+            node.set_value(LIBRARY_SCHEMA, true);
         }
         Node { slots: self.slots, ..node }
     }

@@ -27,12 +27,16 @@ pub(crate) type Reader = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Option<Too
 /// Builds a tool from the arguments of the call that made it.
 pub(crate) type Recipe<'a> = Rc<dyn Fn(&mut Evaluator<'a>) -> ToolDefinition<'a> + 'a>;
 
+pub(crate) type Roster<'a> = Rc<dyn Fn(&mut Evaluator<'a>) + 'a>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HostKind {
     /// A server, or an agent that tools are added to. It is a catalog of its own.
     Made,
-    /// A call that gives a model a list of tools.
+    /// A call that gives a model a list of tools: an agent's constructor, or a request.
     Request,
+    /// It runs the tools that some model chooses.
+    Executor,
     /// A server that the code is given, and that was not seen to be made.
     Unknown,
 }
@@ -47,6 +51,8 @@ pub(crate) struct Host<'a> {
     /// Whether a second tool of one name replaces the first. Otherwise it is refused.
     pub(crate) replaces: bool,
     pub(crate) instructions: Option<Node>,
+    /// The options that it was made with, if it is an agent.
+    pub(crate) agent: Option<Value<'a>>,
     /// The latest branch to have begun when it was made. Whether that or an earlier one runs is no doubt about its tools.
     born: usize,
     module: Option<&'a Module<'a>>,
@@ -111,6 +117,10 @@ pub(crate) struct Log<'a> {
     pub(crate) events: Vec<Event<'a>>,
     pub(crate) candidates: Vec<Candidate<'a>>,
     pub(crate) recipes: Vec<Recipe<'a>>,
+    /// For each agent: adds the tools that its lists have gained.
+    pub(crate) rosters: Vec<Roster<'a>>,
+    /// The addresses of the agents' options.
+    agents: HashSet<usize>,
     /// The objects that have hints under `annotations`.
     pub(crate) hinted: Vec<Value<'a>>,
     /// The handler that is written in one call with a tool, by the tool's place and name.
@@ -154,6 +164,15 @@ impl<'a> Log<'a> {
         }
     }
 
+    pub(crate) fn note_agent(&mut self, host: HostId, options: Value<'a>) {
+        self.hosts[host].agent = Some(options);
+        self.agents.extend(options.address());
+    }
+
+    pub(crate) fn is_agent(&self, value: Value<'a>) -> bool {
+        value.address().is_some_and(|address| self.agents.contains(&address))
+    }
+
     pub(crate) fn exactly_host(&self, value: Value<'a>) -> Option<HostId> {
         let own = value.object().and_then(|object| object.foreign.get()).unwrap_or(value);
         self.host_ids.get(&own.address()?).copied()
@@ -193,6 +212,7 @@ impl<'a> Evaluator<'a> {
             library,
             replaces: false,
             instructions: None,
+            agent: None,
             born,
             module,
             lister: None,
@@ -299,6 +319,12 @@ impl<'a> Evaluator<'a> {
             if let Some(lister) = &mut self.log.hosts[host].lister {
                 lister.is_due = false;
             }
+        }
+    }
+
+    pub(crate) fn read_rosters(&mut self) {
+        for roster in self.log.rosters.clone() {
+            roster(self);
         }
     }
 

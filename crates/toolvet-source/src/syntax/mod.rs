@@ -87,6 +87,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// For a file in a language that no edit is made in.
+    pub(crate) fn without_edits(path: &str, source: Arc<Source>, directives: Vec<Span>) -> Self {
+        Self { directives, ..Self::new(path, source, Language::JavaScript) }
+    }
+
     fn new(path: &str, source: Arc<Source>, language: Language) -> Self {
         Self {
             path: path.into(),

@@ -23,6 +23,12 @@ pub(super) fn run() -> Result<Exit> {
     for (server, command) in command::guess_all(&servers) {
         // The largest server is the project's own, and the others go by their places.
         let name = if names.is_empty() { "server".into() } else { unused_name(server, &names) };
+        names.insert(name.clone());
+        let Some(command) = command else {
+            let place = visible(&server.to_string_lossy()).replace('\n', " ");
+            writeln!(file, "\n# The server in {place}. Give the command that starts it.\n# [sources.{name}]\n# command = []")?;
+            continue;
+        };
         let list = toml::Value::from(command.clone());
         writeln!(
             file,
@@ -32,7 +38,6 @@ pub(super) fn run() -> Result<Exit> {
             "`toolvet check --source {name}` starts `{}`, and checks its live tools",
             command.join(" ")
         )));
-        names.insert(name);
     }
     if names.is_empty() {
         writeln!(file, "{NO_SERVER}")?;

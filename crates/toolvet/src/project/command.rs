@@ -3,30 +3,38 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{portable, root};
+use super::{portable, root, unread};
 use crate::files::read_text;
 
 /// Each of these files makes a server. The first in each package is taken for the one that the package's manifest starts.
-pub(crate) fn guess_all(servers: &[PathBuf]) -> Vec<(&Path, Vec<String>)> {
-    let (mut packages, mut commands) = (HashSet::new(), HashSet::new());
+/// A server has no command where nothing shows one.
+pub(crate) fn guess_all(servers: &[PathBuf]) -> Vec<(&Path, Option<Vec<String>>)> {
+    let (mut packages, mut met) = (HashSet::new(), HashSet::new());
     let mut guesses = Vec::new();
     for server in servers {
-        let package = server
-            .ancestors()
-            .skip(1)
-            .find(|folder| root::has_manifest(folder, Path::is_file))
-            .unwrap_or(Path::new(""));
+        let is_package = |folder: &&Path| root::has_manifest(folder, Path::is_file) || compiled_manifest(folder).is_some();
+        let package = server.ancestors().skip(1).find(is_package).unwrap_or(Path::new(""));
         let of_package = packages.insert(package).then(|| of_package(package, server)).flatten();
-        let command = of_package.or_else(|| of_file(server)).filter(|command| commands.insert(command.clone()));
-        guesses.extend(command.map(|command| (server.as_path(), command)));
+        let command = of_package.or_else(|| of_file(server));
+        if met.insert(command.clone().ok_or(server)) {
+            guesses.push((server.as_path(), command));
+        }
     }
     guesses
+}
+
+fn compiled_manifest(folder: &Path) -> Option<PathBuf> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| folder.join(entry.file_name())).find(|file| unread::is_compiled_package(file))
 }
 
 fn of_package(package: &Path, server: &Path) -> Option<Vec<String>> {
     match server.extension()?.to_str()? {
         "py" => python_script(package),
         "go" => Some(words(["go"], "-C", package, ["run", &go_program(package)?])),
+        "rs" => Some(["cargo", "run", "--quiet", "--manifest-path", &portable(&compiled_manifest(package)?)].map(String::from).into()),
+        "cs" => Some(words(["dotnet", "run"], "--project", package, [])),
+        "java" => None,
         _ => Some(vec!["node".into(), node_program(package)?]),
     }
 }
@@ -34,7 +42,8 @@ fn of_package(package: &Path, server: &Path) -> Option<Vec<String>> {
 fn of_file(server: &Path) -> Option<Vec<String>> {
     let runner: &[&str] = match server.extension()?.to_str()? {
         "py" => &["python"],
-        "go" => return None,
+        "go" if read_text(server).ok()?.contains("func main(") => return Some(words(["go"], "-C", server.parent()?, ["run", "."])),
+        "go" | "rs" | "java" | "cs" => return None,
         extension if extension.contains("ts") => &["npx", "tsx"],
         _ => &["node"],
     };

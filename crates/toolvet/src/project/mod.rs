@@ -9,6 +9,7 @@ mod read;
 mod root;
 mod selection;
 mod tree;
+mod unread;
 mod walk;
 
 use std::path::{Path, PathBuf};

@@ -12,17 +12,19 @@ use toolvet_source::{Depth, Editing, Reading, is_source};
 
 use super::selection::PathRole;
 use super::walk::Wanted;
-use super::{Leftovers, Part, Program, Project, Target, root};
+use super::{Leftovers, Part, Program, Project, Target, root, unread};
 use crate::files;
 use crate::sources::{Loaded, Unread, texts};
 
 const EXTENSIONS: [&str; 6] = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml"];
-const PACKAGING: [&str; 4] = ["package.json", "package-lock.json", "composer.json", "pnpm-lock.yaml"];
+const PACKAGING: [&str; 3] = ["package-lock.json", "composer.json", "pnpm-lock.yaml"];
 /// A folder that is not marked as a project may be a home folder, so only this many levels of it are searched for code
 /// that uses the source.
 const LEVELS_WITH_NO_BOUNDS: usize = 3;
 /// How much of a file that cannot be read is looked at, to tell whether it is a catalog.
 const GLIMPSE_BYTES: usize = 1 << 20;
+
+const CHECK_IT_RUNNING: &str = "check the running server with `toolvet check -- COMMAND` or `toolvet check --mcp URL`";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -66,10 +68,7 @@ impl Target {
         let is_empty = loaded.catalogs.is_empty() && loaded.found_files.is_empty();
         if is_empty && loaded.is_whole() && intent.purpose != Purpose::Compare {
             let cause = doubts.first().or(loaded.notes.first()).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
-            bail!(
-                "no tools found in {}{cause}; give a file or a folder, --mcp URL, or a server to start: `-- COMMAND`",
-                self.described()
-            );
+            bail!("no tools found in {}{cause}; give a file or a folder, or {CHECK_IT_RUNNING}", self.described());
         }
         Ok(loaded)
     }
@@ -87,6 +86,9 @@ impl Target {
 
     fn read_catalog_file(&self, purpose: Purpose) -> Result<Loaded> {
         let shown = self.project.tree.label(&self.typed);
+        if let Some(language) = unread::other_language(self.own_path()) {
+            bail!("{shown}: toolvet does not read {language}; {CHECK_IT_RUNNING}");
+        }
         let text =
             self.project.tree.bytes(&self.path()).and_then(|bytes| files::decode(&bytes)).context(shown.clone())?;
         let mut loaded =
@@ -143,17 +145,27 @@ impl Project {
         for unread in listing.unread {
             loaded.fail(unread);
         }
-        let mut in_files = Loaded::default();
+        let (mut in_files, mut apis) = (Loaded::default(), Vec::new());
         for path in listing.files.iter().filter(|path| may_be_catalog(path)) {
-            in_files.add_from(&self.shown(path), self.read_found_file(path));
+            let found = self.read_found_file(path);
+            if found.as_ref().is_ok_and(|found| found.is_an_api) {
+                apis.push(format!("{} describes an API, and is checked as tools if you name it", self.shown(path)));
+            }
+            in_files.add_from(&self.shown(path), found);
         }
         in_files.found_files = std::mem::take(&mut in_files.catalogs);
 
         if intent.purpose == Purpose::Edit {
             self.mark_names_in_source(&self.program_of(listing.files.clone()), &mut in_files.found_files);
         }
-        let (program, reading) = self.read_source(folder, listing.files, intent.purpose);
-        let doubts = self.take_in(&mut loaded, program, reading);
+        let (program, reading) = self.read_source(folder, listing.files.clone(), intent.purpose);
+        let mut doubts = self.take_in(&mut loaded, program, reading);
+        let unread = self.unread_frameworks(&listing.files, &loaded.catalogs);
+        if let Some(first) = loaded.catalogs.first_mut().or(in_files.found_files.first_mut()) {
+            unread.iter().for_each(|doubt| first.add_doubt(doubt.clone()));
+        }
+        let other_language = listing.files.iter().find_map(|file| unread::other_language(file));
+        doubts.extend(unread.into_iter().chain(apis).chain(other_language.map(|language| format!("toolvet does not read its {language}"))));
         loaded.add(Ok(in_files));
         (loaded, doubts)
     }
@@ -243,6 +255,9 @@ impl Project {
             }
             read => read.and_then(|(text, _)| text).context(shown.clone())?,
         };
+        if path.ends_with("package.json") && !text.contains("languageModelTools") {
+            return Ok(Loaded::default());
+        }
         let mut loaded = texts::found(&shown, text)?;
         self.name_after(path, &shown, &mut loaded.catalogs);
         Ok(loaded)
@@ -300,7 +315,11 @@ impl Project {
     /// The source files that may affect a file's tools: those of its package, or of its own folder if there is no
     /// manifest.
     fn program_around(&self, file: &Path) -> Program {
-        let has_manifest = |folder: &&Path| root::has_manifest(&self.absolute(folder), |path| self.tree.is_file(path));
+        let has_manifest = |folder: &&Path| {
+            let folder = self.absolute(folder);
+            let entries = || self.tree.entries(&folder).unwrap_or_default();
+            root::has_manifest(&folder, |path| self.tree.is_file(path)) || entries().iter().any(|entry| unread::is_compiled_package(Path::new(&entry.name)))
+        };
         let mut paths = match file.ancestors().skip(1).find(has_manifest) {
             Some(package) => match self.role(package, file) {
                 PathRole::Own => self.walk(package, Wanted::Own).files,

@@ -45,10 +45,18 @@ pub(crate) enum PathRole {
 }
 
 impl PathRole {
+    /// By its own name. In Java, a folder such as `com/example` is only a part of a package's name.
+    pub(super) fn of(path: &Path) -> Self {
+        let is_in_a_package = path.ancestors().skip(1).any(|folder| folder.ends_with("main/java") || folder.ends_with("main/kotlin"));
+        if is_in_a_package { Self::Own } else { path.file_name().map_or(Self::Own, Self::by_name) }
+    }
+
     pub(crate) fn by_name(name: &OsStr) -> Self {
         let name = &*name.to_string_lossy();
         let is_test_file = name.starts_with("test_")
             || name == "conftest.py"
+            || name == "tests.rs"
+            || (name.ends_with("Tests") && name.contains('.'))
             || [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark));
         match () {
             () if name.starts_with('.') || DEPENDENCIES.contains(&name) => Self::Foreign,

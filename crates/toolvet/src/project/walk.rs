@@ -104,7 +104,7 @@ impl Project {
             if selection.excludes(&path) {
                 return None;
             }
-            role = if selection.includes(&path) { PathRole::Own } else { role.max(PathRole::by_name(name)) };
+            role = if selection.includes(&path) { PathRole::Own } else { role.max(PathRole::of(&path)) };
         }
         Some(role)
     }
@@ -205,7 +205,7 @@ impl Walk<'_> {
     /// code.
     fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<PathRole> {
         let selection = &folder.selection;
-        let by_name = folder.role.max(PathRole::by_name(&entry.name));
+        let by_name = folder.role.max(PathRole::of(absolute));
         if self.heeds_exclude && selection.excludes(absolute) {
             return matches!(self.wanted, Wanted::Users(_)).then_some(by_name);
         }

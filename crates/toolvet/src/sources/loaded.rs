@@ -31,6 +31,8 @@ pub(crate) struct Loaded {
     pub(crate) programs: Vec<Program>,
     /// Whether it is all of one project.
     pub(crate) is_project: bool,
+    /// Whether it is a file that was met in a folder, and was not read because it describes an API.
+    pub(crate) is_an_api: bool,
 }
 
 impl Loaded {

@@ -38,6 +38,7 @@ pub(crate) fn found(name: &str, text: String) -> Result<Loaded> {
     Ok(match read_if_catalog(&Arc::new(Source::new(name, text)))? {
         Found::Catalogs(catalogs) => Loaded::of(catalogs),
         Found::Empty(cause) => Loaded { notes: vec![cause.to_string()], ..Loaded::default() },
+        Found::Api => Loaded { is_an_api: true, ..Loaded::default() },
         Found::Nothing => Loaded::default(),
     })
 }

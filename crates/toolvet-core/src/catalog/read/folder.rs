@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::catalog::read::Reading;
+use crate::catalog::read::{Reading, openapi};
+use crate::syntax::builder::Parsed;
 use crate::catalog::read::collect::{GEMINI_LISTS, LISTS, is_package};
 use crate::catalog::tool::{Tool, Writing};
 use crate::catalog::{Catalog, dialect};
@@ -13,7 +14,8 @@ use crate::syntax::mistaken;
 use crate::syntax::source::Source;
 
 /// Keys that hardly any other kind of file has.
-const TELLING_KEYS: [&str; 8] = [
+const TELLING_KEYS: [&str; 9] = [
+    "languageModelTools",
     "inputSchema",
     "input_schema",
     "parametersJsonSchema",
@@ -32,6 +34,8 @@ pub enum Found {
     Catalogs(Vec<Catalog>),
     /// A catalog with nothing in it to check, and why.
     Empty(Error),
+    /// The description of an API. It is checked as tools only where it is named.
+    Api,
     /// Some other kind of file.
     Nothing,
 }
@@ -44,8 +48,14 @@ pub fn read_if_catalog(source: &Arc<Source>) -> Result<Found> {
     if !may_hold_tools && !is_named_for_tools {
         return Ok(Found::Nothing);
     }
-    let reading = match Reading::of(source) {
-        Ok(reading) => reading,
+    // Many projects describe an API that they make no tools of.
+    let unless_an_api = |parsed: Parsed| match parsed.documents.iter().any(openapi::is_description) {
+        true => Ok(None),
+        false => Reading::of_parsed(parsed, source).map(Some),
+    };
+    let reading = match source.parsed().and_then(unless_an_api) {
+        Ok(Some(reading)) => reading,
+        Ok(None) => return Ok(Found::Api),
         Err(error) if is_meant_as_catalog(text) || (is_named_for_tools && !is_template(text)) => return Err(error),
         Err(_) => return Ok(Found::Nothing),
     };

@@ -3,6 +3,8 @@
 mod builtins;
 mod collect;
 pub mod folder;
+mod formats;
+pub mod openapi;
 mod requests;
 mod translate;
 
@@ -46,8 +48,12 @@ pub fn read_even_if_empty(source: &Arc<Source>) -> Result<Vec<Catalog>> {
 
 impl Reading {
     pub(crate) fn of(source: &Arc<Source>) -> Result<Self> {
+        Self::of_parsed(source.parsed()?, source)
+    }
+
+    fn of_parsed(parsed: Parsed, source: &Arc<Source>) -> Result<Self> {
         let refuse = |cause: String| Err(Error::new(format!("{}: {cause}", source.name())));
-        let Parsed { documents: mut rest, loses_values, broken_strings } = source.parsed()?;
+        let Parsed { documents: mut rest, loses_values, broken_strings } = parsed;
         let stamp = rest.first().and_then(|document| document.get(snapshot::KEY));
         if let Some(version) =
             stamp.filter(|version| !(1..=snapshot::VERSION).any(|known| version.as_f64() == Some(known.into())))
@@ -56,9 +62,14 @@ impl Reading {
         }
         let is_snapshot = stamp.is_some();
 
-        let collector = Collector::of(&mut rest);
-        let has_list = collector.has_list;
-        let mut catalogs = into_catalogs(collector.into_pages(), source);
+        let (has_list, pages) = match formats::page_of(&mut rest) {
+            Some(page) => (true, vec![page]),
+            None => {
+                let collector = Collector::of(&mut rest);
+                (collector.has_list, collector.into_pages())
+            }
+        };
+        let mut catalogs = into_catalogs(pages, source);
         if catalogs.iter().any(|catalog| catalog.tools.len() > limits::LIST_ITEMS) {
             return refuse(format!("the number of tools is past the limit of {}", limits::LIST_ITEMS));
         }
@@ -116,6 +127,8 @@ impl Reading {
         } else if document.has("jsonrpc") && document.has("error") {
             let message = document.at("/error/message").and_then(Json::as_str).unwrap_or_default();
             format!("it is a JSON-RPC error: {}", excerpt(message, 200))
+        } else if document.has("openapi") || document.has("swagger") {
+            "it describes an API that has no operations".into()
         } else if document.has("mcpServers") || document.has("servers") {
             "it looks like an MCP client's config; pass it with --mcp-config".into()
         } else if self.is_empty_list() {

@@ -48,24 +48,24 @@ pub(super) fn is_dify(tool: &Json) -> bool {
         && (tool.at("/description/llm").is_some() || tool.has("parameters"))
 }
 
-fn is_true(owner: &Json, key: &str) -> bool {
+pub(super) fn is_true(owner: &Json, key: &str) -> bool {
     owner.get(key).and_then(Json::as_bool) == Some(true)
 }
 
 /// An object schema in the making.
-struct Parameters {
+pub(super) struct Parameters {
     properties: Json,
     required: Vec<Json>,
     place: Span,
 }
 
 impl Parameters {
-    fn at(place: Span) -> Self {
+    pub(super) fn at(place: Span) -> Self {
         Self { properties: Json::object([]), required: Vec::new(), place }
     }
 
     /// Adds a parameter. Each of `keywords` that has a value goes into the parameter's schema.
-    fn add(
+    pub(super) fn add(
         &mut self,
         name: &str,
         place: Span,
@@ -82,7 +82,7 @@ impl Parameters {
         self.required.extend(is_required.then(|| name.into()));
     }
 
-    fn put_on(self, mut tool: Json, key: &str) -> Json {
+    pub(super) fn put_on(self, mut tool: Json, key: &str) -> Json {
         let mut schema = Json::object([]);
         schema.set_from("type", "object", self.place);
         schema.set_from("properties", self.properties, self.place);

@@ -30,7 +30,7 @@ const SUIT_ANY_TYPE: [&str; 7] =
     ["alias", "default", "default_factory", "description", "examples", "title", "validation_alias"];
 
 /// How a framework departs from plain Pydantic.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Style {
     /// A model or an enum is written out where it is used.
     pub(crate) inlines: bool,
@@ -42,10 +42,13 @@ pub(crate) struct Style {
     pub(crate) is_of_output: bool,
 }
 
+impl Style {
+    pub(crate) const PLAIN: Self = Self { inlines: false, bare_text: BareText::Never, ignores_aliases: false, ignores_discriminators: false, is_of_output: false };
+}
+
 /// When the text in `Annotated[int, "How many."]` describes a parameter.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BareText {
-    #[default]
     Never,
     /// Only if nothing else stands beside it.
     Alone,

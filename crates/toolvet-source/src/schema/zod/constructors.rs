@@ -54,6 +54,7 @@ impl<'a> Reader<'_, 'a> {
                     ..read
                 });
             }
+            "lazy" if !self.is_version_3 => return Some(self.lazy(first?, place)),
             "lazy" => {
                 let inner = self.evaluator.call_with(first?, &[]);
                 return (self.pointer.matches('/').count() < 8).then(|| self.read(inner));

@@ -11,8 +11,8 @@ use crate::edit::Slot;
 use crate::eval::Evaluator;
 use crate::eval::doubt::Cause;
 use crate::eval::term::Term;
-use crate::eval::value::{Place, Value};
-use crate::node::{Data, Node};
+use crate::eval::value::{Place, PlaceId, Value};
+use crate::node::{Data, Members, Node};
 use crate::schema::{Properties, Requirement};
 
 /// How a framework has the schema converted.
@@ -59,6 +59,9 @@ struct Reader<'e, 'a> {
     /// Why that schema may not be there.
     absence: Option<Cause<'a>>,
     first_uses: HashMap<usize, FirstUse<'a>>,
+    /// The lazy schemas that are being read, by their functions' places, each with whether it has met itself.
+    lazies: HashMap<PlaceId, (String, bool)>,
+    definitions: Members,
 }
 
 pub(crate) fn is_zod(value: Value<'_>) -> bool {
@@ -95,9 +98,13 @@ pub(crate) fn of_schema<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, co
         pointer: "#".into(),
         absence: None,
         first_uses: HashMap::default(),
+        lazies: HashMap::default(),
+        definitions: Members::default(),
     };
     let read = if schema.is_record() { Type::object(schema, schema.place) } else { reader.read(schema) };
-    reader.finish(read)
+    let schema = reader.finish(read);
+    let definitions = Some(reader.definitions).filter(|all| !all.is_empty()).map(|all| schema.beside(Data::Object(all)));
+    schema.with("$defs", definitions)
 }
 
 impl<'a> Type<'a> {
@@ -148,6 +155,29 @@ impl<'a> Reader<'_, 'a> {
         self.pointer.truncate(length);
         self.absence = outer_absence;
         (schema, requirement)
+    }
+
+    /// In version 4, a schema that holds itself is written once, under `$defs`.
+    fn lazy(&mut self, function: Value<'a>, place: Place<'a>) -> Type<'a> {
+        let id = function.place.id();
+        let reference = |name: &str| Type::of(Node::object(place).with_value("$ref", format!("#/$defs/{name}")));
+        if let Some((name, is_recursive)) = self.lazies.get_mut(&id) {
+            *is_recursive = true;
+            return reference(name);
+        }
+        let name = format!("__schema{}", self.lazies.len());
+        self.lazies.insert(id, (name.clone(), false));
+        let inner = self.evaluator.call_with(function, &[]);
+        let read = self.read(inner);
+        let (requirement, schema) = (read.requirement, self.finish(read));
+        let is_recursive = self.lazies[&id].1;
+        if is_recursive {
+            self.definitions.insert(name.clone(), schema.clone());
+        } else {
+            self.lazies.remove(&id);
+        }
+        let is_root = self.pointer == "#";
+        Type { requirement, ..if is_recursive && !is_root { reference(&name) } else { Type::of(schema) } }
     }
 
     /// The schemas in a list, under a keyword such as `anyOf`.
