@@ -141,11 +141,33 @@ def typescript_tools(count: int) -> Files:
 
 
 def alike_openings(count: int) -> Files:
-    """For `--source-root`, in a language that is searched and not read."""
+    """For `--source-root`, in a form that is searched and not read."""
     text = "Gets one part of the report that the user has filed most recently, which is part {}."
     listed = [{"name": f"get_part_{n}", "description": text.format(n)} for n in range(count)]
-    source = "".join(f'#[tool(description = "{text.format(n)}")]\nfn get_part_{n}() {{}}\n' for n in range(count))
+    source = "".join(f'#[own_tool(description = "{text.format(n)}")]\nfn get_part_{n}() {{}}\n' for n in range(count))
     return {"tools.json": json.dumps(listed), "src/lib.rs": source}
+
+
+def agents(count: int) -> Files:
+    """Each has one function of its own and one that all share, and hands over to the one before it."""
+    head = (
+        "from agents import Agent, function_tool\n@function_tool\ndef get_all(): ...\nagent_0 = Agent(name='First')\n"
+    )
+    agent = "@function_tool\ndef get_part_{0}(): ...\n"
+    agent += "agent_{0} = Agent(name='Part {0}', tools=[get_all, get_part_{0}], handoffs=[agent_{1}])\n"
+    return {"tools/app.py": head + "".join(agent.format(n, n - 1) for n in range(1, count))}
+
+
+def rust_tools(count: int) -> Files:
+    tool = """#[derive(JsonSchema)]
+struct Part%d {
+    /// One of: open, closed.
+    state: String,
+}
+#[tool(description = "Gets one part of the report.")]
+fn get_part_%d(part: Parameters<Part%d>) {}
+"""
+    return {"tools/lib.rs": "".join(tool % (n, n, n) for n in range(count))}
 
 
 def json_lines(values: Iterable[object]) -> str:
@@ -178,6 +200,8 @@ AXES: dict[str, tuple[Callable[[int], Files], int]] = {
     "Lines of comment": (comment_lines, 4_000),
     "Python files": (python_files, 100),
     "Tools in a TypeScript file": (typescript_tools, 100),
+    "Agents": (agents, 50),
+    "Tools in a Rust file": (rust_tools, 100),
     "Descriptions that open alike": (alike_openings, 300),
     "Requests and logged choices": (requests, 2_000),
 }

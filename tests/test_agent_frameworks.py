@@ -49,6 +49,12 @@ def python_for(framework):
     return sys.executable
 
 
+def is_generated(key, value):
+    is_placeholder = key == "description" and str(value).startswith("Parameter ")
+    is_empty = key in ("required", "default") and value in ([], None)
+    return key in ("title", "$schema", "$defs", "nullable") or is_placeholder or is_empty
+
+
 def essence(schema, root, depth=0):
     """With its references written out, and without what a framework generates and no author wrote."""
     if isinstance(schema, list):
@@ -56,14 +62,8 @@ def essence(schema, root, depth=0):
     if not isinstance(schema, dict) or depth > 8:
         return None if isinstance(schema, dict) else schema
     if "$ref" in schema:
-        own = {key: value for key, value in schema.items() if key != "$ref"}
+        own = {key: value for key, value in schema.items() if key != "$ref" and not is_generated(key, value)}
         return essence({**root["$defs"][schema["$ref"].rpartition("/")[2]], **own}, root, depth)
-
-    def is_generated(key, value):
-        is_placeholder = key == "description" and str(value).startswith("Parameter ")
-        is_empty = key in ("required", "default") and value in ([], None)
-        return key in ("title", "$schema", "$defs", "nullable") or is_placeholder or is_empty
-
     kept = {key: essence(value, root, depth + 1) for key, value in schema.items() if not is_generated(key, value)}
     return {key: sorted(value) if key == "required" else value for key, value in kept.items()}
 

@@ -28,6 +28,7 @@ SUITES = [
     "idioms",
     "programs",
     "repairs",
+    "readers",
 ]
 SLOW_SUITES = ["confusions", "planted", "fair-score"]
 

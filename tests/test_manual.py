@@ -10,7 +10,7 @@ from manual import follow
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/handlers.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/handlers.md", "docs/agents.md"])
 def test_a_page_shows_what_happens(tmp_path, page):
     assert follow(ROOT / page, tmp_path) == 1
 

@@ -7,7 +7,9 @@ fn words(name: &str) -> Vec<String> {
     for (index, &c) in chars.iter().enumerate() {
         let (before, after) = (index.checked_sub(1).map(|index| chars[index]), chars.get(index + 1));
         let ends_an_acronym = before.is_some_and(char::is_uppercase) && after.is_some_and(|after| after.is_lowercase());
-        if !c.is_ascii_alphanumeric() || (c.is_uppercase() && (before.is_some_and(char::is_lowercase) || ends_an_acronym)) {
+        if !c.is_ascii_alphanumeric()
+            || (c.is_uppercase() && (before.is_some_and(char::is_lowercase) || ends_an_acronym))
+        {
             words.push(String::new());
         }
         if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphanumeric()) {

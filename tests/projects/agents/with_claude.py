@@ -8,7 +8,9 @@ class Harvest(TypedDict):
     crates: NotRequired[int]
 
 
-@tool("prune_tree", "Books the pruning of one tree.", {"tree": Annotated[str, "The tree's tag."], "hours": float | None})
+@tool(
+    "prune_tree", "Books the pruning of one tree.", {"tree": Annotated[str, "The tree's tag."], "hours": float | None}
+)
 async def prune(arguments):
     return arguments
 

@@ -34,7 +34,10 @@ impl Agents {
         let (holders, file) = (self.0.get(tool)?, file_of(catalog));
         let is_around = |holder: &&Holder| {
             let written = holder.place.0.replace('\\', "/");
-            file_of(&holder.catalog) == file || file == "." || written.ends_with(file) || holder.catalog.starts_with(&format!("{file}/"))
+            file_of(&holder.catalog) == file
+                || file == "."
+                || written.ends_with(file)
+                || holder.catalog.starts_with(&format!("{file}/"))
         };
         let own = holders.iter().find(|holder| holder.catalog == catalog).or_else(|| holders.iter().find(is_around))?;
         holders.iter().find(|holder| holder.place == own.place).map(|holder| holder.catalog.as_str())

@@ -218,9 +218,9 @@ impl UnmatchedEntries {
 
     /// Uses up a stored entry that accepts the finding of `entry`. Returns whether there was one.
     fn claim(&mut self, entry: &Entry) -> bool {
-        with_its_first_agent(entry.clone(), &self.agents)
-            .acceptable()
-            .any(|acceptable| self.counts.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some())
+        with_its_first_agent(entry.clone(), &self.agents).acceptable().any(|acceptable| {
+            self.counts.get_mut(&acceptable).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        })
     }
 
     /// Takes the accepted places out of a finding. False if nothing new is left of it.

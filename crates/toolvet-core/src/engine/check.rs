@@ -202,7 +202,10 @@ impl Check<'_> {
     fn drop_repeats(&mut self, catalog: &Catalog, findings: &mut Vec<Finding>) {
         let key_of = |finding: &Finding| {
             let tool = &catalog.tools[finding.tool_index?];
-            Some((tool.shared_place()?, [tool.name(), &finding.rule, &finding.pointer, &finding.message].map(String::from)))
+            Some((
+                tool.shared_place()?,
+                [tool.name(), &finding.rule, &finding.pointer, &finding.message].map(String::from),
+            ))
         };
         findings.retain(|finding| key_of(finding).is_none_or(|key| !self.of_shared_tools.contains(&key)));
         self.of_shared_tools.extend(findings.iter().filter_map(key_of));

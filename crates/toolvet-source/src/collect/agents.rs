@@ -51,7 +51,8 @@ pub(super) fn without_repeats(homes: Vec<Vec<Tool<'_>>>) -> Vec<Vec<Tool<'_>>> {
             let may_have_fewer = is_request(index) || made_at(index) == made_at(other);
             (may_have_fewer || own.len() == sets[other].len()) && own.is_subset(&sets[other])
         };
-        let rarest = own.iter().map(|tool| holders.get(tool).map_or(&[][..], Vec::as_slice)).min_by_key(|all| all.len());
+        let rarest =
+            own.iter().map(|tool| holders.get(tool).map_or(&[][..], Vec::as_slice)).min_by_key(|all| all.len());
         let others = rarest.unwrap_or_default();
         is_kept[index] = if is_executor(index) { others.is_empty() } else { !others.iter().any(covers) };
         own.iter().filter(|_| is_kept[index]).for_each(|tool| holders.entry(tool).or_default().push(index));

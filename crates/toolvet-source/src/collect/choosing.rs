@@ -107,8 +107,7 @@ impl<'a> Chooser<'_, 'a> {
     fn take_known(&mut self, id: HostId, listing: Listing<'a>) {
         let Host { place, kind, protocol, agent, .. } = self.evaluator.log.hosts[id];
         let package = self.package_of(place);
-        let is_used = !listing.tools.is_empty()
-            || listing.gaps.iter().any(|gap| gap.cause.reason != Reason::Uncalled);
+        let is_used = !listing.tools.is_empty() || listing.gaps.iter().any(|gap| gap.cause.reason != Reason::Uncalled);
         self.hosts.entry((package.clone(), protocol)).or_default().are_there |= is_used;
         for gap in listing.gaps {
             let hosts = self.hosts.entry((package.clone(), protocol)).or_default();

@@ -6,11 +6,11 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::collect::{Tool, agents};
-use crate::served::HostId;
 use crate::eval::doubt::Reason;
 use crate::eval::value::{Place, PlaceId};
 use crate::map;
 use crate::node::{Data, Doubt, Node};
+use crate::served::HostId;
 use crate::served::definition::Protocol;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

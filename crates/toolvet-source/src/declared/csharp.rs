@@ -10,8 +10,12 @@ use super::values::{Values, text_of};
 use crate::casing::{snake_case, with_small_initial};
 use crate::node::{Data, Members, Node};
 
-const HINTS: [(&str, &str); 4] =
-    [("readOnlyHint", "ReadOnly"), ("destructiveHint", "Destructive"), ("idempotentHint", "Idempotent"), ("openWorldHint", "OpenWorld")];
+const HINTS: [(&str, &str); 4] = [
+    ("readOnlyHint", "ReadOnly"),
+    ("destructiveHint", "Destructive"),
+    ("idempotentHint", "Idempotent"),
+    ("openWorldHint", "OpenWorld"),
+];
 /// The types of the parameters that the SDK fills in itself, beside interfaces and the program's services.
 const FILLED_IN: [&str; 5] = ["CancellationToken", "ClaimsPrincipal", "HttpClient", "McpServer", "RequestContext"];
 const COLLECTIONS: [&str; 4] = ["Collection", "Dictionary", "Enumerable", "List"];
@@ -20,8 +24,14 @@ pub(super) fn tools(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
     let marked = unit.functions.iter().filter_map(|method| Some((method, method.attribute(&["McpServerTool"])?)));
     let of_methods = marked.map(|(method, attribute)| of_method(&Values::new(program), method, attribute, unit));
     // A tool that is made of a delegate has no name here, which says that there may be more.
-    let made = unit.chains.iter().filter(|chain| chain.call().is_some_and(|call| call.owner() == "McpServerTool" && call.name == "Create"));
-    of_methods.chain(made.map(|chain| unit.object(chain.span))).map(|node| Declared { node, dialect: ProgramDialect::Mcp }).collect()
+    let made = unit
+        .chains
+        .iter()
+        .filter(|chain| chain.call().is_some_and(|call| call.owner() == "McpServerTool" && call.name == "Create"));
+    of_methods
+        .chain(made.map(|chain| unit.object(chain.span)))
+        .map(|node| Declared { node, dialect: ProgramDialect::Mcp })
+        .collect()
 }
 
 pub(super) fn is_interface(name: &str) -> bool {
@@ -42,7 +52,8 @@ fn in_comment(method: &Item, opening: &str, unit: &Unit) -> Option<Node> {
 
 fn of_method(values: &Values<'_>, method: &Item, attribute: &Call, unit: &Unit) -> Node {
     let part = |key| values.given(attribute.named(key), unit);
-    let own_name = snake_case(method.name.strip_suffix("Async").filter(|name| !name.is_empty()).unwrap_or(&method.name));
+    let own_name =
+        snake_case(method.name.strip_suffix("Async").filter(|name| !name.is_empty()).unwrap_or(&method.name));
     let mut schemas = Schemas::new(values);
     let parameters = method.members.iter().filter_map(|given| parameter(&mut schemas, given, method, unit)).collect();
     let hints: Members = HINTS.into_iter().filter_map(|(key, option)| Some((key.into(), part(option)?))).collect();
@@ -59,9 +70,11 @@ fn parameter(schemas: &mut Schemas<'_, '_>, parameter: &Item, method: &Item, uni
     let values = schemas.values;
     let declared = parameter.declared.as_ref()?;
     let name = &*declared.arguments.first().filter(|_| declared.name == "?").unwrap_or(declared).name;
-    let text = description(values, parameter, unit).or_else(|| in_comment(method, &format!("<param name=\"{}\">", parameter.name), unit));
+    let text = description(values, parameter, unit)
+        .or_else(|| in_comment(method, &format!("<param name=\"{}\">", parameter.name), unit));
     let mut schema = schemas.of_member(parameter, unit);
-    let is_data = COLLECTIONS.iter().any(|end| name.ends_with(end)) || (schema.get("properties").is_none() && schema.is_sure());
+    let is_data =
+        COLLECTIONS.iter().any(|end| name.ends_with(end)) || (schema.get("properties").is_none() && schema.is_sure());
     let is_service = is_interface(name) || FILLED_IN.contains(&name) || values.program.services.contains(name);
     if (is_service && !is_data) || parameter.attribute(&["FromKeyedServices", "FromServices"]).is_some() {
         return None;
@@ -72,11 +85,15 @@ fn parameter(schemas: &mut Schemas<'_, '_>, parameter: &Item, method: &Item, uni
     }
     let default = parameter.default.as_ref().map(|default| match &default.form {
         Form::Name(Some(_), variant) if schema.get("enum").is_some() => unit.text(variant, default.span),
-        _ if unit.spot(default.span).written().starts_with("default") => unit.node(Data::Scalar(().into()), default.span),
+        _ if unit.spot(default.span).written().starts_with("default") => {
+            unit.node(Data::Scalar(().into()), default.span)
+        }
         _ => values.of(default, unit),
     });
     let takes_null = schema.type_name().is_none();
-    schema = schema.with("description", text).with("default", default.filter(|value| takes_null || !value.is_sure() || !value.json().is_null()));
+    schema = schema
+        .with("description", text)
+        .with("default", default.filter(|value| takes_null || !value.is_sure() || !value.json().is_null()));
     Some(Property { name: parameter.name.clone(), schema, is_required: parameter.is_required })
 }
 

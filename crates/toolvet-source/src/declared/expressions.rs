@@ -48,18 +48,36 @@ impl<'t> Lowering<'t> {
             "string_literal" | "raw_string_literal" | "verbatim_string_literal" => Form::Text(self.string(written)),
             "interpolated_string_expression" => self.interpolated(node, depth)?,
             "identifier" | "self" | "this" => Form::Name(None, last_name(written).into()),
-            "scoped_identifier" | "field_access" | "member_access_expression" | "class_literal" => name_in_path(written)?,
-            "binary_expression" if self.field_text(node, "operator") == "+" => Form::Join(self.summands(node, depth)),
-            "parenthesized_expression" | "reference_expression" | "try_expression" | "cast_expression" | "argument"
-            | "array_creation_expression" | "interpolation" => self.form(*children(node).iter().rfind(|child| child.kind() != "interpolation_brace")?, depth + 1).filter(|_| depth < limits::NESTING)?,
-            "array_expression" | "array_initializer" | "element_value_array_initializer" => Form::List(all(node)),
-            "macro_invocation" => self.macro_call(last_name(self.field_text(node, "macro")), *children(node).last()?, depth),
-            "call_expression" | "invocation_expression" => {
-                Form::Call(Box::new(self.with_arguments(self.callee(field("function")?, depth), field("arguments"), depth)))
+            "scoped_identifier" | "field_access" | "member_access_expression" | "class_literal" => {
+                name_in_path(written)?
             }
+            "binary_expression" if self.field_text(node, "operator") == "+" => Form::Join(self.summands(node, depth)),
+            "parenthesized_expression"
+            | "reference_expression"
+            | "try_expression"
+            | "cast_expression"
+            | "argument"
+            | "array_creation_expression"
+            | "interpolation" => self
+                .form(*children(node).iter().rfind(|child| child.kind() != "interpolation_brace")?, depth + 1)
+                .filter(|_| depth < limits::NESTING)?,
+            "array_expression" | "array_initializer" | "element_value_array_initializer" => Form::List(all(node)),
+            "macro_invocation" => {
+                self.macro_call(last_name(self.field_text(node, "macro")), *children(node).last()?, depth)
+            }
+            "call_expression" | "invocation_expression" => Form::Call(Box::new(self.with_arguments(
+                self.callee(field("function")?, depth),
+                field("arguments"),
+                depth,
+            ))),
             "method_invocation" => {
                 let receiver = field("object").map(|object| self.expr(object, depth));
-                let call = Call { receiver, name: self.field_text(node, "name").into(), span: span(field("name")?), ..Call::default() };
+                let call = Call {
+                    receiver,
+                    name: self.field_text(node, "name").into(),
+                    span: span(field("name")?),
+                    ..Call::default()
+                };
                 Form::Call(Box::new(self.with_arguments(call, field("arguments"), depth)))
             }
             "object_creation_expression" | "struct_expression" | "annotation" | "marker_annotation" | "attribute" => {
@@ -74,7 +92,9 @@ impl<'t> Lowering<'t> {
         let (mut parts, mut left) = (Vec::new(), Some(sum));
         while let Some(node) = left {
             let is_sum = node.kind() == "binary_expression" && self.field_text(node, "operator") == "+";
-            parts.extend(if is_sum { node.child_by_field_name("right") } else { Some(node) }.map(|part| self.expr(part, depth)));
+            parts.extend(
+                if is_sum { node.child_by_field_name("right") } else { Some(node) }.map(|part| self.expr(part, depth)),
+            );
             left = node.child_by_field_name("left").filter(|_| is_sum);
         }
         parts.reverse();
@@ -100,7 +120,8 @@ impl<'t> Lowering<'t> {
         let parts = children(node);
         let name = node.child_by_field_name("type").or(node.child_by_field_name("name")).or(parts.first().copied())?;
         let own_name = parse_type(self.written(name)).name;
-        let own_name = own_name.strip_suffix("Attribute").filter(|_| self.language == Language::CSharp).unwrap_or(&own_name);
+        let own_name =
+            own_name.strip_suffix("Attribute").filter(|_| self.language == Language::CSharp).unwrap_or(&own_name);
         let call = Call { name: own_name.into(), span: span(node), ..Call::default() };
         let arguments = parts.into_iter().find(|part| part.kind().ends_with("_list") || part.kind() == "token_tree");
         Some(match arguments.filter(|list| list.kind() == "token_tree") {
@@ -145,7 +166,10 @@ impl<'t> Lowering<'t> {
     pub(super) fn string(&self, written: &str) -> String {
         let written = written.replace("\r\n", "\n");
         let inner = |quotes: usize| {
-            let (start, end) = (written.find('"').unwrap_or(0) + quotes, written.rfind('"').map_or(0, |end| (end + 1).saturating_sub(quotes)));
+            let (start, end) = (
+                written.find('"').unwrap_or(0) + quotes,
+                written.rfind('"').map_or(0, |end| (end + 1).saturating_sub(quotes)),
+            );
             written.get(start..end).unwrap_or_default()
         };
         let quotes = written.bytes().take_while(|&byte| byte == b'"').count();
@@ -234,7 +258,8 @@ fn type_within(written: &str, depth: usize) -> Type {
     if let Some(inner) = written.strip_suffix("[]").or_else(|| written.strip_prefix('[')?.split([';', ']']).next()) {
         return around("[]", inner);
     }
-    let (path, inner) = written.split_once('<').map_or((written, ""), |(path, rest)| (path, rest.strip_suffix('>').unwrap_or(rest)));
+    let (path, inner) =
+        written.split_once('<').map_or((written, ""), |(path, rest)| (path, rest.strip_suffix('>').unwrap_or(rest)));
     let mut open = 0;
     let arguments = inner.split(|c| {
         open += i32::from("<(".contains(c)) - i32::from(">)".contains(c));

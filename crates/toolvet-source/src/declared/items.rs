@@ -25,7 +25,10 @@ pub(super) fn parse(path: &str, source: Source, language: Language) -> Option<Un
     let root = tree.root_node();
     let comment_at = |(at, _)| {
         let node = root.named_descendant_for_byte_range(at, at + 1).filter(|node| node.kind().contains("comment"))?;
-        Some(Span { start: node.start_byte(), end: node.start_byte() + source.text()[node.byte_range()].trim_end().len() })
+        Some(Span {
+            start: node.start_byte(),
+            end: node.start_byte() + source.text()[node.byte_range()].trim_end().len(),
+        })
     };
     let directives = source.text().match_indices("toolvet:").filter_map(comment_at).collect();
     let unit = Unit {
@@ -69,7 +72,9 @@ fn with_preambles(parent: Node<'_>) -> Vec<(Node<'_>, Vec<Node<'_>>)> {
 impl Gatherer<'_> {
     fn visit(&mut self, node: Node<'_>, preamble: &[Node<'_>], scope: &Scope, depth: usize) {
         let written = self.lowering.written(node);
-        let is_for_tests = preamble.iter().any(|&line| matches!(self.lowering.written(line), "#[cfg(test)]" | "#[test]" | "#[tokio::test]"));
+        let is_for_tests = preamble
+            .iter()
+            .any(|&line| matches!(self.lowering.written(line), "#[cfg(test)]" | "#[test]" | "#[tokio::test]"));
         if is_for_tests || depth > 4 * limits::NESTING {
             return;
         }
@@ -88,8 +93,8 @@ impl Gatherer<'_> {
         let field = |name| node.child_by_field_name(name);
         let of_type = |name: &str| Some(Scope { span: span(node), owner: Some(name.into()) });
         match node.kind() {
-            "struct_item" | "enum_item" | "type_item" | "class_declaration" | "record_declaration" | "struct_declaration"
-            | "enum_declaration" => {
+            "struct_item" | "enum_item" | "type_item" | "class_declaration" | "record_declaration"
+            | "struct_declaration" | "enum_declaration" => {
                 self.unit.types.extend(self.of_type(node, preamble));
                 return of_type(self.lowering.field_text(node, "name"));
             }
@@ -99,16 +104,24 @@ impl Gatherer<'_> {
                 self.note_function(node, preamble, scope);
                 return Some(Scope { span: span(node), owner: None });
             }
-            "constructor_declaration" | "lambda_expression" | "closure_expression" => return Some(Scope { span: span(node), owner: None }),
-            "const_item" | "static_item" | "let_declaration" => self.note_constant(field("name").or(field("pattern"))?, field("value"), scope),
-            "variable_declarator" => self.note_constant(field("name")?, children(node).into_iter().skip(1).last(), scope),
+            "constructor_declaration" | "lambda_expression" | "closure_expression" => {
+                return Some(Scope { span: span(node), owner: None });
+            }
+            "const_item" | "static_item" | "let_declaration" => {
+                self.note_constant(field("name").or(field("pattern"))?, field("value"), scope)
+            }
+            "variable_declarator" => {
+                self.note_constant(field("name")?, children(node).into_iter().skip(1).last(), scope)
+            }
             "parameter" | "formal_parameter" => self.note_constant(field("name").or(field("pattern"))?, None, scope),
             "assignment_expression" | "compound_assignment_expr" if scope.owner.is_none() => {
                 self.unit.assigned.insert(last_name(self.lowering.field_text(node, "left")).into());
             }
-            "call_expression" | "struct_expression" | "method_invocation" | "object_creation_expression" | "invocation_expression" => {
-                self.note_chain(node)
-            }
+            "call_expression"
+            | "struct_expression"
+            | "method_invocation"
+            | "object_creation_expression"
+            | "invocation_expression" => self.note_chain(node),
             _ => {}
         }
         None
@@ -125,7 +138,7 @@ impl Gatherer<'_> {
         let start = written[..written.floor_char_boundary(200)].split(['(', '{']).next().unwrap_or_default();
         // The shorter chains within one start where it does.
         let is_within_the_last = self.unit.chains.last().is_some_and(|last| last.span.start == node.start_byte());
-        if start.contains("Tool") && !is_within_the_last {
+        if (start.contains("Tool") || start.ends_with(".setName") || start.ends_with(".name")) && !is_within_the_last {
             self.unit.chains.push(self.lowering.expr(node, 0));
         }
     }
@@ -136,7 +149,8 @@ impl Gatherer<'_> {
         let body = node.child_by_field_name("body").map(children).unwrap_or_default();
         if let ([], [.., last]) = (&function.members[..], &body[..]) {
             let value = if last.kind() == "return_statement" { children(*last).pop() } else { Some(*last) };
-            let is_only_way_out = self.lowering.written(node).matches("return ").count() <= usize::from(last.kind() == "return_statement");
+            let is_only_way_out = self.lowering.written(node).matches("return ").count()
+                <= usize::from(last.kind() == "return_statement");
             self.note_constant(node.child_by_field_name("name")?, value.filter(|_| is_only_way_out), scope);
         }
         self.unit.functions.extend(Some(function).filter(|function| !function.attributes.is_empty()));
@@ -146,12 +160,22 @@ impl Gatherer<'_> {
     fn of_type(&self, node: Node<'_>, preamble: &[Node<'_>]) -> Option<Item> {
         let mut item = self.member(node, preamble)?;
         let parts = children(node);
-        let lists = parts.iter().filter(|part| ["_list", "_body", "parameters"].iter().any(|end| part.kind().ends_with(end)));
+        let lists =
+            parts.iter().filter(|part| ["_list", "_body", "parameters"].iter().any(|end| part.kind().ends_with(end)));
         let is_record = node.kind() == "record_declaration";
         // The parameters of a class in C# are for its constructor, and no fields.
-        item.members = lists.filter(|list| is_record || list.kind() != "parameter_list").flat_map(|&list| self.members(list)).collect();
-        let base = parts.iter().find(|part| matches!(part.kind(), "superclass" | "base_list")).and_then(|&list| children(list).first().copied());
-        let wrapped = parts.iter().find(|part| part.kind() == "ordered_field_declaration_list").and_then(|list| list.child_by_field_name("type"));
+        item.members = lists
+            .filter(|list| is_record || list.kind() != "parameter_list")
+            .flat_map(|&list| self.members(list))
+            .collect();
+        let base = parts
+            .iter()
+            .find(|part| matches!(part.kind(), "superclass" | "base_list"))
+            .and_then(|&list| children(list).first().copied());
+        let wrapped = parts
+            .iter()
+            .find(|part| part.kind() == "ordered_field_declaration_list")
+            .and_then(|list| list.child_by_field_name("type"));
         item.declared = item.declared.or(base.or(wrapped).map(|other| parse_type(self.lowering.written(other))));
         item.kind = match node.kind() {
             "enum_item" | "enum_declaration" => ItemKind::Enum,
@@ -182,7 +206,9 @@ impl Gatherer<'_> {
         let field = |name| node.child_by_field_name(name);
         let name = field("name").or(field("pattern")).or_else(|| field("declarator")?.child_by_field_name("name"))?;
         let declared = field("type").or(field("return_type")).or(field("returns"));
-        let after_name = children(node).pop().filter(|last| node.kind() == "parameter" && self.lowering.language == Language::CSharp && *last != name);
+        let after_name = children(node)
+            .pop()
+            .filter(|last| node.kind() == "parameter" && self.lowering.language == Language::CSharp && *last != name);
         let has_data = node.kind() == "enum_variant" && field("body").is_some();
         Some(Item {
             kind: if has_data { ItemKind::Record } else { ItemKind::Other },
@@ -201,14 +227,23 @@ impl Gatherer<'_> {
         let holders = preamble.iter().copied().chain(children(node));
         let holders = holders.filter(|part| matches!(part.kind(), "attribute_item" | "attribute_list" | "modifiers"));
         let is_attribute = |part: &Node<'_>| matches!(part.kind(), "attribute" | "annotation" | "marker_annotation");
-        holders.flat_map(children).filter(is_attribute).filter_map(|attribute| self.lowering.construction(attribute, 0)).collect()
+        holders
+            .flat_map(children)
+            .filter(is_attribute)
+            .filter_map(|attribute| self.lowering.construction(attribute, 0))
+            .collect()
     }
 
     /// The lines that start with `///`.
     fn doc(&self, preamble: &[Node<'_>]) -> Option<(String, Span)> {
         let line = |&comment: &Node<'_>| {
-            let text = self.lowering.written(comment).strip_prefix("///").filter(|text| !text.starts_with('/'))?.trim_end();
-            Some((text.strip_prefix(' ').unwrap_or(text), comment.start_byte(), comment.start_byte() + "///".len() + text.len()))
+            let text =
+                self.lowering.written(comment).strip_prefix("///").filter(|text| !text.starts_with('/'))?.trim_end();
+            Some((
+                text.strip_prefix(' ').unwrap_or(text),
+                comment.start_byte(),
+                comment.start_byte() + "///".len() + text.len(),
+            ))
         };
         let lines: Vec<_> = preamble.iter().filter_map(line).collect();
         let span = Span { start: lines.first()?.1, end: lines.last()?.2 };

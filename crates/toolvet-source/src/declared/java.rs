@@ -14,22 +14,40 @@ const SDK: &str = "io.modelcontextprotocol";
 const ANNOTATORS: [&str; 4] = ["springframework.ai", "springaicommunity", "quarkiverse.mcp", "langchain4j"];
 const PARAMETER_ANNOTATIONS: [&str; 4] = ["ToolParam", "McpToolParam", "ToolArg", "P"];
 /// The types of the parameters that a framework fills in itself, beside those that start with `Mcp`.
-const FILLED_IN: [&str; 9] =
-    ["CallToolRequest", "Cancellation", "Elicitation", "InvocationParameters", "Progress", "RequestId", "Roots", "Sampling", "ToolContext"];
-/// In the order of the constructor of `ToolAnnotations`, each with the default that the annotations give it.
-const HINTS: [(&str, bool); 4] = [("readOnlyHint", false), ("destructiveHint", true), ("idempotentHint", false), ("openWorldHint", true)];
+const FILLED_IN: [&str; 9] = [
+    "CallToolRequest",
+    "Cancellation",
+    "Elicitation",
+    "InvocationParameters",
+    "Progress",
+    "RequestId",
+    "Roots",
+    "Sampling",
+    "ToolContext",
+];
+/// In the order of the constructor of `ToolAnnotations`.
+const HINTS: [&str; 4] = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 
 pub(super) fn may_define_tools(text: &str) -> bool {
-    let is_annotated = text.contains("@McpTool") || (text.contains("@Tool") && ANNOTATORS.iter().any(|name| text.contains(name)));
-    is_annotated || (text.contains(SDK) && text.contains("Tool")) || text.contains("ToolBuilder") || text.contains("FunctionToolCallback")
+    let is_annotated =
+        text.contains("@McpTool") || (text.contains("@Tool") && ANNOTATORS.iter().any(|name| text.contains(name)));
+    is_annotated
+        || (text.contains(SDK) && text.contains("Tool"))
+        || text.contains("ToolBuilder")
+        || text.contains("FunctionToolCallback")
 }
 
 pub(super) fn tools(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
-    let names: &[&str] = if ANNOTATORS.iter().any(|name| unit.mentions(name)) { &["McpTool", "Tool"] } else { &["McpTool"] };
-    let methods = unit.functions.iter().filter_map(|method| Some(of_method(&Values::new(program), method, method.attribute(names)?, unit)));
+    let names: &[&str] =
+        if ANNOTATORS.iter().any(|name| unit.mentions(name)) { &["McpTool", "Tool"] } else { &["McpTool"] };
+    let methods = unit
+        .functions
+        .iter()
+        .filter_map(|method| Some(of_method(&Values::new(program), method, method.attribute(names)?, unit)));
     // A builder of the project's own ends in the SDK's, and its callers have the tools.
     let is_a_builder = unit.types.iter().any(|item| item.name.ends_with("ToolBuilder"));
-    let built = unit.chains.iter().filter(|_| !is_a_builder).filter_map(|chain| of_chain(&Values::new(program), chain, unit));
+    let built =
+        unit.chains.iter().filter(|_| !is_a_builder).filter_map(|chain| of_chain(&Values::new(program), chain, unit));
     methods.chain(built).collect()
 }
 
@@ -42,18 +60,18 @@ fn of_method(values: &Values<'_>, method: &Item, annotation: &Call, unit: &Unit)
     });
     let is_filled_in = |parameter: &Item| {
         let name = parameter.declared.as_ref().map_or("", |declared| &declared.name);
-        name.starts_with("Mcp") || FILLED_IN.contains(&name) || parameter.attribute(&["McpProgressToken", "ToolMemoryId"]).is_some()
+        name.starts_with("Mcp")
+            || FILLED_IN.contains(&name)
+            || parameter.attribute(&["McpProgressToken", "ToolMemoryId"]).is_some()
     };
     let mut schemas = Schemas::new(values);
     let parameters = method.members.iter().filter(|parameter| !is_filled_in(parameter));
-    let input = object_of(parameters.map(|parameter| property(&mut schemas, parameter, unit)).collect(), unit, method.span);
+    let input =
+        object_of(parameters.map(|parameter| property(&mut schemas, parameter, unit)).collect(), unit, method.span);
     let has_hints = annotation.name == "McpTool" || unit.mentions("quarkiverse.mcp");
+    // A hint that is not written has MCP's own default.
     let hints = annotation.named("annotations").and_then(Expr::call).map(|hints| {
-        let hint = |all: Node, (key, usual): (&str, bool)| match hints.named(key) {
-            Some(given) => all.with(key, values.of(given, unit)),
-            None => all.with_value(key, usual),
-        };
-        HINTS.into_iter().fold(unit.object(hints.span), hint)
+        HINTS.into_iter().fold(unit.object(hints.span), |all, key| all.with(key, values.given(hints.named(key), unit)))
     });
     let node = unit
         .object(annotation.span)
@@ -74,11 +92,15 @@ pub(super) fn property(schemas: &mut Schemas<'_, '_>, member: &Item, unit: &Unit
         member.attribute(&["JsonPropertyDescription"]).and_then(|own| own.first_or("value")),
         member.option(&["Schema"], "description"),
     ];
-    let name = values.given(own.and_then(|own| own.named("name")).or(jackson.and_then(|own| own.first_or("value"))), unit);
+    let name =
+        values.given(own.and_then(|own| own.named("name")).or(jackson.and_then(|own| own.first_or("value"))), unit);
     let has_default = own.is_some_and(|own| own.named("defaultValue").is_some());
-    let may_be_null = member.attribute(&["Nullable"]).is_some() || member.declared.as_ref().is_some_and(|own| own.name == "Optional");
+    let may_be_null =
+        member.attribute(&["Nullable"]).is_some() || member.declared.as_ref().is_some_and(|own| own.name == "Optional");
     let is_required = match own.or(jackson) {
-        Some(said) => values.flag(said.named("required"), unit).unwrap_or(own.is_some() && !has_default && !may_be_null),
+        Some(said) => {
+            values.flag(said.named("required"), unit).unwrap_or(own.is_some() && !has_default && !may_be_null)
+        }
         None => !may_be_null,
     };
     let description = texts.into_iter().find_map(|text| values.given(text, unit));
@@ -94,12 +116,19 @@ fn of_chain(values: &Values<'_>, whole: &Expr, unit: &Unit) -> Option<Declared> 
     let chain = whole.call()?.chain();
     let first = chain[0];
     let setter = |key: &str| {
-        let sets = |link: &&&Call| link.name.trim_start_matches("set").trim_start_matches("with").eq_ignore_ascii_case(key);
+        let sets =
+            |link: &&&Call| link.name.trim_start_matches("set").trim_start_matches("with").eq_ignore_ascii_case(key);
         chain.iter().rfind(sets)?.positional.last()
     };
-    let is_of_sdk = unit.mentions(SDK) && ((first.name == "Tool" && first.receiver.is_none()) || (first.owner() == "Tool" && first.name == "builder"));
+    let is_of_sdk = unit.mentions(SDK)
+        && ((first.name == "Tool" && first.receiver.is_none()) || (first.owner() == "Tool" && first.name == "builder"));
     let is_callback = first.owner() == "FunctionToolCallback" && first.name == "builder";
-    let is_own = [first.owner(), &first.name].iter().any(|name| name.ends_with("ToolBuilder")) && setter("name").is_some();
+    let is_in_a_variable = first.receiver.as_ref().is_some_and(|variable| {
+        let (value, home) = values.followed(variable, unit);
+        value.name().is_none() && home.spot(value.span).written().contains("ToolBuilder")
+    });
+    let is_own = setter("name").is_some()
+        && (is_in_a_variable || [first.owner(), &first.name].iter().any(|name| name.ends_with("ToolBuilder")));
     let keys: &[&str] = match (&*first.name, first.positional.len()) {
         _ if !is_of_sdk && !is_callback && !is_own => return None,
         _ if is_own => &[],
@@ -134,10 +163,20 @@ fn of_chain(values: &Values<'_>, whole: &Expr, unit: &Unit) -> Option<Declared> 
 }
 
 /// The arguments of a constructor of this name under their keys, in order. `None` for any other expression.
-fn record<'k>(values: &Values<'_>, expr: &Expr, unit: &Unit, name: &str, keys: impl IntoIterator<Item = &'k str>) -> Option<Node> {
+fn record<'k>(
+    values: &Values<'_>,
+    expr: &Expr,
+    unit: &Unit,
+    name: &str,
+    keys: impl IntoIterator<Item = &'k str>,
+) -> Option<Node> {
     let (written, home) = values.followed(expr, unit);
     let arguments = &written.call().filter(|call| call.name == name)?.positional;
-    Some(keys.into_iter().zip(arguments).fold(home.object(written.span), |all, (key, given)| all.with(key, values.given(Some(given), home))))
+    Some(
+        keys.into_iter()
+            .zip(arguments)
+            .fold(home.object(written.span), |all, (key, given)| all.with(key, values.given(Some(given), home))),
+    )
 }
 
 fn schema(values: &Values<'_>, expr: &Expr, unit: &Unit) -> Node {
@@ -146,6 +185,6 @@ fn schema(values: &Values<'_>, expr: &Expr, unit: &Unit) -> Node {
 }
 
 fn annotations(values: &Values<'_>, expr: &Expr, unit: &Unit) -> Node {
-    let keys = std::iter::once("title").chain(HINTS.map(|(key, _)| key));
+    let keys = std::iter::once("title").chain(HINTS);
     record(values, expr, unit, "ToolAnnotations", keys).unwrap_or(unit.node(Data::Unknown, expr.span))
 }

@@ -92,7 +92,8 @@ fn read_files(reading: &mut Reading, program: &Program<'_>, marked: &[usize]) {
     for (&index, read) in marked.iter().zip(marked.par_iter().map(read).collect::<Vec<_>>()) {
         let path = program.path(index);
         let Some((unit, tools)) = read else {
-            let message = format!("{} is past the limit of {} bytes for source", program.project.shown(path), limits::FILE_BYTES);
+            let message =
+                format!("{} is past the limit of {} bytes for source", program.project.shown(path), limits::FILE_BYTES);
             reading.faults.push(Fault { path: path.into(), message });
             continue;
         };
@@ -136,10 +137,12 @@ fn add_catalog(reading: &mut Reading, folder: &Path, package: Package) {
     }
     let is_one_file = package.tools.iter().all(|tool| tool.node.spot.layout.path == first);
     let name = if is_one_file { first.as_str().into() } else { Path::new(".").join(folder) };
-    let name = Some(crate::normal(&name).to_string_lossy().into_owned()).filter(|name| !name.is_empty()).unwrap_or(".".into());
+    let name =
+        Some(crate::normal(&name).to_string_lossy().into_owned()).filter(|name| !name.is_empty()).unwrap_or(".".into());
     for (number, tools) in apart_by_name(package.tools).into_iter().enumerate() {
         let name = if number == 0 { name.clone() } else { format!("{name}#{}", number + 1) };
-        let (catalog, refusals) = Catalog::of_program(ProgramCatalog { name, tools, instructions: None, doubts: doubts.clone() });
+        let (catalog, refusals) =
+            Catalog::of_program(ProgramCatalog { name, tools, instructions: None, doubts: doubts.clone() });
         reading.faults.extend(refusals.into_iter().map(|message| Fault { path: first.as_str().into(), message }));
         reading.catalogs.push(catalog);
     }
@@ -156,7 +159,11 @@ fn apart_by_name(tools: Vec<Declared>) -> Vec<Vec<ProgramTool>> {
         for tool in file {
             let origin = SourceMap::new(tool.node.clone(), None, None);
             servers[index].0.insert(name_of(tool));
-            servers[index].1.push(ProgramTool { entry: map::entry(&origin).to_string(), dialect: tool.dialect, origin: Arc::new(origin) });
+            servers[index].1.push(ProgramTool {
+                entry: map::entry(&origin).to_string(),
+                dialect: tool.dialect,
+                origin: Arc::new(origin),
+            });
         }
     }
     servers.into_iter().map(|(_, tools)| tools).collect()

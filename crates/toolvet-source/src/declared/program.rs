@@ -49,7 +49,9 @@ impl<'p> Program<'p> {
     pub(super) fn new(project: &'p Project<'p>, language: Language, texts: &'p [(&'p Path, String)]) -> Self {
         let mut declarers: HashMap<&str, Vec<usize>> = HashMap::default();
         let mut services = HashSet::default();
-        for (index, line) in texts.iter().enumerate().flat_map(|(index, (_, text))| text.lines().map(move |line| (index, line))) {
+        for (index, line) in
+            texts.iter().enumerate().flat_map(|(index, (_, text))| text.lines().map(move |line| (index, line)))
+        {
             for name in declared_names(line) {
                 let files = declarers.entry(name).or_default();
                 files.extend((files.last() != Some(&index)).then_some(index));
@@ -68,13 +70,15 @@ impl<'p> Program<'p> {
     /// `None` for a file that is too large.
     pub(super) fn unit(&self, index: usize) -> Option<&Unit> {
         let (path, text) = &self.texts[index];
-        let parse = || items::parse(&path.to_string_lossy(), Source::new(self.project.shown(path), text), self.language);
+        let parse =
+            || items::parse(&path.to_string_lossy(), Source::new(self.project.shown(path), text), self.language);
         self.units[index].get_or_init(|| (text.len() <= limits::FILE_BYTES).then(parse).flatten()).as_ref()
     }
 
     /// The nearest folder with a manifest, or else the topmost.
     pub(super) fn package_of(&self, path: &Path) -> PathBuf {
-        let is_manifest = |file: &PathBuf| file.file_name().is_some_and(|name| self.language.is_manifest(&name.to_string_lossy()));
+        let is_manifest =
+            |file: &PathBuf| file.file_name().is_some_and(|name| self.language.is_manifest(&name.to_string_lossy()));
         let has_manifest = |folder: &&Path| self.project.files.list(folder).iter().any(is_manifest);
         path.ancestors().skip(1).find(has_manifest).unwrap_or(Path::new("")).into()
     }
@@ -86,26 +90,50 @@ impl<'p> Program<'p> {
 
     /// The type that a name means in a file.
     pub(super) fn find_type<'s>(&'s self, name: &str, from: &'s Unit) -> Option<(&'s Item, &'s Unit)> {
-        let in_unit = |unit: &'s Unit| unit.types.iter().filter(|item| item.name == name).map(move |item| (item, unit)).collect::<Vec<_>>();
+        let in_unit = |unit: &'s Unit| {
+            unit.types.iter().filter(|item| item.name == name).map(move |item| (item, unit)).collect::<Vec<_>>()
+        };
         let own = in_unit(from);
         let found = if own.is_empty() { self.units_declaring(name).flat_map(in_unit).collect() } else { own };
         nearest(found, from)
     }
 
     /// The value of the constant that `owner.name`, or a bare name, means at a place.
-    pub(super) fn find_constant<'s>(&'s self, owner: Option<&str>, name: &str, from: &'s Unit, at: Span) -> Option<(&'s Expr, &'s Unit)> {
+    pub(super) fn find_constant<'s>(
+        &'s self,
+        owner: Option<&str>,
+        name: &str,
+        from: &'s Unit,
+        at: Span,
+    ) -> Option<(&'s Expr, &'s Unit)> {
         let owner = owner.filter(|owner| !["Self", "self", "this", "crate", "super"].contains(owner));
-        let in_sight = from.constants.get(name).into_iter().flatten().filter(|constant| owner.is_none() && constant.scope.holds(at));
+        let in_sight = from
+            .constants
+            .get(name)
+            .into_iter()
+            .flatten()
+            .filter(|constant| owner.is_none() && constant.scope.holds(at));
         let innermost = in_sight.clone().map(|constant| constant.scope.start).max();
-        let mut found: Vec<_> = in_sight.filter(|constant| Some(constant.scope.start) == innermost).map(|constant| (&constant.value, from)).collect();
+        let mut found: Vec<_> = in_sight
+            .filter(|constant| Some(constant.scope.start) == innermost)
+            .map(|constant| (&constant.value, from))
+            .collect();
         if found.is_empty() {
             // In Rust, the owner may be the module that a file is.
-            let is_its = |unit: &Unit, own: &str| owner.is_none_or(|owner| own == owner || (own.is_empty() && is_module(unit, owner)));
+            let is_its = |unit: &Unit, own: &str| {
+                owner.is_none_or(|owner| own == owner || (own.is_empty() && is_module(unit, owner)))
+            };
             let in_unit = |unit: &'s Unit| {
-                let shared = unit.constants.get(name).into_iter().flatten().filter(move |constant| constant.owner.as_ref().is_some_and(|own| is_its(unit, own)));
+                let shared = unit
+                    .constants
+                    .get(name)
+                    .into_iter()
+                    .flatten()
+                    .filter(move |constant| constant.owner.as_ref().is_some_and(|own| is_its(unit, own)));
                 shared.map(move |constant| (&constant.value, unit))
             };
-            let of_owner = owner.filter(|owner| owner.starts_with(char::is_uppercase) && self.language != Language::Rust);
+            let of_owner =
+                owner.filter(|owner| owner.starts_with(char::is_uppercase) && self.language != Language::Rust);
             found = self.units_declaring(of_owner.unwrap_or(name)).flat_map(in_unit).collect();
         }
         nearest(found, from).filter(|(_, unit)| !unit.assigned.contains(name))
@@ -119,7 +147,9 @@ fn is_module(unit: &Unit, name: &str) -> bool {
 
 /// The one whose file shares most of its path with the file that names it. `None` if two are as near.
 fn nearest<'s, T>(found: Vec<(&'s T, &'s Unit)>, from: &Unit) -> Option<(&'s T, &'s Unit)> {
-    let nearness = |unit: &Unit| Path::new(&unit.layout.path).iter().zip(Path::new(&from.layout.path)).take_while(|(a, b)| a == b).count();
+    let nearness = |unit: &Unit| {
+        Path::new(&unit.layout.path).iter().zip(Path::new(&from.layout.path)).take_while(|(a, b)| a == b).count()
+    };
     let best = found.iter().map(|(_, unit)| nearness(unit)).max()?;
     let mut nearest = found.into_iter().filter(|(_, unit)| nearness(unit) == best);
     nearest.next().filter(|_| nearest.next().is_none())

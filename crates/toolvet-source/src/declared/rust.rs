@@ -30,7 +30,8 @@ pub(super) fn may_define_tools(text: &str) -> bool {
 pub(super) fn tools(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
     let marked = unit.functions.iter().filter_map(|function| Some((function, function.attribute(&["tool"])?)));
     let structs = unit.types.iter().filter_map(|item| Some((item, item.attribute(&["mcp_tool"])?)));
-    let of_attributes = marked.chain(structs).map(|(item, attribute)| of_attribute(&Values::new(program), item, attribute, unit));
+    let of_attributes =
+        marked.chain(structs).map(|(item, attribute)| of_attribute(&Values::new(program), item, attribute, unit));
     let has_own_type = unit.types.iter().any(|item| item.name == "Tool");
     let chains = unit.chains.iter().filter(|_| unit.mentions("rmcp") && !has_own_type);
     let built = chains.filter_map(|chain| of_builder(&Values::new(program), chain, unit));
@@ -43,24 +44,39 @@ fn of_attribute(values: &Values<'_>, item: &Item, attribute: &Call, unit: &Unit)
         unit.text(Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n"), *span)
     });
     // A `#[doc = …]` attribute is not read.
-    let description = part("description").or(item.attribute(&["doc"]).map(|doc| unit.node(Data::Unknown, doc.span))).or(doc);
-    let input = attribute.named("input_schema").map_or_else(|| input_of(values, item, unit), |given| values.schema(given, unit));
-    let result = std::iter::successors(item.declared.as_ref(), |declared| declared.arguments.first()).take(2).find(|own| own.name == "Json");
-    let output = result.and_then(|json| json.arguments.first()).map(|inner| Schemas::new(values).of_root(inner, unit, item.span));
+    let description =
+        part("description").or(item.attribute(&["doc"]).map(|doc| unit.node(Data::Unknown, doc.span))).or(doc);
+    let input = attribute
+        .named("input_schema")
+        .map_or_else(|| input_of(values, item, unit), |given| values.schema(given, unit));
+    let result = std::iter::successors(item.declared.as_ref(), |declared| declared.arguments.first())
+        .take(2)
+        .find(|own| own.name == "Json");
+    let output = result
+        .and_then(|json| json.arguments.first())
+        .map(|inner| Schemas::new(values).of_root(inner, unit, item.span));
     unit.object(attribute.span)
         .with("name", part("name").unwrap_or(unit.text(&item.name, item.span)))
         .with("title", part("title"))
         .with("description", description)
         .with("inputSchema", input)
         .with("outputSchema", attribute.named("output_schema").map(|given| values.schema(given, unit)).or(output))
-        .with("annotations", hints(values, attribute.named("annotations").and_then(Expr::call).unwrap_or(attribute), unit))
+        .with(
+            "annotations",
+            hints(values, attribute.named("annotations").and_then(Expr::call).unwrap_or(attribute), unit),
+        )
 }
 
 fn input_of(values: &Values<'_>, item: &Item, unit: &Unit) -> Node {
     let whole = |parameter: &'_ Item| {
         let declared = parameter.declared.as_ref()?;
         let is_aggregate = parameter.option(&["tool"], "aggr").is_some();
-        declared.arguments.first().filter(|_| declared.name == "Parameters").or(is_aggregate.then_some(declared)).cloned()
+        declared
+            .arguments
+            .first()
+            .filter(|_| declared.name == "Parameters")
+            .or(is_aggregate.then_some(declared))
+            .cloned()
     };
     let own = (item.kind == ItemKind::Record).then(|| Type { name: item.name.clone(), arguments: Vec::new() });
     if let Some(declared) = own.or_else(|| item.members.iter().find_map(whole)) {
@@ -80,9 +96,13 @@ fn hints(values: &Values<'_>, call: &Call, unit: &Unit) -> Option<Node> {
         let given = call.named(field).or_else(|| chain.iter().find(|link| link.name == method)?.positional.first());
         Some((key, values.given(given, unit)?))
     };
-    let title = values.given(call.named("title").filter(|_| call.name != "tool" && call.name != "mcp_tool"), unit).map(|title| ("title", title));
+    let title = values
+        .given(call.named("title").filter(|_| call.name != "tool" && call.name != "mcp_tool"), unit)
+        .map(|title| ("title", title));
     let all = title.into_iter().chain(HINTS.into_iter().filter_map(hint)).map(|(key, value)| (key.into(), value));
-    Some(all.collect()).filter(|all: &crate::node::Members| !all.is_empty()).map(|all| unit.node(Data::Object(all), call.span))
+    Some(all.collect())
+        .filter(|all: &crate::node::Members| !all.is_empty())
+        .map(|all| unit.node(Data::Object(all), call.span))
 }
 
 /// `Tool::new(name, description, schema)` with any methods after it, or `Tool { name, … }`.
@@ -90,18 +110,33 @@ fn of_builder(values: &Values<'_>, whole: &Expr, unit: &Unit) -> Option<Node> {
     let chain = whole.call()?.chain();
     let first = chain[0];
     let is_literal = first.name == "Tool" && first.named("name").is_some();
-    (is_literal || (first.owner() == "Tool" && first.name.starts_with("new") && first.positional.len() == 3)).then_some(())?;
+    (is_literal || (first.owner() == "Tool" && first.name.starts_with("new") && first.positional.len() == 3))
+        .then_some(())?;
     let method = |name: &str| chain.iter().find(|link| link.name.strip_prefix("with_").unwrap_or(&link.name) == name);
     let part = |key: &str, position: usize| {
-        if is_literal { first.named(key) } else { method(key).map_or(first.positional.get(position), |link| link.positional.first()) }
+        if is_literal {
+            first.named(key)
+        } else {
+            method(key).map_or(first.positional.get(position), |link| link.positional.first())
+        }
     };
     let derived = |key| Some(Schemas::new(values).of_root(method(key)?.type_argument.as_ref()?, unit, whole.span));
-    let schema = |key, position| derived(key).or_else(|| Some(values.schema(part(key, position).filter(|given| given.name() != Some("None"))?, unit)));
-    let annotations = part("annotations", usize::MAX).or(part("annotate", usize::MAX)).filter(|given| given.name() != Some("None")).map(|given| {
-        let inner = given.call().filter(|call| call.name == "Some").and_then(|call| call.positional.first()).unwrap_or(given);
-        let (written, home) = values.followed(inner, unit);
-        written.call().and_then(|call| hints(values, call, home)).unwrap_or(unit.node(Data::Unknown, given.span))
-    });
+    let schema = |key, position| {
+        derived(key)
+            .or_else(|| Some(values.schema(part(key, position).filter(|given| given.name() != Some("None"))?, unit)))
+    };
+    let annotations = part("annotations", usize::MAX)
+        .or(part("annotate", usize::MAX))
+        .filter(|given| given.name() != Some("None"))
+        .map(|given| {
+            let inner = given
+                .call()
+                .filter(|call| call.name == "Some")
+                .and_then(|call| call.positional.first())
+                .unwrap_or(given);
+            let (written, home) = values.followed(inner, unit);
+            written.call().and_then(|call| hints(values, call, home)).unwrap_or(unit.node(Data::Unknown, given.span))
+        });
     Some(
         unit.object(whole.span)
             .with("name", values.given(part("name", 0), unit))
@@ -126,11 +161,15 @@ pub(super) fn number(name: &str, schema: Node) -> Option<Node> {
         _ => return None,
     };
     let bounds = ["minimum", "maximum"].into_iter().zip(bounds).filter_map(|(key, bound)| Some((key, bound?)));
-    Some(bounds.fold(schema.with_value("type", kind).with_value("format", format), |schema, (key, bound)| schema.with_value(key, bound)))
+    Some(bounds.fold(schema.with_value("type", kind).with_value("format", format), |schema, (key, bound)| {
+        schema.with_value(key, bound)
+    }))
 }
 
 fn description(values: &Values<'_>, item: &Item, unit: &Unit) -> Option<Node> {
-    values.given(item.option(&SHAPING, "description"), unit).or_else(|| item.doc.as_ref().map(|(text, span)| unit.text(text, *span)))
+    values
+        .given(item.option(&SHAPING, "description"), unit)
+        .or_else(|| item.doc.as_ref().map(|(text, span)| unit.text(text, *span)))
 }
 
 fn is_computed(item: &Item) -> bool {
@@ -165,12 +204,18 @@ fn of_variants(values: &Values<'_>, item: &Item, variants: Vec<&Item>, unit: &Un
     let text = || unit.object(item.span).with_value("type", "string");
     let name = |variant: &Item| unit.text(name_in_json(variant, item), variant.span);
     let are_plain = variants.iter().all(|variant| variant.kind != ItemKind::Record);
-    let (described, bare): (Vec<&Item>, Vec<&Item>) = variants.into_iter().partition(|variant| description(values, variant, unit).is_some());
-    let listed = (!bare.is_empty()).then(|| text().with("enum", unit.node(Data::List(bare.into_iter().map(name).collect()), item.span)));
-    let branch = |variant: &&Item| text().with("const", name(variant)).with("description", description(values, variant, unit));
+    let (described, bare): (Vec<&Item>, Vec<&Item>) =
+        variants.into_iter().partition(|variant| description(values, variant, unit).is_some());
+    let listed = (!bare.is_empty())
+        .then(|| text().with("enum", unit.node(Data::List(bare.into_iter().map(name).collect()), item.span)));
+    let branch =
+        |variant: &&Item| text().with("const", name(variant)).with("description", description(values, variant, unit));
     let schema = match listed {
         Some(listed) if described.is_empty() => listed,
-        listed => unit.object(item.span).with("oneOf", unit.node(Data::List(listed.into_iter().chain(described.iter().map(branch)).collect()), item.span)),
+        listed => unit.object(item.span).with(
+            "oneOf",
+            unit.node(Data::List(listed.into_iter().chain(described.iter().map(branch)).collect()), item.span),
+        ),
     };
     schema.sure_if(are_plain)
 }
@@ -194,7 +239,11 @@ fn properties(schemas: &mut Schemas<'_, '_>, field: &Item, owner: &Item, unit: &
         schema = schema.clone().with("default", default_of(values, default, &schema, unit));
     }
     let is_optional = type_name == "Option" || default.is_some() || owner.option(&SHAPING, "default").is_some();
-    vec![Property { name: name_in_json(field, owner), schema: schema.sure_if(!is_computed(field)), is_required: !is_optional }]
+    vec![Property {
+        name: name_in_json(field, owner),
+        schema: schema.sure_if(!is_computed(field)),
+        is_required: !is_optional,
+    }]
 }
 
 fn add_bounds(values: &Values<'_>, schema: &mut Node, field: &Item, unit: &Unit) {
@@ -206,7 +255,8 @@ fn add_bounds(values: &Values<'_>, schema: &mut Node, field: &Item, unit: &Unit)
             bound.inspect(|bound| schema.set(keyword, values.of(bound, unit)));
         }
     }
-    let pattern = ["regex", "pattern"].into_iter().find_map(|key| field.option(&SHAPING, key)?.call()?.first_or("pattern"));
+    let pattern =
+        ["regex", "pattern"].into_iter().find_map(|key| field.option(&SHAPING, key)?.call()?.first_or("pattern"));
     pattern.inspect(|pattern| schema.set("pattern", values.of(pattern, unit)));
 }
 
@@ -214,7 +264,8 @@ fn add_bounds(values: &Values<'_>, schema: &mut Node, field: &Item, unit: &Unit)
 fn default_of(values: &Values<'_>, option: &Expr, schema: &Node, unit: &Unit) -> Option<Node> {
     if let Some(function) = option.literal() {
         let (owner, name) = function.rsplit_once("::").map_or((None, function), |(owner, name)| (Some(owner), name));
-        let value = values.program.find_constant(owner, name, unit, option.span).map(|(value, home)| values.of(value, home));
+        let value =
+            values.program.find_constant(owner, name, unit, option.span).map(|(value, home)| values.of(value, home));
         return Some(value.unwrap_or(unit.node(Data::Unknown, option.span)));
     }
     let empty = match schema.type_name() {

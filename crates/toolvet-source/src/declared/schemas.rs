@@ -12,17 +12,50 @@ use crate::syntax::Span;
 const PLAIN_TYPES: [(&[&str], &str, &str); 9] = [
     (&["String", "str", "string", "char", "Character", "PathBuf", "Path"], "string", ""),
     (&["bool", "boolean", "Boolean"], "boolean", ""),
-    (&["int", "Integer", "long", "Long", "short", "Short", "byte", "uint", "ulong", "ushort", "Int32", "Int64", "BigInteger"], "integer", ""),
+    (
+        &[
+            "int",
+            "Integer",
+            "long",
+            "Long",
+            "short",
+            "Short",
+            "byte",
+            "uint",
+            "ulong",
+            "ushort",
+            "Int32",
+            "Int64",
+            "BigInteger",
+        ],
+        "integer",
+        "",
+    ),
     (&["double", "Double", "float", "Float", "decimal", "BigDecimal", "Number"], "number", ""),
-    (&["DateTime", "DateTimeOffset", "Instant", "LocalDateTime", "OffsetDateTime", "ZonedDateTime"], "string", "date-time"),
+    (
+        &["DateTime", "DateTimeOffset", "Instant", "LocalDateTime", "OffsetDateTime", "ZonedDateTime"],
+        "string",
+        "date-time",
+    ),
     (&["DateOnly", "LocalDate", "NaiveDate"], "string", "date"),
     (&["Guid", "UUID", "Uuid"], "string", "uuid"),
     (&["Uri", "URI", "Url"], "string", "uri"),
     (&["JsonObject", "ObjectNode"], "object", ""),
 ];
 const LISTS: [&str; 13] = [
-    "[]", "Collection", "ICollection", "IEnumerable", "IList", "IReadOnlyCollection", "IReadOnlyList", "List", "Set", "Vec", "VecDeque",
-    "BTreeSet", "HashSet",
+    "[]",
+    "Collection",
+    "ICollection",
+    "IEnumerable",
+    "IList",
+    "IReadOnlyCollection",
+    "IReadOnlyList",
+    "List",
+    "Set",
+    "Vec",
+    "VecDeque",
+    "BTreeSet",
+    "HashSet",
 ];
 const MAPS: [&str; 7] = ["BTreeMap", "Dictionary", "HashMap", "IDictionary", "IReadOnlyDictionary", "IndexMap", "Map"];
 const ANYTHING: [&str; 6] = ["JsonElement", "JsonNode", "JsonValue", "Object", "Value", "object"];
@@ -82,7 +115,8 @@ impl<'v, 'p> Schemas<'v, 'p> {
 
     /// Adds the definitions that the schema refers to.
     pub(super) fn finish(self, schema: Node) -> Node {
-        let definitions = Some(self.definitions).filter(|all| !all.is_empty()).map(|all| schema.beside(Data::Object(all)));
+        let definitions =
+            Some(self.definitions).filter(|all| !all.is_empty()).map(|all| schema.beside(Data::Object(all)));
         schema.with("$defs", definitions)
     }
 
@@ -98,7 +132,8 @@ impl<'v, 'p> Schemas<'v, 'p> {
     fn known_type(&mut self, declared: &Type, unit: &Unit, span: Span) -> Option<Node> {
         let (name, language) = (&*declared.name, self.language());
         let typed = |name: &str| unit.object(span).with_value("type", name);
-        if let Some((item, home)) = self.values.program.find_type(name, unit).filter(|_| declared.arguments.is_empty()) {
+        if let Some((item, home)) = self.values.program.find_type(name, unit).filter(|_| declared.arguments.is_empty())
+        {
             return self.named(item, home, unit.object(span));
         }
         if let Some((_, kind, format)) = PLAIN_TYPES.iter().find(|(names, ..)| names.contains(&name)) {
@@ -108,7 +143,9 @@ impl<'v, 'p> Schemas<'v, 'p> {
         Some(match name {
             "Option" | "Nullable" | "?" => or_null(inner()?),
             "Arc" | "Box" | "Cow" | "Optional" | "Rc" => inner()?,
-            "BTreeSet" | "HashSet" if language == Language::Rust => typed("array").with("items", inner()).with_value("uniqueItems", true),
+            "BTreeSet" | "HashSet" if language == Language::Rust => {
+                typed("array").with("items", inner()).with_value("uniqueItems", true)
+            }
             _ if LISTS.contains(&name) => typed("array").with("items", inner()),
             _ if MAPS.contains(&name) => {
                 let values = inner().filter(|values| !values.is_sure() || values.json() != json!({}));
@@ -122,9 +159,12 @@ impl<'v, 'p> Schemas<'v, 'p> {
 
     /// One of the project's types. schemars refers to it, and the others write it out.
     fn named(&mut self, item: &Item, home: &Unit, reference: Node) -> Option<Node> {
-        let is_inline = self.language() != Language::Rust || item.kind == ItemKind::Alias || item.option(&["schemars"], "inline").is_some();
+        let is_inline = self.language() != Language::Rust
+            || item.kind == ItemKind::Alias
+            || item.option(&["schemars"], "inline").is_some();
         if is_inline {
-            return (!self.around.contains(&item.name)).then(|| Node { spot: reference.spot, ..self.of_item(item, home) });
+            return (!self.around.contains(&item.name))
+                .then(|| Node { spot: reference.spot, ..self.of_item(item, home) });
         }
         if !self.definitions.contains_key(&item.name) {
             self.definitions.insert(item.name.clone(), reference.beside(Data::Unknown));
@@ -140,7 +180,9 @@ impl<'v, 'p> Schemas<'v, 'p> {
             (_, Language::Rust) => rust::of_type(self, item, unit),
             (ItemKind::Enum, _) => {
                 let name = |variant: &Item| {
-                    let renamed = variant.attribute(&["JsonProperty", "JsonStringEnumMemberName"]).and_then(|own| own.first_or("value"));
+                    let renamed = variant
+                        .attribute(&["JsonProperty", "JsonStringEnumMemberName"])
+                        .and_then(|own| own.first_or("value"));
                     self.values.given(renamed, unit).unwrap_or_else(|| unit.text(&variant.name, variant.span))
                 };
                 let names = unit.node(Data::List(item.members.iter().map(name).collect()), item.span);
@@ -162,7 +204,11 @@ impl<'v, 'p> Schemas<'v, 'p> {
         };
         let mut fields = base.map(inherited).unwrap_or_default();
         for field in item.members.iter().filter(|field| field.attribute(&["JsonIgnore"]).is_none()) {
-            fields.push(if self.language() == Language::Java { java::property(self, field, unit) } else { csharp::field(self, field, unit) });
+            fields.push(if self.language() == Language::Java {
+                java::property(self, field, unit)
+            } else {
+                csharp::field(self, field, unit)
+            });
         }
         fields
     }
@@ -173,11 +219,14 @@ fn or_null(mut schema: Node) -> Node {
         if schema.get("$ref").is_none() {
             return schema;
         }
-        let (outer, null) = (schema.beside(Data::Object(Members::default())), schema.beside(Data::Scalar(json!({ "type": "null" }))));
+        let (outer, null) =
+            (schema.beside(Data::Object(Members::default())), schema.beside(Data::Scalar(json!({ "type": "null" }))));
         let branches = outer.beside(Data::List(vec![schema, null]));
         return outer.with("anyOf", branches);
     };
-    if let Some(Data::List(values)) = schema.members().and_then(|keywords| keywords.get_mut("enum")).map(|list| &mut list.data) {
+    if let Some(Data::List(values)) =
+        schema.members().and_then(|keywords| keywords.get_mut("enum")).map(|list| &mut list.data)
+    {
         values.extend(values.first().map(|first| first.beside(Data::Scalar(json!(null)))));
     }
     schema.with_value("type", json!([name, "null"]))

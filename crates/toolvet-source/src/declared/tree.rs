@@ -15,7 +15,7 @@ pub(super) struct Unit {
     pub(super) types: Vec<Item>,
     /// Only those that have attributes.
     pub(super) functions: Vec<Item>,
-    /// The chains of calls that start at a name with `Tool` in it.
+    /// The chains of calls that start at a name with `Tool` in it, or by giving something a name.
     pub(super) chains: Vec<Expr>,
     /// The first place that is not valid in its language, and may hide a tool.
     pub(super) error: Option<Span>,
@@ -88,7 +88,10 @@ impl Item {
 
     /// The value of `key` in any attribute with one of these names.
     pub(super) fn option(&self, names: &[&str], key: &str) -> Option<&Expr> {
-        self.attributes.iter().filter(|attribute| names.contains(&&*attribute.name)).find_map(|attribute| attribute.named(key))
+        self.attributes
+            .iter()
+            .filter(|attribute| names.contains(&&*attribute.name))
+            .find_map(|attribute| attribute.named(key))
     }
 }
 

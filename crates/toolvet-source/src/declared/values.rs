@@ -15,8 +15,24 @@ use crate::node::{Data, MORE, Node};
 
 /// These give what they are given, or called on, in another type.
 const CONVERSIONS: [&str; 18] = [
-    "Borrowed", "Object", "Owned", "Some", "as_object", "clone", "cloned", "expect", "from", "into", "object", "to_owned", "to_string",
-    "to_value", "unwrap", "unwrap_or_default", "stripIndent", "intern",
+    "Borrowed",
+    "Object",
+    "Owned",
+    "Some",
+    "as_object",
+    "clone",
+    "cloned",
+    "expect",
+    "from",
+    "into",
+    "object",
+    "to_owned",
+    "to_string",
+    "to_value",
+    "unwrap",
+    "unwrap_or_default",
+    "stripIndent",
+    "intern",
 ];
 const MOST_LEVELS: usize = 60;
 
@@ -78,9 +94,17 @@ impl<'p> Values<'p> {
                 let (value, home) = self.program.find_constant(owner.as_deref(), name, unit, expr.span)?;
                 return Some(self.of(value, home));
             }
-            Form::Join(parts) => return joined(parts.iter().map(|part| self.of(part, unit)).collect(), "", unit.node(Data::Unknown, expr.span)),
+            Form::Join(parts) => {
+                return joined(
+                    parts.iter().map(|part| self.of(part, unit)).collect(),
+                    "",
+                    unit.node(Data::Unknown, expr.span),
+                );
+            }
             Form::List(items) => Data::List(items.iter().map(|item| self.of(item, unit)).collect()),
-            Form::Object(entries) => return Some(self.object(entries.iter().map(|(key, value)| (key, value)), expr, unit)),
+            Form::Object(entries) => {
+                return Some(self.object(entries.iter().map(|(key, value)| (key, value)), expr, unit));
+            }
             Form::Call(call) => return self.of_call(call, expr, unit),
         };
         Some(unit.node(data, expr.span))
@@ -105,8 +129,15 @@ impl<'p> Values<'p> {
 
     fn of_call(&self, call: &Call, whole: &Expr, unit: &Unit) -> Option<Node> {
         let arguments = || call.positional.iter().map(|argument| self.of(argument, unit)).collect::<Vec<_>>();
-        let is_static = call.receiver.is_none() || call.owner().starts_with(char::is_uppercase) && call.owner().contains(char::is_lowercase);
-        let subject = || if is_static || call.owner() == "serde_json" || call.owner() == "model" { call.positional.first() } else { call.receiver.as_ref() };
+        let is_static = call.receiver.is_none()
+            || call.owner().starts_with(char::is_uppercase) && call.owner().contains(char::is_lowercase);
+        let subject = || {
+            if is_static || call.owner() == "serde_json" || call.owner() == "model" {
+                call.positional.first()
+            } else {
+                call.receiver.as_ref()
+            }
+        };
         let reworded = |change: fn(&str) -> String| {
             let mut node = self.of(subject()?, unit);
             if let Data::Text(text, _) = &mut node.data {
@@ -122,14 +153,21 @@ impl<'p> Values<'p> {
             ("Map", "of") | (_, "emptyMap") => {
                 Some(self.object(call.positional.chunks_exact(2).map(|pair| (&pair[0], &pair[1])), whole, unit))
             }
-            ("List" | "Set", "of") | (_, "asList" | "emptyList" | "singletonList") => Some(unit.node(Data::List(arguments()), whole.span)),
+            ("List" | "Set", "of") | (_, "asList" | "emptyList" | "singletonList") => {
+                Some(unit.node(Data::List(arguments()), whole.span))
+            }
             (_, "nameof") => Some(unit.text(call.positional.first()?.name()?, whole.span)),
             (_, "include_str") => self.included(call.positional.first()?.literal()?, whole, unit),
             (_, "schema_for" | "schema_for_type" | "cached_schema_for_type" | "schema_for_input") => {
                 Some(Schemas::new(self).of_root(call.type_argument.as_ref()?, unit, whole.span))
             }
             (owner, name) if call.positional.is_empty() && (call.receiver.is_none() || !owner.is_empty()) => {
-                let (value, home) = self.program.find_constant(Some(owner).filter(|owner| !owner.is_empty()), name, unit, whole.span)?;
+                let (value, home) = self.program.find_constant(
+                    Some(owner).filter(|owner| !owner.is_empty()),
+                    name,
+                    unit,
+                    whole.span,
+                )?;
                 Some(self.of(value, home))
             }
             _ => None,
@@ -145,7 +183,13 @@ impl<'p> Values<'p> {
     /// A schema that is written as data, or as a text of JSON.
     pub(super) fn schema(&self, expr: &Expr, unit: &Unit) -> Node {
         let node = self.of(expr, unit);
-        let Some(text) = text_of(&node) else { return if node.get("type").is_some() || node.get("properties").is_some() { node } else { node.sure_if(false) } };
+        let Some(text) = text_of(&node) else {
+            return if node.get("type").is_some() || node.get("properties").is_some() {
+                node
+            } else {
+                node.sure_if(false)
+            };
+        };
         let parsed = node.is_sure().then(|| Source::new("schema.json", text).parse().ok()?.pop()).flatten();
         parsed.map_or(node.beside(Data::Unknown), |json| of_json(&json, &node))
     }
@@ -156,7 +200,9 @@ fn of_json(json: &toolvet_core::Json, text: &Node) -> Node {
     let data = match json.as_str() {
         Some(string) => Data::Text(string.into(), vec![text.spot.clone()]),
         None if json.is_array() => Data::List(json.items().iter().map(|item| of_json(item, text)).collect()),
-        None if json.is_object() => Data::Object(json.entries().map(|(key, value)| (key.into(), of_json(value, text))).collect()),
+        None if json.is_object() => {
+            Data::Object(json.entries().map(|(key, value)| (key.into(), of_json(value, text))).collect())
+        }
         None => Data::Scalar(serde_json::from_str(&json.to_string()).unwrap_or_default()),
     };
     text.beside(data)
@@ -168,7 +214,8 @@ pub(super) fn joined(parts: Vec<Node>, separator: &str, mut whole: Node) -> Opti
     let (mut pieces, mut literals) = (Vec::new(), Vec::new());
     whole.doubt = None;
     for part in parts {
-        whole.doubt = whole.doubt.or(part.doubt.clone()).map(|doubt| crate::node::Doubt { is_only_holes: true, ..doubt });
+        whole.doubt =
+            whole.doubt.or(part.doubt.clone()).map(|doubt| crate::node::Doubt { is_only_holes: true, ..doubt });
         pieces.push(match part.data {
             Data::Text(text, spots) => {
                 literals.extend(spots);

@@ -7,10 +7,9 @@ use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, named_call, with_model};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
+use crate::schema::pydantic::{BareText, Style};
 use crate::schema::signature::Flavour;
 use crate::syntax::Language;
-use crate::schema::pydantic::{BareText, Style};
-
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -25,10 +24,13 @@ pub(super) const FRAMEWORK: Framework = Framework {
 const KIT: Kit = Kit {
     modules: &["agent_framework"],
     makers: &["Agent", "ChatAgent", "as_agent", "create_agent"],
-    adopt: |evaluator, function, _, call| Some(Applied::bare(evaluator, function, call)?.tool(evaluator, FLAVOUR, &["self"])),
+    adopt: |evaluator, function, _, call| {
+        Some(Applied::bare(evaluator, function, call)?.tool(evaluator, FLAVOUR, &["self"]))
+    },
     is_built_in: |tool| {
         let name = tool.call().map_or("", Call::name);
-        !name.to_lowercase().contains("mcp") && (name.starts_with("Hosted") || (name.starts_with("get_") && name.ends_with("_tool")))
+        !name.to_lowercase().contains("mcp")
+            && (name.starts_with("Hosted") || (name.starts_with("get_") && name.ends_with("_tool")))
     },
     ..Kit::USUAL
 };
@@ -56,7 +58,10 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             let agent = call.receiver()?;
             let own_name = kit::known_option_of(agent, "name")
                 .map(|name| evaluator.reworded(name, |name| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")));
-            let words = [call.named("name").or(own_name), call.named("description").or(kit::known_option_of(agent, "description"))];
+            let words = [
+                call.named("name").or(own_name),
+                call.named("description").or(kit::known_option_of(agent, "description")),
+            ];
             let parameter = call.named("arg_name").and_then(Value::text).unwrap_or("task");
             let tool = kit::tool_taking(evaluator, call, call.place, words, vec![parameter]);
             Some(made::as_candidate(evaluator, tool))

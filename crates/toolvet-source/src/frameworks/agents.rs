@@ -19,7 +19,15 @@ use crate::syntax::Language;
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python, Language::JavaScript],
     marks: &[
-        "tools=", "tools =", "\"tools\": [", "handoffs", "bind_tools(", "bindTools(", "ToolNode(", "create_agent(", "react_agent(",
+        "tools=",
+        "tools =",
+        "\"tools\": [",
+        "handoffs",
+        "bind_tools(",
+        "bindTools(",
+        "ToolNode(",
+        "create_agent(",
+        "react_agent(",
         "calling_agent(",
     ],
     on_call,
@@ -108,9 +116,11 @@ fn tools_in_order<'a>(call: &Call<'a>, kit: &Kit) -> Option<Value<'a>> {
 impl<'a> Offers<'a> {
     fn make_request(self, evaluator: &mut Evaluator<'a>, result: Value<'a>) -> Option<()> {
         let offered = self.list(evaluator, "tools");
-        let tools: Vec<_> = offered.into_iter().map(|offer| (offer, self.read(evaluator, offer, self.kit.adopt))).collect();
+        let tools: Vec<_> =
+            offered.into_iter().map(|offer| (offer, self.read(evaluator, offer, self.kit.adopt))).collect();
         // A client passes on tools that are not its own.
-        let protocol = tools.iter().filter_map(|(_, tool)| tool.as_ref()).find(|tool| tool.name.text().is_some())?.protocol;
+        let protocol =
+            tools.iter().filter_map(|(_, tool)| tool.as_ref()).find(|tool| tool.name.text().is_some())?.protocol;
         let kind = if EXECUTORS.contains(&self.call.name()) { HostKind::Executor } else { HostKind::Request };
         let host = evaluator.make_host(result, kind, protocol, "");
         tools.into_iter().for_each(|(offer, tool)| self.add(evaluator, host, offer, tool));
@@ -131,9 +141,14 @@ impl<'a> Offers<'a> {
         evaluator.log.rosters.push(Rc::new(move |evaluator| {
             for (key, adopt) in std::iter::once(("tools", self.kit.adopt)).chain(self.kit.delegates) {
                 for offer in self.list(evaluator, key) {
-                    let identity = (key, offer.value.address(), offer.value.place.id(), offer.key.and_then(Value::text));
+                    let identity =
+                        (key, offer.value.address(), offer.value.place.id(), offer.key.and_then(Value::text));
                     if met.borrow_mut().insert(identity) {
-                        let tool = if key == "tools" { self.read(evaluator, offer, adopt) } else { self.adopted(evaluator, offer, adopt) };
+                        let tool = if key == "tools" {
+                            self.read(evaluator, offer, adopt)
+                        } else {
+                            self.adopted(evaluator, offer, adopt)
+                        };
                         self.add(evaluator, host, offer, tool);
                     }
                 }
@@ -166,7 +181,9 @@ impl<'a> Offers<'a> {
     fn read(self, evaluator: &mut Evaluator<'a>, offer: Offer<'a>, adopt: Adopt) -> Option<ToolDefinition<'a>> {
         let mut tool = match offer.key {
             Some(name) => ToolDefinition { name, ..evaluator.definition_of(offer.value, vercel_ai::read)? },
-            None => evaluator.definition_of(offer.value, read_tool).or_else(|| self.adopted(evaluator, offer, adopt))?,
+            None => {
+                evaluator.definition_of(offer.value, read_tool).or_else(|| self.adopted(evaluator, offer, adopt))?
+            }
         };
         let lists = self.options.get("tools").and_then(Value::items).unwrap_or_default();
         tool.is_for_gemini |= self.call.named("function_declarations").is_some()
@@ -209,7 +226,8 @@ fn provider_of(call: &Call<'_>) -> Option<&'static str> {
 fn members(item: Value<'_>) -> Vec<Value<'_>> {
     let of_module = || {
         let crate::eval::value::Kind::Module(module) = item.kind else { return None };
-        Some(Vec::from_iter(module.values().into_iter().filter(|&value| made::is_tool(value)))).filter(|all| !all.is_empty())
+        Some(Vec::from_iter(module.values().into_iter().filter(|&value| made::is_tool(value))))
+            .filter(|all| !all.is_empty())
     };
     declarations_in(item).or_else(|| item.items()).or_else(of_module).unwrap_or(vec![item])
 }
@@ -222,5 +240,6 @@ fn declarations_in(tool: Value<'_>) -> Option<Vec<Value<'_>>> {
 
 /// A tool that the provider defines and runs, such as its web search.
 fn is_hosted(tool: Value<'_>) -> bool {
-    tool.is_from("@ai-sdk") || tool.get("type").and_then(Value::text).is_some_and(|kind| kind != "function" && kind != "mcp")
+    tool.is_from("@ai-sdk")
+        || tool.get("type").and_then(Value::text).is_some_and(|kind| kind != "function" && kind != "mcp")
 }

@@ -22,7 +22,8 @@ pub(super) const FRAMEWORK: Framework = Framework {
     ..Framework::USUAL
 };
 
-const LIBRARIES: [&str; 4] = ["claude_agent_sdk", "claude_code_sdk", "@anthropic-ai/claude-agent-sdk", "@anthropic-ai/claude-code"];
+const LIBRARIES: [&str; 4] =
+    ["claude_agent_sdk", "claude_code_sdk", "@anthropic-ai/claude-agent-sdk", "@anthropic-ai/claude-code"];
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = Some(named_call(call)).filter(|_| LIBRARIES.iter().any(|library| result.is_from(library)))?;
@@ -38,7 +39,8 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         }
         "create_sdk_mcp_server" | "createSdkMcpServer" => {
             let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, LIBRARIES[0]);
-            let tools = call.argument(2, "tools").or_else(|| call.nth(0).filter(|first| first.is_record())?.option("tools"));
+            let tools =
+                call.argument(2, "tools").or_else(|| call.nth(0).filter(|first| first.is_record())?.option("tools"));
             for tool in tools.map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default() {
                 evaluator.add_value(host, tool, made::read, call.place.unknown());
             }
@@ -49,7 +51,12 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     }
 }
 
-fn definition<'a>(evaluator: &mut Evaluator<'a>, options: &Call<'a>, name: Value<'a>, function: Option<Value<'a>>) -> ToolDefinition<'a> {
+fn definition<'a>(
+    evaluator: &mut Evaluator<'a>,
+    options: &Call<'a>,
+    name: Value<'a>,
+    function: Option<Value<'a>>,
+) -> ToolDefinition<'a> {
     let input = options.argument(2, "input_schema").unwrap_or(options.place.unknown());
     let (input_schema, hints, handler) = match options.place.language() {
         Language::Python => {
@@ -58,7 +65,11 @@ fn definition<'a>(evaluator: &mut Evaluator<'a>, options: &Call<'a>, name: Value
         }
         _ => {
             let hints = options.nth(4).and_then(|more| more.option("annotations"));
-            (zod::of_input(evaluator, input, Conversion::INPUT), hints, function.and_then(|function| plain::handler_of(input, function)))
+            (
+                zod::of_input(evaluator, input, Conversion::INPUT),
+                hints,
+                function.and_then(|function| plain::handler_of(input, function)),
+            )
         }
     };
     ToolDefinition {

@@ -1,5 +1,6 @@
 //! CrewAI.
 
+use crate::casing::snake_case;
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
@@ -7,12 +8,10 @@ use crate::frameworks::kit::Kit;
 use crate::frameworks::python_functions::{Applied, attribute, named_call, of_base_tool};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
-use crate::syntax::Language;
 use crate::schema::pydantic::Style;
+use crate::schema::signature::Flavour;
 use crate::served::definition::ToolDefinition;
-use crate::casing::snake_case;
-
+use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -35,7 +34,9 @@ const FLAVOUR: Flavour = Flavour {
 
 /// A project names its tools in plain words, and the model is given them in snake case.
 fn as_offered<'a>(evaluator: &mut Evaluator<'a>, name: Value<'a>) -> Value<'a> {
-    evaluator.reworded(name, |name| snake_case(&name.replace(['"', '\''], "")))
+    // Nothing would be left of a name in another script, and the rules can say more of it as it is written.
+    evaluator
+        .reworded(name, |name| if name.is_ascii() { snake_case(&name.replace(['"', '\''], "")) } else { name.into() })
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {

@@ -5,13 +5,12 @@ use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, with_model};
+use crate::frameworks::read_tool;
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
+use crate::schema::pydantic::Style;
 use crate::schema::signature::Flavour;
 use crate::syntax::Language;
-use crate::schema::pydantic::Style;
-use crate::frameworks::read_tool;
-
 
 pub(super) const ADK: Framework = Framework {
     languages: &[Language::Python],
@@ -22,12 +21,15 @@ pub(super) const ADK: Framework = Framework {
     ..Framework::USUAL
 };
 
-pub(super) const GEN_AI: Framework = Framework { languages: &[Language::Python], kit: Some(&GEN_AI_KIT), ..Framework::USUAL };
+pub(super) const GEN_AI: Framework =
+    Framework { languages: &[Language::Python], kit: Some(&GEN_AI_KIT), ..Framework::USUAL };
 
 const ADK_KIT: Kit = Kit {
     modules: &["google.adk"],
     makers: &["Agent", "LlmAgent"],
-    adopt: |evaluator, function, _, call| Some(Applied::bare(evaluator, function, call)?.tool(evaluator, FLAVOUR, &FILLED_IN)),
+    adopt: |evaluator, function, _, call| {
+        Some(Applied::bare(evaluator, function, call)?.tool(evaluator, FLAVOUR, &FILLED_IN))
+    },
     is_built_in: |tool| {
         let class = tool.object().and_then(|object| object.class).unwrap_or(tool);
         let name = tool.call().map_or(class.last_name(), Call::name);
@@ -70,7 +72,9 @@ fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, call: &'a 
     // An agent that only runs others is a plain call, since it has no tools.
     let option = |key| agent.call().and_then(|made| made.named(key)).or_else(|| kit::known_option_of(agent, key));
     let tool = kit::tool_taking(evaluator, call, call.place, [option("name"), option("description")], vec!["request"]);
-    let Some((model, plain)) = kit::option_of(agent, "input_schema").zip(made::read(evaluator, tool)) else { return tool };
+    let Some((model, plain)) = kit::option_of(agent, "input_schema").zip(made::read(evaluator, tool)) else {
+        return tool;
+    };
     made::tool(evaluator, call.callee, plain.name, call.place, move |evaluator| {
         with_model(evaluator, plain.clone(), Some(model), Style::PLAIN)
     })

@@ -45,13 +45,19 @@ fn as_identifier<'a>(evaluator: &mut Evaluator<'a>, name: Value<'a>) -> Value<'a
 }
 
 /// An agent that stands in `handoffs` by itself.
-pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, _: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+pub(super) fn adopt<'a>(
+    evaluator: &mut Evaluator<'a>,
+    agent: Value<'a>,
+    _: Option<Value<'a>>,
+    call: &'a Call<'a>,
+) -> Option<Value<'a>> {
     handoff(evaluator, agent, call, [None, None])
 }
 
 /// `handoff(agent, …)`.
 pub(super) fn of_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Option<Value<'a>> {
-    let overrides = [["tool_name_override", "toolNameOverride"], ["tool_description_override", "toolDescriptionOverride"]];
+    let overrides =
+        [["tool_name_override", "toolNameOverride"], ["tool_description_override", "toolDescriptionOverride"]];
     let tool = handoff(evaluator, call.argument(0, "agent")?, call, overrides.map(|names| option(call, names)))?;
     Some(with_input(evaluator, tool, option(call, ["input_type", "inputType"]), call))
 }
@@ -66,7 +72,8 @@ fn handoff<'a>(
     let purpose = ["handoff_description", "handoffDescription"].into_iter().find_map(|key| kit::option_of(agent, key));
     // The SDK's own words stand at the agent's name, which the project can add to.
     let place = purpose.unwrap_or(agent_name).place;
-    let [verb, opening, closing] = ["transfer_to_", "Handoff to the ", " agent to handle the request. "].map(|words| evaluator.made_text(words, place));
+    let [verb, opening, closing] = ["transfer_to_", "Handoff to the ", " agent to handle the request. "]
+        .map(|words| evaluator.made_text(words, place));
     let identifier = as_identifier(evaluator, agent_name);
     let name = name.unwrap_or_else(|| evaluator.joined(&[verb, identifier], agent_name.place));
     let words = Vec::from_iter([opening, agent_name, closing].into_iter().chain(purpose));
@@ -77,7 +84,8 @@ fn handoff<'a>(
 /// `agent.as_tool(…)`.
 pub(super) fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Value<'a> {
     let in_order = |position| call.nth(position).filter(|given| !given.is_record()).and_then(Value::given);
-    let own_name = call.receiver().and_then(|agent| known_option_of(agent, "name")).map(|name| as_identifier(evaluator, name));
+    let own_name =
+        call.receiver().and_then(|agent| known_option_of(agent, "name")).map(|name| as_identifier(evaluator, name));
     let name = option(call, ["tool_name", "toolName"]).or(in_order(0)).or(own_name);
     let description = option(call, ["tool_description", "toolDescription"]).or(in_order(1));
     let tool = kit::tool_taking(evaluator, call, call.place, [name, description], vec!["input"]);
@@ -86,11 +94,18 @@ pub(super) fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a
 }
 
 /// A model of the project's takes the place of the SDK's parameters.
-fn with_input<'a>(evaluator: &mut Evaluator<'a>, tool: Value<'a>, model: Option<Value<'a>>, call: &Call<'a>) -> Value<'a> {
+fn with_input<'a>(
+    evaluator: &mut Evaluator<'a>,
+    tool: Value<'a>,
+    model: Option<Value<'a>>,
+    call: &Call<'a>,
+) -> Value<'a> {
     let Some((model, plain)) = model.and_then(|model| Some((model, made::read(evaluator, tool)?))) else { return tool };
     made::tool(evaluator, call.callee, plain.name, call.place, move |evaluator| {
         let mut schema = match model.place.language() {
-            Language::Python => pydantic::of_model(evaluator, model, Style::PLAIN).unwrap_or(Node::unknown_schema(model)),
+            Language::Python => {
+                pydantic::of_model(evaluator, model, Style::PLAIN).unwrap_or(Node::unknown_schema(model))
+            }
             _ => zod::of_input(evaluator, model, Conversion::CLOSED),
         };
         schema.visit(&mut openai_agents::make_strict);

@@ -33,13 +33,20 @@ pub(super) struct Kit {
 
 impl Kit {
     /// For a library that is not known.
-    pub(super) const USUAL: Self =
-        Self { modules: &[], makers: &[], tools_at: &[], adopt: adopt_blindly, delegates: None, is_built_in: |_| false };
+    pub(super) const USUAL: Self = Self {
+        modules: &[],
+        makers: &[],
+        tools_at: &[],
+        adopt: adopt_blindly,
+        delegates: None,
+        is_built_in: |_| false,
+    };
 
     pub(super) fn has(&self, value: Value<'_>) -> bool {
         // `from google import genai` names the library in two steps.
         let is_in_google = |module: &str| {
-            let is_named = |term: &Term<'_>| matches!(term, Term::Member(_, name) if module.strip_prefix("google.") == Some(name));
+            let is_named =
+                |term: &Term<'_>| matches!(term, Term::Member(_, name) if module.strip_prefix("google.") == Some(name));
             value.steps().any(is_named)
         };
         let Some(library) = value.library() else { return false };
@@ -63,12 +70,18 @@ pub(super) fn of(call: &Call<'_>) -> &'static Kit {
 }
 
 /// Nearly every library names a tool after its function. What it makes of the docstring and the signature is not known.
-fn adopt_blindly<'a>(evaluator: &mut Evaluator<'a>, function: Value<'a>, _: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+fn adopt_blindly<'a>(
+    evaluator: &mut Evaluator<'a>,
+    function: Value<'a>,
+    _: Option<Value<'a>>,
+    call: &'a Call<'a>,
+) -> Option<Value<'a>> {
     let is_of_a_library = call.callee.library().is_some() && call.place.language() == Language::Python;
     let applied = Applied::bare(evaluator, function, call).filter(|_| is_of_a_library)?;
     let (name, cause) = (applied.name(evaluator, ""), call.place.because(Reason::Library));
     Some(made::tool(evaluator, call.callee, name, function.place, move |evaluator| {
-        let tool = applied.definition(evaluator, name, Flavour { docstrings: Reading::Cleaned, ..Flavour::PLAIN }, "", &[]);
+        let tool =
+            applied.definition(evaluator, name, Flavour { docstrings: Reading::Cleaned, ..Flavour::PLAIN }, "", &[]);
         let input_schema = tool.input_schema.map(|schema| schema.doubted(cause));
         ToolDefinition { input_schema, handler: None, ..tool }
     }))

@@ -3,9 +3,9 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
+use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, named_call, of_base_tool, with_model};
 use crate::frameworks::{Framework, made};
-use crate::frameworks::kit::{self, Kit};
 use crate::schema::docstring::Reading;
 use crate::schema::pydantic::{BareText, Style};
 use crate::schema::signature::Flavour;
@@ -64,7 +64,11 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         let tool = kit::tool_taking(evaluator, call, call.place, words, vec![parameter]);
         return Some(made::as_candidate(evaluator, tool));
     }
-    let is_structured = matches!(options.name(), "tool" | "StructuredTool") || class == "StructuredTool" || of_one_text.is_some();
+    let is_structured =
+        matches!(options.name(), "tool" | "StructuredTool") || class == "StructuredTool" || of_one_text.is_some();
+    if let Some(model) = call.nth(0).filter(|given| is_structured && given.class().is_some()) {
+        return adopt(evaluator, model, None, call).map(|tool| made::as_candidate(evaluator, tool));
+    }
     let Some(applied) = Applied::of(call).filter(|_| is_structured) else { return is_structured.then_some(result) };
     let is_parted = options.named("parse_docstring").is_some_and(|flag| evaluator.truth(flag).likely == Some(true));
     let name = applied.name(evaluator, "name");
@@ -90,7 +94,12 @@ fn read_subclass<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<
 }
 
 /// A plain function, or a model that stands for a call's arguments.
-fn adopt<'a>(evaluator: &mut Evaluator<'a>, given: Value<'a>, _: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+fn adopt<'a>(
+    evaluator: &mut Evaluator<'a>,
+    given: Value<'a>,
+    _: Option<Value<'a>>,
+    call: &'a Call<'a>,
+) -> Option<Value<'a>> {
     if let Some(class) = given.class() {
         let name = evaluator.made_text(&*class.definition.name, given.place);
         return Some(made::tool(evaluator, call.callee, name, given.place, move |evaluator| {

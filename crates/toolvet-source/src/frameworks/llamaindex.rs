@@ -7,16 +7,22 @@ use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, attribute, with_model};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
-use crate::syntax::Language;
 use crate::schema::pydantic::{BareText, Style};
 use crate::schema::signature;
+use crate::schema::signature::Flavour;
 use crate::served::definition::ToolDefinition;
-
+use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
-    marks: &["Tool.from_defaults(", "QueryEngineTool(", "RetrieverTool(", "from_tools", "from_tools_or_functions(", "to_tool_list("],
+    marks: &[
+        "Tool.from_defaults(",
+        "QueryEngineTool(",
+        "RetrieverTool(",
+        "from_tools(",
+        "from_tools_or_functions(",
+        "to_tool_list(",
+    ],
     definers: &["from_defaults", "ToolMetadata"],
     libraries: &["llama_index"],
     on_call,
@@ -35,8 +41,11 @@ const KIT: Kit = Kit {
     ..Kit::USUAL
 };
 
-const FLAVOUR: Flavour =
-    Flavour { docstrings: Reading::LlamaIndex, style: Style { bare_text: BareText::Always, ..Style::PLAIN }, ..Flavour::PLAIN };
+const FLAVOUR: Flavour = Flavour {
+    docstrings: Reading::LlamaIndex,
+    style: Style { bare_text: BareText::Always, ..Style::PLAIN },
+    ..Flavour::PLAIN
+};
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
     let class = call.receiver().filter(|_| call.name() == "from_defaults").unwrap_or(call.callee);
@@ -76,7 +85,12 @@ fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>) -> Value
 }
 
 /// With no description of its own, a tool has its signature, and then its docstring.
-fn open_with_signature<'a>(evaluator: &mut Evaluator<'a>, tool: &mut ToolDefinition<'a>, function: Value<'a>, left_out: &[&str]) {
+fn open_with_signature<'a>(
+    evaluator: &mut Evaluator<'a>,
+    tool: &mut ToolDefinition<'a>,
+    function: Value<'a>,
+    left_out: &[&str],
+) {
     let Some(signature) = signature::as_printed(evaluator, function, left_out) else { return };
     let docstring = evaluator.member(function, "__doc__", function.place).given();
     let place = docstring.unwrap_or(tool.name).place;

@@ -19,12 +19,24 @@ pub(super) const FRAMEWORK: Framework = Framework {
 };
 
 const LIBRARY: &str = "@mastra";
-const KIT: Kit = Kit { modules: &[LIBRARY], makers: &["Agent"], delegates: Some(("agents", agent_as_tool)), ..Kit::USUAL };
+const KIT: Kit =
+    Kit { modules: &[LIBRARY], makers: &["Agent"], delegates: Some(("agents", agent_as_tool)), ..Kit::USUAL };
 
-fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, key: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+fn agent_as_tool<'a>(
+    evaluator: &mut Evaluator<'a>,
+    agent: Value<'a>,
+    key: Option<Value<'a>>,
+    call: &'a Call<'a>,
+) -> Option<Value<'a>> {
     let (key, prefix) = (key?, evaluator.made_text("agent-", call.place));
     let name = evaluator.joined(&[prefix, key], key.place);
-    Some(kit::tool_taking(evaluator, call, key.place, [Some(name), kit::known_option_of(agent, "description")], vec!["prompt"]))
+    Some(kit::tool_taking(
+        evaluator,
+        call,
+        key.place,
+        [Some(name), kit::known_option_of(agent, "description")],
+        vec!["prompt"],
+    ))
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {

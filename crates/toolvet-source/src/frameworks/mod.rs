@@ -3,20 +3,17 @@
 mod agent_framework;
 mod agents;
 mod claude_agents;
+mod converters;
 mod crewai;
+mod go_sdk;
 mod google;
 mod handoffs;
 mod kit;
-mod llamaindex;
-mod mastra;
-mod semantic_kernel;
-mod smolagents;
-mod strands;
-mod converters;
-mod go_sdk;
 mod langchain_js;
 mod langchain_python;
+mod llamaindex;
 mod made;
+mod mastra;
 mod mcp_go;
 mod mcp_go_options;
 mod mcp_js;
@@ -27,6 +24,9 @@ mod openapi;
 mod plain;
 mod pydantic_ai;
 mod python_functions;
+mod semantic_kernel;
+mod smolagents;
+mod strands;
 mod tampering;
 mod vercel_ai;
 
@@ -124,7 +124,10 @@ pub(crate) static HOOKS: Hooks = Hooks {
     on_watched_call: crate::handlers::libraries::on_call,
     is_refusal: crate::handlers::results::is_refusal,
     decoded_into: crate::handlers::libraries::decoded_into,
-    on_task_end: |evaluator| { evaluator.ask_listers(); evaluator.read_rosters(); },
+    on_task_end: |evaluator| {
+        evaluator.ask_listers();
+        evaluator.read_rosters();
+    },
     is_instance: converters::is_zod_instance,
     knows_library: |module| {
         FRAMEWORKS.iter().flat_map(|framework| framework.libraries).any(|library| is_within(module, library))

@@ -3,9 +3,9 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
+use crate::frameworks::kit::Kit;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, handoffs, made};
-use crate::frameworks::kit::Kit;
 use crate::node::{Data, MORE, Node};
 use crate::schema::docstring::Reading;
 use crate::schema::pydantic::{BareText, Style};

@@ -44,7 +44,9 @@ impl<'a> Rule<'a> {
 
     fn matches(&self, route: &Route<'_>) -> bool {
         let has_tag = |tag: &&str| route.operation.list("tags").iter().any(|own| own.as_str() == Some(tag));
-        self.methods.as_ref().is_none_or(|methods| methods.iter().any(|method| method.eq_ignore_ascii_case(route.method)))
+        self.methods
+            .as_ref()
+            .is_none_or(|methods| methods.iter().any(|method| method.eq_ignore_ascii_case(route.method)))
             && self.pattern.is_match(route.path)
             && self.tags.iter().all(has_tag)
     }
@@ -61,15 +63,19 @@ pub(super) fn add_tools<'a>(evaluator: &mut Evaluator<'a>, host: HostId, call: &
         toolvet_core::syntax::source::Source::new("spec.json", node.json().to_string()).parse().ok()?.pop()?
     };
     openapi::is_description(&document).then_some(())?;
-    let rules = call.named("route_maps").map_or(Some(Vec::new()), |maps| maps.exact_items()?.into_iter().map(Rule::of).collect());
+    let rules = call
+        .named("route_maps")
+        .map_or(Some(Vec::new()), |maps| maps.exact_items()?.into_iter().map(Rule::of).collect());
     let names = call.named("mcp_names");
     let mut doubts = Vec::new();
     let tools = openapi::tools(&document, |route| {
         // The program may have taken the operation out, or changed it.
-        let kept = spec.get("paths").and_then(|paths| paths.option(route.path)).and_then(|item| item.option(route.method));
+        let kept =
+            spec.get("paths").and_then(|paths| paths.option(route.path)).and_then(|item| item.option(route.method));
         let rule = rules.iter().flatten().find(|rule| rule.matches(route));
         let Some(kept) = kept.filter(|_| rule.is_none_or(|rule| rule.makes_a_tool)) else { return Choice::LeftOut };
-        doubts.push(kept.doubt().or(is_changed(kept, route.operation).then(|| call.place.because(Reason::NotModelled))));
+        doubts
+            .push(kept.doubt().or(is_changed(kept, route.operation).then(|| call.place.because(Reason::NotModelled))));
         let name = names.zip(route.operation.text("operationId")).and_then(|(names, id)| names.get(id)?.text());
         name.map_or(Choice::Tool, |name| Choice::Named(name.into()))
     });
@@ -78,7 +84,11 @@ pub(super) fn add_tools<'a>(evaluator: &mut Evaluator<'a>, host: HostId, call: &
         evaluator.add_tool(host, tool, call.place.unknown());
     }
     let has_own_code = ["route_map_fn", "mcp_component_fn"].iter().any(|key| call.keyword(key).is_some());
-    if rules.is_none() || has_own_code || !tools.gaps.is_empty() || names.is_some_and(|names| names.openness().is_some()) {
+    if rules.is_none()
+        || has_own_code
+        || !tools.gaps.is_empty()
+        || names.is_some_and(|names| names.openness().is_some())
+    {
         evaluator.lose_track_of(host, call.place);
     }
     let paths = spec.get("paths");
@@ -89,10 +99,18 @@ pub(super) fn add_tools<'a>(evaluator: &mut Evaluator<'a>, host: HostId, call: &
 }
 
 fn is_changed(kept: Value<'_>, written: &Json) -> bool {
-    ["operationId", "summary", "description"].into_iter().any(|key| kept.get(key).and_then(Value::sure_text) != written.text(key))
+    ["operationId", "summary", "description"]
+        .into_iter()
+        .any(|key| kept.get(key).and_then(Value::sure_text) != written.text(key))
 }
 
-fn definition<'a>(evaluator: &mut Evaluator<'a>, entry: &Json, spec: Place<'a>, has_places: bool, doubt: Option<Cause<'a>>) -> ToolDefinition<'a> {
+fn definition<'a>(
+    evaluator: &mut Evaluator<'a>,
+    entry: &Json,
+    spec: Place<'a>,
+    has_places: bool,
+    doubt: Option<Cause<'a>>,
+) -> ToolDefinition<'a> {
     let place_of = |json: &Json| {
         let range = json.span().range();
         if has_places && !range.is_empty() { spec.to(Span { start: range.start, end: range.end }) } else { spec }
@@ -115,11 +133,14 @@ fn definition<'a>(evaluator: &mut Evaluator<'a>, entry: &Json, spec: Place<'a>, 
 
 /// A text has no literals, so that no fix edits the document.
 fn node_of<'a>(json: &Json, place: Place<'a>, place_of: &dyn Fn(&Json) -> Place<'a>) -> Node {
-    let inner = |part: &Json| node_of(part, if part.span().range().is_empty() { place } else { place_of(part) }, place_of);
+    let inner =
+        |part: &Json| node_of(part, if part.span().range().is_empty() { place } else { place_of(part) }, place_of);
     let data = match json.as_str() {
         Some(text) => Data::Text(text.into(), Vec::new()),
         None if json.is_array() => Data::List(json.items().iter().map(inner).collect()),
-        None if json.is_object() => Data::Object(json.entries().map(|(key, value)| (key.into(), inner(value))).collect()),
+        None if json.is_object() => {
+            Data::Object(json.entries().map(|(key, value)| (key.into(), inner(value))).collect())
+        }
         None => Data::Scalar(serde_json::from_str(&json.to_string()).unwrap_or_default()),
     };
     Node::new(data, place)

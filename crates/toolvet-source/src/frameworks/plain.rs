@@ -1,6 +1,6 @@
 //! Tools that are written out as data: in MCP's form, or in a provider's.
 
-use crate::edit::{Brackets, Slot};
+use crate::edit::{Brackets, Slot, whole_matches};
 use crate::eval::Evaluator;
 use crate::eval::term::Term;
 use crate::eval::value::Value;
@@ -99,7 +99,20 @@ pub(super) fn read_listed<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) 
 
 /// A JavaScript handler that is given what this schema makes of the arguments. That may have other keys than they do.
 pub(super) fn handler_of<'a>(schema: Value<'a>, function: Value<'a>) -> Option<Handler<'a>> {
-    Handler::new(function, Calling::Object).filter(|_| !crate::handlers::libraries::may_reshape(schema))
+    let closure = function.function()?;
+    // Before version 1, Mastra gave the arguments under `context`.
+    let first =
+        closure.function.parameters.first().map_or("", |first| closure.scope.place(first.target.span).written());
+    let code = function.place.written();
+    let calling = match () {
+        () if schema.place.written().contains("context:") || !function.place.file.text().contains("mastra") => {
+            Calling::Object
+        }
+        () if first.starts_with('{') && whole_matches(first, "context").next().is_some() => Calling::UnderContext,
+        () if code.contains(".context") || code.contains("{ context") => return None,
+        () => Calling::Object,
+    };
+    Handler::new(function, calling).filter(|_| !crate::handlers::libraries::may_reshape(schema))
 }
 
 /// An MCP tool from an object of options, which has its schema under `schema_key`.

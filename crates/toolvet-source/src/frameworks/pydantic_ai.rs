@@ -97,8 +97,7 @@ fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, takes_co
     let takes_context_first =
         options.named("takes_ctx").map_or(takes_context, |flag| evaluator.truth(flag).likely == Some(true));
     let docstrings = Reading::PydanticAi { has_return_type: false };
-    let flavour =
-        Flavour { docstrings, closes: true, unwraps_a_model: true, takes_context_first, ..Flavour::PLAIN };
+    let flavour = Flavour { docstrings, closes: true, unwraps_a_model: true, takes_context_first, ..Flavour::PLAIN };
     made::tool(evaluator, options.callee, name, options.place, move |evaluator| ToolDefinition {
         absence: options.named("prepare").map(|prepare| prepare.place.because(Reason::Filtered)),
         ..applied.definition(evaluator, name, flavour, "description", &[])

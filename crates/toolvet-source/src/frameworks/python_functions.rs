@@ -4,8 +4,8 @@ use crate::eval::Evaluator;
 use crate::eval::doubt::Certainty;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::Value;
-use crate::handlers::{Calling, Handler};
 use crate::frameworks::made;
+use crate::handlers::{Calling, Handler};
 use crate::schema::pydantic::{self, Style};
 use crate::schema::signature::{self, Flavour};
 use crate::served::definition::{Protocol, ToolDefinition};
@@ -57,7 +57,12 @@ impl<'a> Applied<'a> {
     }
 
     /// The tool of a framework whose options are `name` and `description`.
-    pub(super) fn tool(self, evaluator: &mut Evaluator<'a>, flavour: Flavour, left_out: &'static [&'static str]) -> Value<'a> {
+    pub(super) fn tool(
+        self,
+        evaluator: &mut Evaluator<'a>,
+        flavour: Flavour,
+        left_out: &'static [&'static str],
+    ) -> Value<'a> {
         let name = self.name(evaluator, "name");
         made::tool(evaluator, self.options.callee, name, self.options.place, move |evaluator| {
             self.definition(evaluator, name, flavour, "description", left_out)

@@ -1,18 +1,17 @@
 //! Semantic Kernel for Python. A model sees each function of a plugin as `Plugin-function`.
 
 use crate::eval::Evaluator;
+use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
 use crate::schema::signature::Flavour;
-use crate::syntax::Language;
-use crate::eval::doubt::Reason;
 use crate::schema::simple::Mapping;
 use crate::served::definition::Protocol;
 use crate::served::{HostId, HostKind};
-
+use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -26,14 +25,17 @@ pub(super) const FRAMEWORK: Framework = Framework {
 const LIBRARY: &str = "semantic_kernel";
 /// The attribute of a function that holds the call which marked it. No attribute in source can have this name.
 const MARK: &str = " kernel function";
-const FLAVOUR: Flavour = Flavour { docstrings: Reading::AsWritten, mapping: Some(Mapping::SemanticKernel), ..Flavour::PLAIN };
+const FLAVOUR: Flavour =
+    Flavour { docstrings: Reading::AsWritten, mapping: Some(Mapping::SemanticKernel), ..Flavour::PLAIN };
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = named_call(call);
     let is_ours = options.callee.is_from(LIBRARY);
     let may_be_ours = is_ours || (options.callee.library().is_none() && call.place.file.text().contains(LIBRARY));
     match options.name() {
-        "kernel_function" if is_ours => return Some(Applied::of(call).map_or(result, |applied| mark(evaluator, applied, result))),
+        "kernel_function" if is_ours => {
+            return Some(Applied::of(call).map_or(result, |applied| mark(evaluator, applied, result)));
+        }
         name if is_ours && (name == "Kernel" || name.ends_with("Agent")) && call.callee.call().is_none() => {
             let host = match call.named("kernel").and_then(|kernel| evaluator.log.exactly_host(kernel)) {
                 Some(host) => host,
@@ -45,7 +47,13 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             let host = evaluator.host_or_unknown(call.receiver()?, Protocol::Function, LIBRARY);
             let unknown = call.place.unknown();
             match name {
-                "add_plugin" => add_plugin(evaluator, host, call.argument(0, "plugin").unwrap_or(unknown), call.argument(1, "plugin_name"), call),
+                "add_plugin" => add_plugin(
+                    evaluator,
+                    host,
+                    call.argument(0, "plugin").unwrap_or(unknown),
+                    call.argument(1, "plugin_name"),
+                    call,
+                ),
                 "add_plugins" => add_plugins(evaluator, host, call.argument(0, "plugins")?, call),
                 _ => {
                     let functions = call.argument(1, "function").or(call.named("functions")).unwrap_or(unknown);
@@ -70,7 +78,13 @@ fn mark<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, result: Value<'
 
 fn tool_of<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, name: Value<'a>) -> Value<'a> {
     made::tool(evaluator, applied.options.callee, name, applied.options.place, move |evaluator| {
-        applied.definition(evaluator, name, FLAVOUR, "description", &["self", "kernel", "arguments", "service", "execution_settings"])
+        applied.definition(
+            evaluator,
+            name,
+            FLAVOUR,
+            "description",
+            &["self", "kernel", "arguments", "service", "execution_settings"],
+        )
     })
 }
 
@@ -85,16 +99,28 @@ fn add_plugins<'a>(evaluator: &mut Evaluator<'a>, host: HostId, plugins: Value<'
 }
 
 /// `plugin` is an instance whose methods are marked, or such functions themselves.
-fn add_plugin<'a>(evaluator: &mut Evaluator<'a>, host: HostId, plugin: Value<'a>, name: Option<Value<'a>>, call: &Call<'a>) {
+fn add_plugin<'a>(
+    evaluator: &mut Evaluator<'a>,
+    host: HostId,
+    plugin: Value<'a>,
+    name: Option<Value<'a>>,
+    call: &Call<'a>,
+) {
     let class = plugin.instance_of().or(plugin.class());
     let functions = match class {
-        Some(class) => class.method_names().into_iter().filter_map(|name| evaluator.class_member(class, name)).collect(),
+        Some(class) => {
+            class.method_names().into_iter().filter_map(|name| evaluator.class_member(class, name)).collect()
+        }
         None => plugin.items().unwrap_or(vec![plugin]),
     };
     let name = name.or_else(|| Some(evaluator.made_text(&*class?.definition.name, call.place)));
-    let marked = |function: Value<'a>| Some(Applied { options: named_call(function.function()?.attribute(MARK)?.call()?), function });
+    let marked = |function: Value<'a>| {
+        Some(Applied { options: named_call(function.function()?.attribute(MARK)?.call()?), function })
+    };
     let functions: Vec<_> = functions.into_iter().filter_map(marked).collect();
-    let Some(plugin_name) = name.filter(|_| !functions.is_empty()) else { return evaluator.note_unknown_tool(host, plugin, call.place) };
+    let Some(plugin_name) = name.filter(|_| !functions.is_empty()) else {
+        return evaluator.note_unknown_tool(host, plugin, call.place);
+    };
     for applied in functions {
         let (dash, own_name) = (evaluator.made_text("-", call.place), applied.name(evaluator, "name"));
         let name = evaluator.joined(&[plugin_name, dash, own_name], own_name.place);

@@ -6,14 +6,13 @@ use crate::eval::value::Value;
 use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, attribute};
 use crate::frameworks::{Framework, made};
-use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
-use crate::syntax::Language;
 use crate::node::{Data, MORE, Node};
 use crate::schema::Properties;
+use crate::schema::docstring::Reading;
+use crate::schema::signature::Flavour;
 use crate::schema::simple::Mapping;
 use crate::served::definition::{Protocol, ToolDefinition};
-
+use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -38,8 +37,12 @@ const KIT: Kit = Kit {
     is_built_in: |tool| tool.call().is_some_and(|call| call.name() == "FinalAnswerTool"),
 };
 
-const FLAVOUR: Flavour =
-    Flavour { docstrings: Reading::Smolagents, mapping: Some(Mapping::Smolagents), prefers_docstring: true, ..Flavour::PLAIN };
+const FLAVOUR: Flavour = Flavour {
+    docstrings: Reading::Smolagents,
+    mapping: Some(Mapping::Smolagents),
+    prefers_docstring: true,
+    ..Flavour::PLAIN
+};
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
     let applied = Applied::of(call).filter(|applied| applied.options.name() == "tool" && KIT.has(call.callee))?;
@@ -72,7 +75,8 @@ fn of_inputs<'a>(evaluator: &mut Evaluator<'a>, inputs: Value<'a>) -> Node {
         if matches!(schema.type_name(), Some("any" | "image" | "audio")) {
             schema.set_value("type", "string");
         }
-        let is_nullable = schema.take("nullable").is_some_and(|flag| matches!(flag.data, Data::Scalar(flag) if flag == true));
+        let is_nullable =
+            schema.take("nullable").is_some_and(|flag| matches!(flag.data, Data::Scalar(flag) if flag == true));
         properties.add(name, schema, input.value.openness().map_or(Ok(!is_nullable), Err));
     }
     properties.leave_open(inputs.openness());

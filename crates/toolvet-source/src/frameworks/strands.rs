@@ -2,18 +2,17 @@
 
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
+use crate::eval::value::Kind;
 use crate::eval::value::Value;
 use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
-use crate::syntax::Language;
 use crate::schema::pydantic::{BareText, Style};
-use crate::eval::value::Kind;
+use crate::schema::signature::Flavour;
 use crate::schema::simple;
 use crate::served::definition::{Protocol, ToolDefinition};
-
+use crate::syntax::Language;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python],
@@ -60,13 +59,24 @@ fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>, name: Va
     tool
 }
 
-fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, options: Option<&Call<'a>>, call: &Call<'a>) -> Value<'a> {
-    let words = ["name", "description"].map(|key| options.and_then(|options| options.named(key)).or(kit::known_option_of(agent, key)));
+fn agent_as_tool<'a>(
+    evaluator: &mut Evaluator<'a>,
+    agent: Value<'a>,
+    options: Option<&Call<'a>>,
+    call: &Call<'a>,
+) -> Value<'a> {
+    let words = ["name", "description"]
+        .map(|key| options.and_then(|options| options.named(key)).or(kit::known_option_of(agent, key)));
     kit::tool_taking(evaluator, call, options.map_or(agent.place, |options| options.place), words, vec!["input"])
 }
 
 /// Another agent, or a module that has a `TOOL_SPEC`.
-fn adopt<'a>(evaluator: &mut Evaluator<'a>, given: Value<'a>, _: Option<Value<'a>>, call: &'a Call<'a>) -> Option<Value<'a>> {
+fn adopt<'a>(
+    evaluator: &mut Evaluator<'a>,
+    given: Value<'a>,
+    _: Option<Value<'a>>,
+    call: &'a Call<'a>,
+) -> Option<Value<'a>> {
     let Kind::Module(module) = given.kind else {
         return evaluator.log.is_agent(given).then(|| agent_as_tool(evaluator, given, None, call));
     };

@@ -18,6 +18,8 @@ pub(crate) enum Calling {
     Keywords,
     /// `f({a, b}, extra)`, with the defaults filled in.
     Object,
+    /// `f({context: {a, b}})`, with the defaults filled in.
+    UnderContext,
     /// `f(arguments)`, as they were sent.
     Arguments,
     /// `f(name, arguments)`, for all of a server's tools.
@@ -98,14 +100,17 @@ struct Caller<'c, 'a> {
 impl<'a> Caller<'_, 'a> {
     fn call_of(&mut self, Handler { function, calling }: Handler<'a>) -> Option<Call<'a>> {
         let (place, other) = (self.place, self.place.unknown_for(Reason::Library));
-        self.evaluator.watch.as_mut()?.has_defaults_filled =
-            matches!(calling, Calling::Keywords | Calling::Object | Calling::GoInput { fills_defaults: true });
+        self.evaluator.watch.as_mut()?.has_defaults_filled = matches!(
+            calling,
+            Calling::Keywords | Calling::Object | Calling::UnderContext | Calling::GoInput { fills_defaults: true }
+        );
         if calling == Calling::Keywords {
             return Some(Call { named: self.keywords(function)?, ..Call::new(function, Vec::new(), place) });
         }
         let (name, arguments) = (self.name()?, self.table(self.trial.parameters, None, None)?);
         let positional = match calling {
             Calling::Keywords | Calling::Object => vec![arguments, other],
+            Calling::UnderContext => vec![self.message("Params", [("context", arguments)]), other],
             Calling::Arguments => vec![arguments],
             Calling::NameAndArguments => vec![name, arguments],
             Calling::ContextAndParams => {

@@ -93,7 +93,8 @@ impl Docstring {
             Reading::LlamaIndex => return Self { description: docstring.into(), parameters: typed_entries(&text) },
             Reading::Smolagents => {
                 let in_one_line = |(name, text): (String, String)| (name, text.replace('\n', " "));
-                let description = text.split("Args:").flat_map(|part| part.split("Returns:")).next().unwrap_or_default();
+                let description =
+                    text.split("Args:").flat_map(|part| part.split("Returns:")).next().unwrap_or_default();
                 let parameters = sections.iter().flat_map(of_section).map(in_one_line).collect();
                 return Self { description: description.trim().into(), parameters };
             }
@@ -124,7 +125,18 @@ fn typed_entries(text: &str) -> Vec<(String, String)> {
 /// All but the lines from `Args:` to the next heading that Strands knows.
 fn without_arguments(text: &str) -> String {
     const LATER: [&str; 12] = [
-        "returns", "return", "yields", "yield", "raises", "raise", "except", "exceptions", "examples", "example", "note", "notes",
+        "returns",
+        "return",
+        "yields",
+        "yield",
+        "raises",
+        "raise",
+        "except",
+        "exceptions",
+        "examples",
+        "example",
+        "note",
+        "notes",
     ];
     let mut is_left_out = false;
     let is_kept = |line: &&str| {
@@ -201,7 +213,10 @@ fn sections(text: &str, reading: Reading) -> Vec<Section> {
             sphinx(&blocks)
         }
         () if blocks.iter().skip(1).any(|(line, _)| is_underline(line)) => numpy(&blocks),
-        () => google(&blocks, matches!(reading, Reading::OpenAiAgents | Reading::LangChain | Reading::Smolagents | Reading::Strands)),
+        () => google(
+            &blocks,
+            matches!(reading, Reading::OpenAiAgents | Reading::LangChain | Reading::Smolagents | Reading::Strands),
+        ),
     };
     for section in &mut sections {
         if let Section::Text(text) = section {

@@ -57,8 +57,15 @@ pub(crate) struct Flavour {
 
 impl Flavour {
     pub(crate) const PLAIN: Self = Self {
-        docstrings: Reading::AsWritten, style: Style::PLAIN, closes: false, unwraps_a_model: false, takes_context_first: false,
-        prefers_docstring: false, assumes_strings: false, skips_the_rest: false, mapping: None,
+        docstrings: Reading::AsWritten,
+        style: Style::PLAIN,
+        closes: false,
+        unwraps_a_model: false,
+        takes_context_first: false,
+        prefers_docstring: false,
+        assumes_strings: false,
+        skips_the_rest: false,
+        mapping: None,
     };
 }
 
@@ -125,9 +132,11 @@ pub(crate) fn as_printed<'a>(evaluator: &mut Evaluator<'a>, function: Value<'a>,
         let default = default.map(|default| format!("{equals}{}", default.key_place.written()));
         format!("{}{}{}", parameter.name, annotation.unwrap_or_default(), default.unwrap_or_default()).replace('"', "'")
     };
-    let parameters = Vec::from_iter(given_by_model(&signature, Flavour::PLAIN, left_out).into_iter().map(printed)).join(", ");
+    let parameters =
+        Vec::from_iter(given_by_model(&signature, Flavour::PLAIN, left_out).into_iter().map(printed)).join(", ");
     let closure = signature.closure;
-    let result = closure.function.returns.as_ref().map(|written| format!(" -> {}", closure.scope.place(written.span).written()));
+    let result =
+        closure.function.returns.as_ref().map(|written| format!(" -> {}", closure.scope.place(written.span).written()));
     Some(format!("({parameters}){}", result.unwrap_or_default()))
 }
 
@@ -143,7 +152,11 @@ fn parameters<'a>(
         let mut properties = Properties::new(place);
         for parameter in given.into_iter().filter(|parameter| parameter.takes == Takes::One) {
             let (schema, requirement) = simple::of_parameter(evaluator, parameter, scope, mapping);
-            properties.add(parameter.name, schema.doubted(parameter.absence), parameter.absence.map_or(requirement, Err));
+            properties.add(
+                parameter.name,
+                schema.doubted(parameter.absence),
+                parameter.absence.map_or(requirement, Err),
+            );
         }
         properties.leave_open(signature.openness);
         return properties.schema();

@@ -31,12 +31,18 @@ pub(super) fn of_parameter<'a>(
         None => (Node::typed("object", parameter.place), false),
     };
     // Semantic Kernel cannot tell a default of `None` from no default.
-    let has_default = parameter.default.is_some_and(|default| mapping != Mapping::SemanticKernel || !default.value.is_null());
+    let has_default =
+        parameter.default.is_some_and(|default| mapping != Mapping::SemanticKernel || !default.value.is_null());
     (schema.at(parameter.place), Ok(!takes_none && !has_default))
 }
 
 /// The schema of a type without its `None`, and whether it had one.
-fn of_type<'a>(evaluator: &mut Evaluator<'a>, annotation: Value<'a>, scope: &'a Scope<'a>, mapping: Mapping) -> (Node, bool) {
+fn of_type<'a>(
+    evaluator: &mut Evaluator<'a>,
+    annotation: Value<'a>,
+    scope: &'a Scope<'a>,
+    mapping: Mapping,
+) -> (Node, bool) {
     let (bare, notes) = unannotated(annotation);
     let mut schema = Builder::new(evaluator, Style { inlines: true, ..Style::PLAIN }).of_type(bare, scope);
     let takes_none = drop_null(&mut schema);
@@ -83,7 +89,9 @@ fn drop_null(schema: &mut Node) -> bool {
 
 /// A default of `None` goes with it, since the function does take that, and no rule should blame it.
 pub(crate) fn drop_null_of_optional_parameters(schema: &mut Node) {
-    let Some(properties) = schema.members().and_then(|keywords| keywords.get_mut("properties")?.members()) else { return };
+    let Some(properties) = schema.members().and_then(|keywords| keywords.get_mut("properties")?.members()) else {
+        return;
+    };
     for property in properties.values_mut().filter(|property| property.get("default").is_some()) {
         if drop_null(property) && property.get("default").is_some_and(|default| default.json().is_null()) {
             property.take("default");

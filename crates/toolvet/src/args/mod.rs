@@ -114,7 +114,7 @@ pub(crate) struct Sources {
     /// Treat all sources as one catalog
     #[arg(long)]
     pub(crate) merge: bool,
-    /// Point at where each tool is written in this folder's Python, TypeScript, Go or Rust
+    /// Point at where each tool is written in this folder's source
     #[arg(long, value_name = "DIR")]
     pub(crate) source_root: Option<PathBuf>,
     /// An MCP server to start, over stdio

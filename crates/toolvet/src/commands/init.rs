@@ -26,7 +26,10 @@ pub(super) fn run() -> Result<Exit> {
         names.insert(name.clone());
         let Some(command) = command else {
             let place = visible(&server.to_string_lossy()).replace('\n', " ");
-            writeln!(file, "\n# The server in {place}. Give the command that starts it.\n# [sources.{name}]\n# command = []")?;
+            writeln!(
+                file,
+                "\n# The server in {place}. Give the command that starts it.\n# [sources.{name}]\n# command = []"
+            )?;
             continue;
         };
         let list = toml::Value::from(command.clone());

@@ -12,7 +12,8 @@ pub(crate) fn guess_all(servers: &[PathBuf]) -> Vec<(&Path, Option<Vec<String>>)
     let (mut packages, mut met) = (HashSet::new(), HashSet::new());
     let mut guesses = Vec::new();
     for server in servers {
-        let is_package = |folder: &&Path| root::has_manifest(folder, Path::is_file) || compiled_manifest(folder).is_some();
+        let is_package =
+            |folder: &&Path| root::has_manifest(folder, Path::is_file) || compiled_manifest(folder).is_some();
         let package = server.ancestors().skip(1).find(is_package).unwrap_or(Path::new(""));
         let of_package = packages.insert(package).then(|| of_package(package, server)).flatten();
         let command = of_package.or_else(|| of_file(server));
@@ -32,7 +33,11 @@ fn of_package(package: &Path, server: &Path) -> Option<Vec<String>> {
     match server.extension()?.to_str()? {
         "py" => python_script(package),
         "go" => Some(words(["go"], "-C", package, ["run", &go_program(package)?])),
-        "rs" => Some(["cargo", "run", "--quiet", "--manifest-path", &portable(&compiled_manifest(package)?)].map(String::from).into()),
+        "rs" => Some(
+            ["cargo", "run", "--quiet", "--manifest-path", &portable(&compiled_manifest(package)?)]
+                .map(String::from)
+                .into(),
+        ),
         "cs" => Some(words(["dotnet", "run"], "--project", package, [])),
         "java" => None,
         _ => Some(vec!["node".into(), node_program(package)?]),
@@ -42,7 +47,9 @@ fn of_package(package: &Path, server: &Path) -> Option<Vec<String>> {
 fn of_file(server: &Path) -> Option<Vec<String>> {
     let runner: &[&str] = match server.extension()?.to_str()? {
         "py" => &["python"],
-        "go" if read_text(server).ok()?.contains("func main(") => return Some(words(["go"], "-C", server.parent()?, ["run", "."])),
+        "go" if read_text(server).ok()?.contains("func main(") => {
+            return Some(words(["go"], "-C", server.parent()?, ["run", "."]));
+        }
         "go" | "rs" | "java" | "cs" => return None,
         extension if extension.contains("ts") => &["npx", "tsx"],
         _ => &["node"],

@@ -165,7 +165,12 @@ impl Project {
             unread.iter().for_each(|doubt| first.add_doubt(doubt.clone()));
         }
         let other_language = listing.files.iter().find_map(|file| unread::other_language(file));
-        doubts.extend(unread.into_iter().chain(apis).chain(other_language.map(|language| format!("toolvet does not read its {language}"))));
+        doubts.extend(
+            unread
+                .into_iter()
+                .chain(apis)
+                .chain(other_language.map(|language| format!("toolvet does not read its {language}"))),
+        );
         loaded.add(Ok(in_files));
         (loaded, doubts)
     }
@@ -318,7 +323,8 @@ impl Project {
         let has_manifest = |folder: &&Path| {
             let folder = self.absolute(folder);
             let entries = || self.tree.entries(&folder).unwrap_or_default();
-            root::has_manifest(&folder, |path| self.tree.is_file(path)) || entries().iter().any(|entry| unread::is_compiled_package(Path::new(&entry.name)))
+            root::has_manifest(&folder, |path| self.tree.is_file(path))
+                || entries().iter().any(|entry| unread::is_compiled_package(Path::new(&entry.name)))
         };
         let mut paths = match file.ancestors().skip(1).find(has_manifest) {
             Some(package) => match self.role(package, file) {

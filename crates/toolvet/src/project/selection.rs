@@ -47,8 +47,16 @@ pub(crate) enum PathRole {
 impl PathRole {
     /// By its own name. In Java, a folder such as `com/example` is only a part of a package's name.
     pub(super) fn of(path: &Path) -> Self {
-        let is_in_a_package = path.ancestors().skip(1).any(|folder| folder.ends_with("main/java") || folder.ends_with("main/kotlin"));
-        if is_in_a_package { Self::Own } else { path.file_name().map_or(Self::Own, Self::by_name) }
+        let is_in_a_package =
+            path.ancestors().skip(1).any(|folder| folder.ends_with("main/java") || folder.ends_with("main/kotlin"));
+        // A product's own package may be named `test_runner`.
+        let is_a_product = path.parent().is_some_and(|folder| folder.ends_with("src")) && path.extension().is_none();
+        let is_named_like_a_test = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"test_"));
+        if is_in_a_package || (is_a_product && is_named_like_a_test) {
+            Self::Own
+        } else {
+            path.file_name().map_or(Self::Own, Self::by_name)
+        }
     }
 
     pub(crate) fn by_name(name: &OsStr) -> Self {

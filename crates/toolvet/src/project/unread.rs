@@ -24,8 +24,23 @@ static ECOSYSTEMS: [Ecosystem; 14] = [
         extensions: &["py"],
         manifests: &["pyproject.toml", "requirements.txt"],
         frameworks: &[
-            "mcp", "fastmcp", "fastapi-mcp", "langchain", "langgraph", "openai-agents", "pydantic-ai", "google-adk", "agent-framework",
-            "semantic-kernel", "llama-index", "smolagents", "crewai", "strands-agents", "claude-agent-sdk", "autogen-agentchat", "agno",
+            "mcp",
+            "fastmcp",
+            "fastapi-mcp",
+            "langchain",
+            "langgraph",
+            "openai-agents",
+            "pydantic-ai",
+            "google-adk",
+            "agent-framework",
+            "semantic-kernel",
+            "llama-index",
+            "smolagents",
+            "crewai",
+            "strands-agents",
+            "claude-agent-sdk",
+            "autogen-agentchat",
+            "agno",
         ],
     },
     Ecosystem {
@@ -33,13 +48,34 @@ static ECOSYSTEMS: [Ecosystem; 14] = [
         extensions: &["ts", "tsx", "mts", "cts", "js", "mjs", "cjs", "jsx"],
         manifests: &["package.json"],
         frameworks: &[
-            "@modelcontextprotocol/sdk", "@modelcontextprotocol/server", "fastmcp", "mcp-handler", "@mastra/core", "@openai/agents",
-            "@anthropic-ai/claude-agent-sdk", "@langchain/langgraph",
+            "@modelcontextprotocol/sdk",
+            "@modelcontextprotocol/server",
+            "fastmcp",
+            "mcp-handler",
+            "@mastra/core",
+            "@openai/agents",
+            "@anthropic-ai/claude-agent-sdk",
+            "@langchain/langgraph",
         ],
     },
-    Ecosystem { language: "Go", extensions: &["go"], manifests: &["go.mod"], frameworks: &["mcp-go", "modelcontextprotocol/go-sdk", "mcp-golang"] },
-    Ecosystem { language: "Rust", extensions: &["rs"], manifests: &["Cargo.toml"], frameworks: &["rmcp", "rust-mcp-sdk", "rig-core"] },
-    Ecosystem { language: "Kotlin", extensions: &["kt"], manifests: JVM_MANIFESTS, frameworks: &["io.modelcontextprotocol", "ai.koog", "org.springframework.ai"] },
+    Ecosystem {
+        language: "Go",
+        extensions: &["go"],
+        manifests: &["go.mod"],
+        frameworks: &["mcp-go", "modelcontextprotocol/go-sdk", "mcp-golang"],
+    },
+    Ecosystem {
+        language: "Rust",
+        extensions: &["rs"],
+        manifests: &["Cargo.toml"],
+        frameworks: &["rmcp", "rust-mcp-sdk", "rig-core"],
+    },
+    Ecosystem {
+        language: "Kotlin",
+        extensions: &["kt"],
+        manifests: JVM_MANIFESTS,
+        frameworks: &["io.modelcontextprotocol", "ai.koog", "org.springframework.ai"],
+    },
     Ecosystem {
         language: "Java",
         extensions: &["java"],
@@ -52,12 +88,42 @@ static ECOSYSTEMS: [Ecosystem; 14] = [
         manifests: &[".csproj"],
         frameworks: &["ModelContextProtocol", "Microsoft.SemanticKernel", "Microsoft.Agents.AI"],
     },
-    Ecosystem { language: "Ruby", extensions: &["rb"], manifests: &["Gemfile", ".gemspec"], frameworks: &["mcp", "fast-mcp", "ruby_llm"] },
-    Ecosystem { language: "PHP", extensions: &["php"], manifests: &["composer.json"], frameworks: &["mcp/sdk", "php-mcp/server", "laravel/mcp"] },
-    Ecosystem { language: "Swift", extensions: &["swift"], manifests: &["Package.swift"], frameworks: &["modelcontextprotocol/swift-sdk"] },
-    Ecosystem { language: "Dart", extensions: &["dart"], manifests: &["pubspec.yaml"], frameworks: &["dart_mcp", "mcp_dart"] },
-    Ecosystem { language: "Elixir", extensions: &["ex", "exs"], manifests: &["mix.exs"], frameworks: &["hermes_mcp", "anubis_mcp"] },
-    Ecosystem { language: "Scala", extensions: &["scala"], manifests: &["build.sbt"], frameworks: &["io.modelcontextprotocol"] },
+    Ecosystem {
+        language: "Ruby",
+        extensions: &["rb"],
+        manifests: &["Gemfile", ".gemspec"],
+        frameworks: &["mcp", "fast-mcp", "ruby_llm"],
+    },
+    Ecosystem {
+        language: "PHP",
+        extensions: &["php"],
+        manifests: &["composer.json"],
+        frameworks: &["mcp/sdk", "php-mcp/server", "laravel/mcp"],
+    },
+    Ecosystem {
+        language: "Swift",
+        extensions: &["swift"],
+        manifests: &["Package.swift"],
+        frameworks: &["modelcontextprotocol/swift-sdk"],
+    },
+    Ecosystem {
+        language: "Dart",
+        extensions: &["dart"],
+        manifests: &["pubspec.yaml"],
+        frameworks: &["dart_mcp", "mcp_dart"],
+    },
+    Ecosystem {
+        language: "Elixir",
+        extensions: &["ex", "exs"],
+        manifests: &["mix.exs"],
+        frameworks: &["hermes_mcp", "anubis_mcp"],
+    },
+    Ecosystem {
+        language: "Scala",
+        extensions: &["scala"],
+        manifests: &["build.sbt"],
+        frameworks: &["io.modelcontextprotocol"],
+    },
     Ecosystem { language: "C or C++", extensions: &["c", "cc", "cpp"], manifests: &[], frameworks: &[] },
 ];
 
@@ -76,10 +142,15 @@ impl Ecosystem {
 
     fn framework_in(&self, manifest: &str) -> Option<&'static str> {
         // A project's own name and keywords are no dependencies.
-        let is_about_itself = |line: &str| ["name", "keywords", "description", "#"].iter().any(|key| line.trim_start_matches([' ', '"']).starts_with(key));
+        let is_about_itself = |line: &str| {
+            ["name", "keywords", "description", "#"]
+                .iter()
+                .any(|key| line.trim_start_matches([' ', '"']).starts_with(key))
+        };
         let joins = |c: char| c.is_alphanumeric() || "-_".contains(c);
         let is_named = |line: &str, name: &str| {
-            line.match_indices(name).any(|(at, _)| !line[..at].ends_with(joins) && !line[at + name.len()..].starts_with(joins))
+            line.match_indices(name)
+                .any(|(at, _)| !line[..at].ends_with(joins) && !line[at + name.len()..].starts_with(joins))
         };
         let mut lines = manifest.lines().filter(|line| !is_about_itself(line) && !line.contains("// indirect"));
         lines.find_map(|line| self.frameworks.iter().copied().find(|name| is_named(line, name)))
@@ -108,10 +179,17 @@ impl Project {
             let has_source = files.iter().any(|file| ecosystem.has_source(file));
             (has_source && !with_tools.iter().any(|file| ecosystem.has_source(file))).then_some(())?;
             let (manifest, framework) = files.iter().filter(|file| ecosystem.has_manifest(file)).find_map(|file| {
-                Some((file, ecosystem.framework_in(&String::from_utf8_lossy(&self.tree.bytes(&self.absolute(file)).ok()?))?))
+                Some((
+                    file,
+                    ecosystem.framework_in(&String::from_utf8_lossy(&self.tree.bytes(&self.absolute(file)).ok()?))?,
+                ))
             })?;
             let language = ecosystem.language;
-            let outcome = if ecosystem.is_read() { format!("no tool was found in the {language} source") } else { format!("toolvet does not read {language}") };
+            let outcome = if ecosystem.is_read() {
+                format!("no tool was found in the {language} source")
+            } else {
+                format!("toolvet does not read {language}")
+            };
             Some(format!("{} depends on `{framework}`, but {outcome}", self.shown(manifest)))
         };
         ECOSYSTEMS.iter().filter_map(of_ecosystem).collect()

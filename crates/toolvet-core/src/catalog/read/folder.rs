@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::catalog::read::{Reading, openapi};
-use crate::syntax::builder::Parsed;
 use crate::catalog::read::collect::{GEMINI_LISTS, LISTS, is_package};
+use crate::catalog::read::{Reading, openapi};
 use crate::catalog::tool::{Tool, Writing};
 use crate::catalog::{Catalog, dialect};
 use crate::language::words::whole_matches;
+use crate::syntax::builder::Parsed;
 use crate::syntax::error::{Error, Result};
 use crate::syntax::json::Json;
 use crate::syntax::mistaken;

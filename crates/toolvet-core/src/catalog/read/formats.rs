@@ -24,7 +24,8 @@ pub(super) fn page_of(documents: &mut [Json]) -> Option<Page> {
         let tools = listed.children_mut().map(|(_, tool)| std::mem::take(tool)).collect();
         return Some(page(tools, Dialect::Mcp, Writing::Once));
     }
-    let of_extension = document.at("/contributes/languageModelTools").map(|tools| tools.items().iter().map(of_vs_code).collect());
+    let of_extension =
+        document.at("/contributes/languageModelTools").map(|tools| tools.items().iter().map(of_vs_code).collect());
     Some(page(of_extension.or_else(|| of_bedrock(document))?, Dialect::Function, Writing::Translated))
 }
 
@@ -51,7 +52,8 @@ fn with_unknown(mut entry: Json, pointer: &str) -> Json {
 
 /// `%key%` stands for a text in the extension's `package.nls.json`.
 fn of_vs_code(tool: &Json) -> Json {
-    let entry = with_keys(tool, &[("name", "name"), ("description", "modelDescription"), ("inputSchema", "inputSchema")]);
+    let entry =
+        with_keys(tool, &[("name", "name"), ("description", "modelDescription"), ("inputSchema", "inputSchema")]);
     let is_a_key = entry.text("description").is_some_and(|text| text.starts_with('%') && text.ends_with('%'));
     if is_a_key { with_unknown(entry, "/description") } else { entry }
 }
@@ -60,9 +62,14 @@ fn of_vs_code(tool: &Json) -> Json {
 fn of_bedrock(document: &Json) -> Option<Vec<Json>> {
     let schema = document.get("functionSchema").or(document.at("/agentActionGroup/functionSchema"));
     let functions = schema.unwrap_or(document).list("functions");
-    let parameters = || functions.iter().flat_map(|function| function.entries_of("parameters")).map(|(_, parameter)| parameter);
-    let has_its_keys = |parameter: &Json| parameter.has("type") && parameter.entries().all(|(key, _)| ["type", "description", "required"].contains(&key));
-    let shows_its_form = parameters().any(|parameter| parameter.has("required")) && parameters().all(has_its_keys) && !document.has("messages");
+    let parameters =
+        || functions.iter().flat_map(|function| function.entries_of("parameters")).map(|(_, parameter)| parameter);
+    let has_its_keys = |parameter: &Json| {
+        parameter.has("type") && parameter.entries().all(|(key, _)| ["type", "description", "required"].contains(&key))
+    };
+    let shows_its_form = parameters().any(|parameter| parameter.has("required"))
+        && parameters().all(has_its_keys)
+        && !document.has("messages");
     let of_function = |function: &Json| {
         let mut all = Parameters::at(function.span_at("/parameters"));
         for member in function.get("parameters").map_or(&[][..], Json::members) {
@@ -79,7 +86,9 @@ fn of_bedrock(document: &Json) -> Option<Vec<Json>> {
 
 /// MCP Toolbox has a document for each tool, and before that had one map of them all.
 fn of_toolbox(documents: &[Json]) -> Option<Vec<Json>> {
-    let is_tool = |document: &&Json| matches!(document.text("kind"), Some("tool" | "tools")) && document.has("name") && document.has("type");
+    let is_tool = |document: &&Json| {
+        matches!(document.text("kind"), Some("tool" | "tools")) && document.has("name") && document.has("type")
+    };
     let mut tools: Vec<Json> = documents.iter().filter(is_tool).map(of_toolbox_tool).collect();
     let mapped = documents.iter().flat_map(|document| document.get("tools").map_or(&[][..], Json::members));
     for member in mapped.filter(|member| member.value.has("kind") && member.value.has("description")) {
@@ -97,8 +106,14 @@ fn of_toolbox_tool(tool: &Json) -> Json {
     let mut all = Parameters::at(lists.first().map_or(tool.span_at("/description"), |list| list.span));
     let is_given = |parameter: &&Json| !is_true(parameter, "secure") && !parameter.has("valueFromParam");
     for parameter in lists.iter().flat_map(|list| list.items()).filter(is_given) {
-        let is_required = parameter.get("required").and_then(Json::as_bool).unwrap_or(true) && !parameter.has("default");
-        all.add(parameter.text("name").unwrap_or_default(), parameter.span_at("/name"), is_required, toolbox_keywords(parameter));
+        let is_required =
+            parameter.get("required").and_then(Json::as_bool).unwrap_or(true) && !parameter.has("default");
+        all.add(
+            parameter.text("name").unwrap_or_default(),
+            parameter.span_at("/name"),
+            is_required,
+            toolbox_keywords(parameter),
+        );
     }
     let entry = all.put_on(entry, "inputSchema");
     // A ready-made type of tool, such as `postgres-execute-sql`, has parameters of its own.
@@ -112,7 +127,13 @@ fn toolbox_keywords(parameter: &Json) -> [(&'static str, Option<Json>); 4] {
         "map" => "object".into(),
         _ => name.into(),
     });
-    let of_items = |items: &Json| Json::object(toolbox_keywords(items).into_iter().filter_map(|(key, value)| Some((key, value?))));
+    let of_items =
+        |items: &Json| Json::object(toolbox_keywords(items).into_iter().filter_map(|(key, value)| Some((key, value?))));
     let own = |key| parameter.field(key).cloned();
-    [("type", json_type), ("description", own("description")), ("default", own("default")), ("items", parameter.field("items").map(of_items))]
+    [
+        ("type", json_type),
+        ("description", own("description")),
+        ("default", own("default")),
+        ("items", parameter.field("items").map(of_items)),
+    ]
 }

@@ -43,7 +43,13 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) const PLAIN: Self = Self { inlines: false, bare_text: BareText::Never, ignores_aliases: false, ignores_discriminators: false, is_of_output: false };
+    pub(crate) const PLAIN: Self = Self {
+        inlines: false,
+        bare_text: BareText::Never,
+        ignores_aliases: false,
+        ignores_discriminators: false,
+        is_of_output: false,
+    };
 }
 
 /// When the text in `Annotated[int, "How many."]` describes a parameter.

@@ -103,7 +103,8 @@ pub(crate) fn of_schema<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, co
     };
     let read = if schema.is_record() { Type::object(schema, schema.place) } else { reader.read(schema) };
     let schema = reader.finish(read);
-    let definitions = Some(reader.definitions).filter(|all| !all.is_empty()).map(|all| schema.beside(Data::Object(all)));
+    let definitions =
+        Some(reader.definitions).filter(|all| !all.is_empty()).map(|all| schema.beside(Data::Object(all)));
     schema.with("$defs", definitions)
 }
 

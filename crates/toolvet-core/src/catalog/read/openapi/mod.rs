@@ -57,10 +57,15 @@ pub fn tools(document: &Json, mut choose: impl FnMut(&Route<'_>) -> Choice) -> T
     let mut routes = Vec::new();
     for (path, written) in document.entries_of("paths").filter(|(path, _)| !path.starts_with("x-")) {
         let Some(item) = resolved(document, written) else {
-            tools.gaps.push(format!("the path {} is described in another file, which is not read; bundle the files first", code(path)));
+            tools.gaps.push(format!(
+                "the path {} is described in another file, which is not read; bundle the files first",
+                code(path)
+            ));
             continue;
         };
-        routes.extend(METHODS.into_iter().filter_map(|method| Some(Route { method, path, operation: item.field(method)?, item })));
+        routes.extend(
+            METHODS.into_iter().filter_map(|method| Some(Route { method, path, operation: item.field(method)?, item })),
+        );
     }
     let budget = LEAST_SCHEMAS.max(SCHEMAS_IN_ALL / routes.len().max(1));
     let mut uses: HashMap<String, usize> = HashMap::default();
@@ -83,7 +88,8 @@ pub fn tools(document: &Json, mut choose: impl FnMut(&Route<'_>) -> Choice) -> T
 fn resolved<'a>(document: &'a Json, mut value: &'a Json) -> Option<&'a Json> {
     for _ in 0..16 {
         let Some(reference) = value.text("$ref") else { return Some(value) };
-        value = document.at(&reference.strip_prefix('#')?.replace("%7B", "{").replace("%7D", "}").replace("%20", " "))?;
+        value =
+            document.at(&reference.strip_prefix('#')?.replace("%7B", "{").replace("%7D", "}").replace("%20", " "))?;
     }
     None
 }
@@ -136,13 +142,21 @@ impl<'a> Route<'a> {
         let stand_in = || format!("Executes {} {}", self.method.to_uppercase(), self.path).into();
         let mut entry = Json { span: self.operation.span, ..Json::object([]) };
         entry.set_from("name", name, text("operationId").or(text("summary")).map_or(place, Json::span));
-        entry.set_from("description", text("description").or(text("summary")).map_or_else(stand_in, Json::clone), place);
+        entry.set_from(
+            "description",
+            text("description").or(text("summary")).map_or_else(stand_in, Json::clone),
+            place,
+        );
         let mut unknown = Vec::new();
-        let input = schemas::convert(document, "/inputSchema", budget, &mut unknown, |converter| self.input(converter, place));
+        let input =
+            schemas::convert(document, "/inputSchema", budget, &mut unknown, |converter| self.input(converter, place));
         entry.set_from("inputSchema", input, place);
         if let Some(result) = self.result(document) {
             // No rule looks deep into a result, so one that is cut short leaves nothing unchecked.
-            let output = schemas::convert(document, "/outputSchema", LEAST_SCHEMAS / 10, &mut Vec::new(), |converter| converter.output(result));
+            let output =
+                schemas::convert(document, "/outputSchema", LEAST_SCHEMAS / 10, &mut Vec::new(), |converter| {
+                    converter.output(result)
+                });
             entry.set_from("outputSchema", output, result.span);
         }
         if !unknown.is_empty() {
@@ -171,9 +185,14 @@ impl<'a> Route<'a> {
         let document = converter.document;
         let parameters = self.parameters(document);
         let request_body = self.operation.field("requestBody").map(|body| resolved(document, body));
-        let (in_body, others): (Vec<&Json>, Vec<&Json>) = parameters.iter().flatten().partition(|parameter| parameter.text("in") == Some("body"));
+        let (in_body, others): (Vec<&Json>, Vec<&Json>) =
+            parameters.iter().flatten().partition(|parameter| parameter.text("in") == Some("body"));
         let body = request_body.flatten().or(in_body.first().copied()).and_then(|holder| {
-            Some(Body { schema: schema_in(holder)?, description: holder.field("description"), is_required: is_true(holder, "required") })
+            Some(Body {
+                schema: schema_in(holder)?,
+                description: holder.field("description"),
+                is_required: is_true(holder, "required"),
+            })
         });
         let of_parameter = |parameter: &'a Json| Argument {
             name: parameter.text("name").unwrap_or_default().into(),
@@ -183,7 +202,8 @@ impl<'a> Route<'a> {
             is_required: is_true(parameter, "required"),
             location: parameter.text("in").unwrap_or_default(),
         };
-        let has_subtypes = body.as_ref().and_then(|body| resolved(document, body.schema)).is_some_and(|own| own.has("discriminator"));
+        let has_subtypes =
+            body.as_ref().and_then(|body| resolved(document, body.schema)).is_some_and(|own| own.has("discriminator"));
         if parameters.contains(&None) || request_body == Some(None) || has_subtypes {
             converter.leave_open();
         }
@@ -195,7 +215,8 @@ impl<'a> Route<'a> {
 /// The properties of a body. One that has none is an argument itself.
 fn arguments_in<'a>(document: &'a Json, body: &Body<'a>) -> Vec<Argument<'a>> {
     let parts = schemas::parts_of(document, body.schema);
-    let required: foldhash::HashSet<&str> = parts.iter().flat_map(|part| part.list("required")).filter_map(Json::as_str).collect();
+    let required: foldhash::HashSet<&str> =
+        parts.iter().flat_map(|part| part.list("required")).filter_map(Json::as_str).collect();
     let members = parts.iter().flat_map(|part| part.get("properties").map_or(&[][..], Json::members));
     let by_name: indexmap::IndexMap<&str, _> = members.map(|member| (member.key.as_str(), member)).collect();
     if by_name.is_empty() {
@@ -227,6 +248,12 @@ fn object_of<'a>(converter: &mut Converter<'a>, arguments: Vec<Argument<'a>>, pl
         let mut schema = converter.property(&name, argument.schema);
         if let Some(text) = argument.description.filter(|_| argument.location != "body" || !schema.has("description")) {
             schema.set_from("description", text.clone(), text.span);
+        }
+        if let Some(text) = schema.get("description").filter(|_| clashes) {
+            let (initial, rest) = argument.location.split_at_checked(1).unwrap_or_default();
+            let told_apart =
+                format!("{} ({}{rest} parameter)", text.as_str().unwrap_or_default(), initial.to_uppercase());
+            schema.set_from("description", told_apart, text.span);
         }
         required.extend(argument.is_required.then(|| Json::from(name.as_str())));
         properties.push((name, argument.place, schema));

@@ -8,8 +8,19 @@ use crate::syntax::pointer;
 
 /// Keywords that JSON Schema lacks or that FastMCP drops, and the keys of a Swagger parameter that are not of its schema.
 const DROPPED: [&str; 13] = [
-    "allowEmptyValue", "collectionFormat", "deprecated", "discriminator", "externalDocs", "in", "name", "nullable", "readOnly", "writeOnly", "xml",
-    "x-nullable", "$ref",
+    "allowEmptyValue",
+    "collectionFormat",
+    "deprecated",
+    "discriminator",
+    "externalDocs",
+    "in",
+    "name",
+    "nullable",
+    "readOnly",
+    "writeOnly",
+    "xml",
+    "x-nullable",
+    "$ref",
 ];
 const OF_ONE_SCHEMA: [&str; 4] = ["additionalProperties", "items", "not", "propertyNames"];
 const OF_A_LIST: [&str; 4] = ["allOf", "anyOf", "oneOf", "prefixItems"];
@@ -64,7 +75,10 @@ pub(super) fn convert<'a>(
 pub(super) fn parts_of<'a>(document: &'a Json, schema: &'a Json) -> Vec<&'a Json> {
     let (mut parts, mut waiting) = (Vec::<&Json>::new(), vec![schema]);
     while let Some(next) = waiting.pop().filter(|_| parts.len() < 200) {
-        let Some(part) = resolved(document, next).filter(|part| !parts.iter().any(|met| std::ptr::eq(*met, *part))) else { continue };
+        let Some(part) = resolved(document, next).filter(|part| !parts.iter().any(|met| std::ptr::eq(*met, *part)))
+        else {
+            continue;
+        };
         parts.push(part);
         waiting.extend(part.list("allOf"));
     }
@@ -79,7 +93,8 @@ pub(super) fn is_flagged(document: &Json, schema: &Json, flag: &str) -> bool {
 impl<'a> Converter<'a> {
     /// Notes that the tool may have more parameters.
     pub(super) fn leave_open(&mut self) {
-        self.unknown.extend(["/properties/*", "/properties", "/required"].map(|part| format!("{}{part}", self.pointer)));
+        self.unknown
+            .extend(["/properties/*", "/properties", "/required"].map(|part| format!("{}{part}", self.pointer)));
     }
 
     pub(super) fn property(&mut self, name: &str, schema: &'a Json) -> Json {
@@ -92,7 +107,11 @@ impl<'a> Converter<'a> {
         if schema.text("type") == Some("object") {
             return schema;
         }
-        Json::object([("type", "object".into()), ("properties", Json::object([("result", schema)])), ("required", Json::array(["result"]))])
+        Json::object([
+            ("type", "object".into()),
+            ("properties", Json::object([("result", schema)])),
+            ("required", Json::array(["result"])),
+        ])
     }
 
     fn at(&mut self, keys: &[&str], schema: &'a Json) -> Json {
@@ -132,7 +151,13 @@ impl<'a> Converter<'a> {
         Some(match key {
             "properties" => {
                 let shown = value.members().iter().filter(|member| is_shown(&member.value));
-                Json::placed(shown.map(|member| (member.key.to_string(), member.key_span, self.property(&member.key, &member.value))).collect())
+                Json::placed(
+                    shown
+                        .map(|member| {
+                            (member.key.to_string(), member.key_span, self.property(&member.key, &member.value))
+                        })
+                        .collect(),
+                )
             }
             // A Swagger parameter says so of itself.
             "required" if !value.is_array() && schema.has("in") => return None,
@@ -142,9 +167,14 @@ impl<'a> Converter<'a> {
             }
             "type" if value.as_str() == Some("file") => "string".into(),
             _ if OF_ONE_SCHEMA.contains(&key) && value.is_object() => self.at(&[key], value),
-            _ if OF_A_LIST.contains(&key) && value.is_array() => {
-                Json::array(value.items().iter().enumerate().map(|(index, item)| self.at(&[key, &index.to_string()], item)).collect::<Vec<_>>())
-            }
+            _ if OF_A_LIST.contains(&key) && value.is_array() => Json::array(
+                value
+                    .items()
+                    .iter()
+                    .enumerate()
+                    .map(|(index, item)| self.at(&[key, &index.to_string()], item))
+                    .collect::<Vec<_>>(),
+            ),
             _ => value.clone(),
         })
     }
@@ -155,10 +185,17 @@ impl<'a> Converter<'a> {
         };
         let Some(within) = &mut self.within else {
             let count = self.definitions.len();
-            let own_name = reference.rsplit('/').next().unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
+            let own_name = reference
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
             // Only a component's own name is sure to be the only one.
             let is_component = ["#/components/schemas", "#/definitions"].contains(&pointer::parent(reference));
-            let (name, _) = self.definitions.entry(reference).or_insert_with(|| (if is_component { own_name } else { format!("{own_name}_{count}") }, target));
+            let (name, _) = self
+                .definitions
+                .entry(reference)
+                .or_insert_with(|| (if is_component { own_name } else { format!("{own_name}_{count}") }, target));
             return Json::object([("$ref", format!("#/$defs/{name}").into())]);
         };
         self.cannot_write_out |= within.contains(&reference) || within.len() == MOST_LEVELS || self.schemas_left == 0;
@@ -178,12 +215,16 @@ impl<'a> Converter<'a> {
     fn add_definitions(&mut self, root: &mut Json) {
         let mut all = Vec::new();
         self.pointer.push_str("/$defs");
-        while let Some((name, target)) = self.definitions.get_index(all.len()).map(|(_, definition)| definition.clone()) {
+        while let Some((name, target)) = self.definitions.get_index(all.len()).map(|(_, definition)| definition.clone())
+        {
             let schema = if self.schemas_left > 0 {
                 self.at(&[&name], target)
             } else {
                 self.unknown.push(pointer::join(&self.pointer, &name));
-                Json::object([("type", target.get("type").cloned().unwrap_or("object".into())), ("description", "…".into())])
+                Json::object([
+                    ("type", target.get("type").cloned().unwrap_or("object".into())),
+                    ("description", "…".into()),
+                ])
             };
             all.push((name, target.span, schema));
         }
@@ -214,7 +255,8 @@ fn allow_null(schema: &mut Json) {
         schema.set_from("anyOf", Json::array([Json::object([("allOf", parts)]), null()]), place);
     }
     if let Some(values) = schema.get("enum").filter(|values| !values.items().iter().any(Json::is_null)) {
-        let with_null = Json { span: values.span, ..Json::array(values.items().iter().cloned().chain([Json::default()])) };
+        let with_null =
+            Json { span: values.span, ..Json::array(values.items().iter().cloned().chain([Json::default()])) };
         schema.set_from("enum", with_null, place);
     }
 }
