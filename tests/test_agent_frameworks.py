@@ -90,8 +90,16 @@ def test_a_python_agent(toolvet, tmp_path, file):
     for own in (file, AGENTS / "care.py"):
         shutil.copy(own, tmp_path)
     python = python_for(file.stem.removeprefix("with_"))
-    listed = output(python, FIXTURES / "list_agent_tools.py", tmp_path / file.name, env=OFFLINE, cwd=tmp_path)
-    assert by_name(read(toolvet, ".")) == by_name(json.loads(listed.splitlines()[-1]))
+
+    def offered():
+        listed = output(python, FIXTURES / "list_agent_tools.py", tmp_path / file.name, env=OFFLINE, cwd=tmp_path)
+        return by_name(json.loads(listed.splitlines()[-1]))
+
+    before = offered()
+    assert by_name(read(toolvet, ".")) == before
+    toolvet("fix", ".", "--unsafe", "--scaffold", "--write")
+    after = by_name(read(toolvet, "."))
+    assert after == before or after == offered()
 
 
 @pytest.mark.heavy

@@ -86,14 +86,18 @@ CASES = [
     ("server.py", """hours = hours_of(arguments)\n    return f"{arguments['kiln']:>{hours}}" """, None),
     (
         "server.py",
-        'kiln = arguments["kiln"]\n    if kiln is not None and kiln not in {"gas", "wood"}:\n        raise ValueError\n'
-        "    return kilns.fire(**arguments)",
+        """kiln = arguments["kiln"]
+    if kiln is not None and kiln not in {"gas", "wood"}:
+        raise ValueError
+    return kilns.fire(**arguments)""",
         "handler-values-differ",
     ),
     (
         "server.py",
-        'return kilns.fire(KINDS[arguments["kiln"]], hours_of(arguments))\n'
-        'KINDS = {"gas": 1, "wood": 2}\ndef register(kind):\n    KINDS[kind] = 0',
+        """return kilns.fire(KINDS[arguments["kiln"]], hours_of(arguments))
+KINDS = {"gas": 1, "wood": 2}
+def register(kind):
+    KINDS[kind] = 0""",
         None,
     ),
     ("server.ts", "return kilns.fire(args.kiln, hoursOf(args));", None),

@@ -27,6 +27,9 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         Some(("p", text)) => ("server.py", text),
         Some(("t", text)) => ("server.ts", text),
         Some(("g", text)) => ("server.go", text),
+        Some(("r", text)) => ("lib.rs", text),
+        Some(("j", text)) => ("Server.java", text),
+        Some(("c", text)) => ("Server.cs", text),
         _ => return,
     };
     let paths = [name.into()];

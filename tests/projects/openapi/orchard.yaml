@@ -20,6 +20,12 @@ paths:
       responses: { "200": { description: The tree. } }
     delete:
       responses: { "204": { description: It is gone. } }
+  /plants/{id}:
+    put:
+      operationId: replace_plant
+      parameters: [{ name: id, in: path, required: true, description: Its number., schema: { type: integer } }]
+      requestBody: { content: { application/json: { schema: { $ref: "#/components/schemas/Plant" } } } }
+      responses: { "200": { description: The plant. } }
   /grafts:
     post:
       operationId: replace.tree

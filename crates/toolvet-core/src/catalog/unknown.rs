@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use crate::catalog::Catalog;
+use crate::catalog::dialect::Dialect;
 use crate::catalog::origin::Unknown;
 use crate::language::phrase::{code, code_list, count};
 use crate::syntax::pointer;
@@ -80,7 +81,9 @@ pub fn unknown_notes(catalogs: &[Catalog]) -> Vec<String> {
     notes.extend((untold > 0).then(|| {
         format!("`toolvet check --format json` lists {} under `unknown` and `doubts`", count(untold, "more cause"))
     }));
-    if let Some(last) = notes.last_mut() {
+    // An agent has no server to ask.
+    let may_be_served = tools().next().is_none() || tools().any(|tool| tool.dialect == Dialect::Mcp);
+    if let Some(last) = notes.last_mut().filter(|_| may_be_served) {
         last.push_str("; `toolvet check --source-root . -- COMMAND` checks the live server");
     }
     notes

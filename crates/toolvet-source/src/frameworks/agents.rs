@@ -8,9 +8,11 @@ use foldhash::HashSet;
 use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
-use crate::eval::value::{Field, Value};
+use crate::eval::value::{Field, Kind, Value};
 use crate::frameworks::kit::{self, Adopt, Kit};
+use crate::frameworks::python_functions::attribute;
 use crate::frameworks::{Framework, made, read_tool, vercel_ai};
+use crate::limits::STEPS_AT_ONCE;
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::selector::Selector;
 use crate::served::{Change, HostId, HostKind};
@@ -22,6 +24,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
         "tools=",
         "tools =",
         "\"tools\": [",
+        "\"tools\":[",
         "handoffs",
         "bind_tools(",
         "bindTools(",
@@ -63,7 +66,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     let offers = Offers { call, kit, options };
     if is_agent {
         offers.make_agent(evaluator, result);
-        return Some(if call.place.language() == Language::Python { options } else { result });
+        return Some(options);
     }
     offers.make_request(evaluator, result).map(|()| result)
 }
@@ -77,22 +80,27 @@ fn options_of<'a>(
     is_agent: bool,
 ) -> Option<Value<'a>> {
     let has_tools = |argument: &Value<'a>| argument.is_record() && argument.get("tools").is_some();
-    if let Some(options) = call.arguments().find(has_tools).filter(|_| call.named("tools").is_none()) {
-        return Some(options);
+    let with_tools = call.arguments().find(has_tools).filter(|_| call.named("tools").is_none());
+    if !is_agent && with_tools.is_some() {
+        return with_tools;
     }
     let tools = call.named("function_declarations").or_else(|| tools_in_order(call, kit));
-    if call.place.language() == Language::JavaScript && tools.is_none() {
-        return call.nth(0).filter(|options| is_agent && options.is_record());
-    }
+    let in_an_object = match call.place.language() {
+        Language::JavaScript if tools.is_none() => Some(call.nth(0).filter(|options| is_agent && options.is_record())?),
+        _ => with_tools,
+    };
     (is_agent || tools.is_some() || call.named("tools").is_some()).then_some(())?;
-    let inherited = original.map(Value::fields).unwrap_or_default().into_iter().map(|(key, field)| (key, field.value));
+    let inherited = original.into_iter().chain(in_an_object).flat_map(Value::fields);
+    let inherited = inherited.map(|(key, field)| (key, field.value));
     let named = call.named.keys().filter_map(|key| Some((*key, call.named(key)?)));
-    let in_order = [("name", call.nth(0).filter(|first| first.text().is_some())), ("tools", tools)];
-    let in_order = in_order.into_iter().filter_map(|(key, value)| Some((key, value?)));
+    // What stands before the tools is a model.
+    let name = call.nth(0).filter(|first| first.text().is_some() && kit.tools_at.is_empty());
+    let in_order = [("name", name), ("tools", tools)].into_iter().filter_map(|(key, value)| Some((key, value?)));
+    let openness = call.openness.or(in_an_object.and_then(Value::openness));
     // The program may go on to fill these lists.
     let lists = std::iter::once("tools").chain(kit.delegates.map(|(key, _)| key));
     let mut fields: Vec<_> = lists
-        .map(|key| (key, evaluator.list(Vec::from_iter(call.openness.map(|cause| cause.many())), call.place)))
+        .map(|key| (key, evaluator.list(Vec::from_iter(openness.map(|cause| cause.many())), call.place)))
         .collect();
     fields.extend(inherited.chain(in_order).chain(named));
     let class = original.and_then(|agent| agent.object()?.class).unwrap_or(call.callee);
@@ -166,16 +174,25 @@ impl<'a> Offers<'a> {
     /// Each item of the list under this option, or each value of an object that names its tools by their keys.
     fn list(self, evaluator: &mut Evaluator<'a>, key: &str) -> Vec<Offer<'a>> {
         let Some(given) = self.options.get(key).map(Value::something) else { return Vec::new() };
-        if given.place.language() == Language::Python || given.list().is_some() {
-            let items = given.items().unwrap_or(vec![given]);
+        let given = if self.call.place.language() == Language::JavaScript { computed(evaluator, given) } else { given };
+        if self.call.place.language() == Language::Python || given.list().is_some() {
+            let mut items = given.items().unwrap_or(vec![given]);
+            items.extend(self.of_middleware(evaluator, key));
             return items.into_iter().flat_map(members).map(|value| Offer { value, key: None }).collect();
         }
         let fields = evaluator.fields_of(given).into_iter().filter(|(_, field)| field.value.given().is_some());
         let mut offers: Vec<_> = fields
             .map(|(key, Field { key_place, value })| Offer { value, key: Some(evaluator.made_text(key, key_place)) })
             .collect();
-        offers.extend(given.openness().map(|cause| Offer { value: cause.many(), key: None }));
+        let openness = given.openness().filter(|_| !matches!(given.kind, Kind::Module(_)));
+        offers.extend(openness.map(|cause| Offer { value: cause.many(), key: None }));
         offers
+    }
+
+    /// The lists under this key of the project's own middleware, which LangChain adds to the agent's.
+    fn of_middleware(self, evaluator: &mut Evaluator<'a>, key: &str) -> Vec<Value<'a>> {
+        let middleware = self.options.get("middleware").and_then(Value::items).unwrap_or_default().into_iter();
+        middleware.filter(|own| own.instance_of().is_some()).filter_map(|own| attribute(evaluator, own, key)).collect()
     }
 
     fn read(self, evaluator: &mut Evaluator<'a>, offer: Offer<'a>, adopt: Adopt) -> Option<ToolDefinition<'a>> {
@@ -211,6 +228,16 @@ impl<'a> Offers<'a> {
     }
 }
 
+/// Mastra takes a function too, and asks it for the tools of each request.
+fn computed<'a>(evaluator: &mut Evaluator<'a>, given: Value<'a>) -> Value<'a> {
+    if given.function().is_none() {
+        return given;
+    }
+    let request = Call::with_unknown_arguments(given, given.place.because(Reason::Request));
+    let tools = evaluator.within(STEPS_AT_ONCE, |evaluator| evaluator.call(request));
+    tools.unwrap_or(given.place.unknown_for(Reason::Limit))
+}
+
 fn provider_of(call: &Call<'_>) -> Option<&'static str> {
     const BY_LIBRARY: [(&str, &str); 5] = [
         ("openai", "openai"),
@@ -225,7 +252,7 @@ fn provider_of(call: &Call<'_>) -> Option<&'static str> {
 /// The tools that one item stands for. Most stand for themselves, and a list or a module stands for those in it.
 fn members(item: Value<'_>) -> Vec<Value<'_>> {
     let of_module = || {
-        let crate::eval::value::Kind::Module(module) = item.kind else { return None };
+        let Kind::Module(module) = item.kind else { return None };
         Some(Vec::from_iter(module.values().into_iter().filter(|&value| made::is_tool(value))))
             .filter(|all| !all.is_empty())
     };

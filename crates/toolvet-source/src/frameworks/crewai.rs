@@ -41,6 +41,10 @@ fn as_offered<'a>(evaluator: &mut Evaluator<'a>, name: Value<'a>) -> Value<'a> {
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = Some(named_call(call)).filter(|options| options.name() == "tool" && KIT.has(options.callee))?;
+    if options.callee.is_from("crewai.project") || options.receiver().is_some_and(|own| own.last_name() == "project") {
+        // This `@tool` only marks a method that gives one.
+        return call.nth(0);
+    }
     let Some(applied) = Applied::of(call) else { return Some(result) };
     let written = applied.name(evaluator, "");
     let name = as_offered(evaluator, written);

@@ -1,15 +1,18 @@
 //! Google's Agent Development Kit, and its Gen AI SDK, for Python.
 
+use crate::casing::renamed;
+use crate::edit::Slot;
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
-use crate::eval::value::Value;
+use crate::eval::value::{Field, Fields, Object, Value};
 use crate::frameworks::kit::{self, Kit};
 use crate::frameworks::python_functions::{Applied, with_model};
 use crate::frameworks::read_tool;
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
 use crate::schema::pydantic::Style;
-use crate::schema::signature::Flavour;
+use crate::schema::signature::{Flavour, Retyping};
+use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
 pub(super) const ADK: Framework = Framework {
@@ -21,8 +24,13 @@ pub(super) const ADK: Framework = Framework {
     ..Framework::USUAL
 };
 
-pub(super) const GEN_AI: Framework =
-    Framework { languages: &[Language::Python], kit: Some(&GEN_AI_KIT), ..Framework::USUAL };
+pub(super) const GEN_AI: Framework = Framework {
+    languages: &[Language::Python],
+    marks: &["FunctionDeclaration"],
+    on_call: on_gen_ai_call,
+    kit: Some(&GEN_AI_KIT),
+    ..Framework::USUAL
+};
 
 const ADK_KIT: Kit = Kit {
     modules: &["google.adk"],
@@ -40,10 +48,7 @@ const ADK_KIT: Kit = Kit {
 
 const GEN_AI_KIT: Kit = Kit {
     modules: &["google.genai", "google.generativeai"],
-    adopt: |evaluator, function, _, call| {
-        let flavour = Flavour { style: Style { inlines: true, ..Style::PLAIN }, ..FLAVOUR };
-        Some(Applied::bare(evaluator, function, call)?.tool(evaluator, flavour, &[]))
-    },
+    adopt: |evaluator, function, _, call| declare(evaluator, function, call),
     is_built_in: |tool| GEN_AI_KIT.has(tool) && tool.call().is_some_and(|call| call.name() == "Tool"),
     ..Kit::USUAL
 };
@@ -78,4 +83,50 @@ fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, call: &'a 
     made::tool(evaluator, call.callee, plain.name, call.place, move |evaluator| {
         with_model(evaluator, plain.clone(), Some(model), Style::PLAIN)
     })
+}
+
+fn declare<'a>(evaluator: &mut Evaluator<'a>, function: Value<'a>, call: &'a Call<'a>) -> Option<Value<'a>> {
+    // The SDK tests each argument with `isinstance`, which neither `Annotated` nor `Literal` can stand.
+    let flavour = Flavour { style: Style { inlines: true, ..Style::PLAIN }, retyping: Retyping::Never, ..FLAVOUR };
+    Some(Applied::bare(evaluator, function, call)?.tool(evaluator, flavour, &[]))
+}
+
+fn on_gen_ai_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
+    let tool = match Some(call.name()).filter(|_| GEN_AI_KIT.has(call.callee))? {
+        "Schema" => return Some(schema(evaluator, call)),
+        "FunctionDeclaration" => declaration(evaluator, call)?,
+        "from_callable" | "from_callable_with_api_option" => declare(evaluator, call.named("callable")?, call)?,
+        _ => return None,
+    };
+    Some(made::as_candidate(evaluator, tool))
+}
+
+fn declaration<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Option<Value<'a>> {
+    let name = call.named("name")?;
+    Some(made::tool(evaluator, call.callee, name, call.place, move |evaluator| {
+        let in_json_schema = call.named("parameters_json_schema");
+        ToolDefinition {
+            description: call.keyword("description").map(|text| evaluator.data(text)),
+            input_schema: in_json_schema.or(call.keyword("parameters")).map(|schema| evaluator.data(schema)),
+            is_for_gemini: in_json_schema.is_none(),
+            slots: Vec::from_iter(Slot::keywords(call, &["description"])),
+            ..ToolDefinition::new(call.place, Protocol::Function, name)
+        }
+    }))
+}
+
+/// `Schema(type=Type.STRING, max_length=3)`, as the JSON that is sent for it.
+fn schema<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Value<'a> {
+    let mut fields = Fields::default();
+    for (&key, &field) in &call.named {
+        let is_a_member_of_type = key.starts_with("type") && GEN_AI_KIT.has(field.value);
+        let value = match is_a_member_of_type {
+            true => evaluator.made_text(field.value.last_name(), field.value.place),
+            false => field.value,
+        };
+        fields.insert(evaluator.kept(renamed(key, "camelCase")), Field { value, ..field });
+    }
+    let slots = Vec::from_iter(Slot::keywords(call, &["description"]));
+    let object = Object { fields: fields.into(), openness: call.openness.into(), slots, ..Object::default() };
+    evaluator.object(object, call.place)
 }

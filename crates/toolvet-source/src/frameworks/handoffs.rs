@@ -51,7 +51,8 @@ pub(super) fn adopt<'a>(
     _: Option<Value<'a>>,
     call: &'a Call<'a>,
 ) -> Option<Value<'a>> {
-    handoff(evaluator, agent, call, [None, None])
+    let tool = handoff(evaluator, agent, call, [None, None])?;
+    Some(with_input(evaluator, tool, None, call))
 }
 
 /// `handoff(agent, …)`.
@@ -93,22 +94,23 @@ pub(super) fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a
     made::as_candidate(evaluator, tool)
 }
 
-/// A model of the project's takes the place of the SDK's parameters.
+/// The SDK makes the parameters strict. A model of the project's takes the place of its own.
 fn with_input<'a>(
     evaluator: &mut Evaluator<'a>,
     tool: Value<'a>,
     model: Option<Value<'a>>,
     call: &Call<'a>,
 ) -> Value<'a> {
-    let Some((model, plain)) = model.and_then(|model| Some((model, made::read(evaluator, tool)?))) else { return tool };
-    made::tool(evaluator, call.callee, plain.name, call.place, move |evaluator| {
-        let mut schema = match model.place.language() {
+    let Some(plain) = made::read(evaluator, tool) else { return tool };
+    made::tool(evaluator, call.callee, plain.name, model.map_or(tool.place, |_| call.place), move |evaluator| {
+        let own = model.map(|model| match model.place.language() {
             Language::Python => {
                 pydantic::of_model(evaluator, model, Style::PLAIN).unwrap_or(Node::unknown_schema(model))
             }
             _ => zod::of_input(evaluator, model, Conversion::CLOSED),
-        };
-        schema.visit(&mut openai_agents::make_strict);
-        ToolDefinition { input_schema: Some(schema), has_library_schema: false, is_strict: true, ..plain.clone() }
+        });
+        let mut input_schema = own.or(plain.input_schema.clone());
+        input_schema.iter_mut().for_each(|schema| schema.visit(&mut openai_agents::make_strict));
+        ToolDefinition { input_schema, has_library_schema: model.is_none(), is_strict: true, ..plain.clone() }
     })
 }

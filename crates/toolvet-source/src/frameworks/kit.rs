@@ -9,7 +9,7 @@ use crate::frameworks::python_functions::Applied;
 use crate::node::Node;
 use crate::schema::Properties;
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
+use crate::schema::signature::{Flavour, Retyping};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
 
@@ -80,8 +80,8 @@ fn adopt_blindly<'a>(
     let applied = Applied::bare(evaluator, function, call).filter(|_| is_of_a_library)?;
     let (name, cause) = (applied.name(evaluator, ""), call.place.because(Reason::Library));
     Some(made::tool(evaluator, call.callee, name, function.place, move |evaluator| {
-        let tool =
-            applied.definition(evaluator, name, Flavour { docstrings: Reading::Cleaned, ..Flavour::PLAIN }, "", &[]);
+        let flavour = Flavour { docstrings: Reading::Cleaned, retyping: Retyping::Never, ..Flavour::PLAIN };
+        let tool = applied.definition(evaluator, name, flavour, "", &[]);
         let input_schema = tool.input_schema.map(|schema| schema.doubted(cause));
         ToolDefinition { input_schema, handler: None, ..tool }
     }))

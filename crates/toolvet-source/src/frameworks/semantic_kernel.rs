@@ -7,7 +7,7 @@ use crate::eval::value::Value;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
+use crate::schema::signature::{Flavour, Retyping};
 use crate::schema::simple::Mapping;
 use crate::served::definition::Protocol;
 use crate::served::{HostId, HostKind};
@@ -25,8 +25,12 @@ pub(super) const FRAMEWORK: Framework = Framework {
 const LIBRARY: &str = "semantic_kernel";
 /// The attribute of a function that holds the call which marked it. No attribute in source can have this name.
 const MARK: &str = " kernel function";
-const FLAVOUR: Flavour =
-    Flavour { docstrings: Reading::AsWritten, mapping: Some(Mapping::SemanticKernel), ..Flavour::PLAIN };
+const FLAVOUR: Flavour = Flavour {
+    docstrings: Reading::AsWritten,
+    mapping: Some(Mapping::SemanticKernel),
+    retyping: Retyping::Never,
+    ..Flavour::PLAIN
+};
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = named_call(call);

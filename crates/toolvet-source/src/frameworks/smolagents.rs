@@ -9,7 +9,7 @@ use crate::frameworks::{Framework, made};
 use crate::node::{Data, MORE, Node};
 use crate::schema::Properties;
 use crate::schema::docstring::Reading;
-use crate::schema::signature::Flavour;
+use crate::schema::signature::{Flavour, Retyping};
 use crate::schema::simple::Mapping;
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
@@ -41,6 +41,7 @@ const FLAVOUR: Flavour = Flavour {
     docstrings: Reading::Smolagents,
     mapping: Some(Mapping::Smolagents),
     prefers_docstring: true,
+    retyping: Retyping::Never,
     ..Flavour::PLAIN
 };
 

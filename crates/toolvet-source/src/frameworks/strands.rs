@@ -9,7 +9,7 @@ use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
 use crate::schema::pydantic::{BareText, Style};
-use crate::schema::signature::Flavour;
+use crate::schema::signature::{Flavour, Retyping};
 use crate::schema::simple;
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
@@ -28,6 +28,7 @@ const KIT: Kit = Kit { modules: &["strands"], makers: &["Agent"], adopt, ..Kit::
 const FLAVOUR: Flavour = Flavour {
     docstrings: Reading::Strands,
     style: Style { bare_text: BareText::Always, ..Style::PLAIN },
+    retyping: Retyping::OnlyLiteral,
     ..Flavour::PLAIN
 };
 

@@ -2,6 +2,7 @@
 
 use toolvet_core::syntax::lines::LINE_ENDS;
 
+use crate::edit::Slot;
 use crate::eval::Evaluator;
 use crate::eval::builtins::python::introspection::{Parameter, Signature};
 use crate::eval::term::Term;
@@ -53,6 +54,26 @@ pub(crate) struct Flavour {
     pub(crate) skips_the_rest: bool,
     /// Set where it does not ask Pydantic for the types.
     pub(crate) mapping: Option<Mapping>,
+    pub(crate) retyping: Retyping,
+}
+
+/// Which types a fix may give a parameter. A framework may refuse others, when it starts or when the tool is called.
+#[derive(Clone, Copy)]
+pub(crate) enum Retyping {
+    /// `Annotated` with a `Field`, and `Literal`.
+    Any,
+    OnlyLiteral,
+    Never,
+}
+
+impl Retyping {
+    fn allows(self, slot: &Slot) -> bool {
+        match slot {
+            Slot::Annotation(_) => matches!(self, Self::Any),
+            Slot::Str(_) => !matches!(self, Self::Never),
+            _ => true,
+        }
+    }
 }
 
 impl Flavour {
@@ -66,6 +87,7 @@ impl Flavour {
         assumes_strings: false,
         skips_the_rest: false,
         mapping: None,
+        retyping: Retyping::Any,
     };
 }
 
@@ -96,6 +118,7 @@ pub(crate) fn read<'a>(
         .map(|text| evaluator.data(text));
 
     let mut schema = parameters(evaluator, &signature, flavour, left_out);
+    schema.visit(&mut |node| node.slots.retain(|slot| flavour.retyping.allows(slot)));
     if let Some(whole) = &description {
         describe(&mut schema, parted.parameters, whole, flavour.prefers_docstring);
     }

@@ -109,6 +109,8 @@ struct Argument<'a> {
     schema: &'a Json,
     description: Option<&'a Json>,
     is_required: bool,
+    /// No model is shown it, though it still takes its name from a parameter.
+    is_read_only: bool,
     /// Such as `path` or `query`.
     location: &'a str,
 }
@@ -200,6 +202,7 @@ impl<'a> Route<'a> {
             schema: schema_in(parameter).unwrap_or(parameter),
             description: parameter.field("description"),
             is_required: is_true(parameter, "required"),
+            is_read_only: false,
             location: parameter.text("in").unwrap_or_default(),
         };
         let has_subtypes =
@@ -223,18 +226,19 @@ fn arguments_in<'a>(document: &'a Json, body: &Body<'a>) -> Vec<Argument<'a>> {
         let title = resolved(document, body.schema).and_then(|schema| schema.text("title"));
         let name = title.unwrap_or("body").to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let Body { schema, description, is_required } = *body;
-        return vec![Argument { name, place: schema.span, schema, description, is_required, location: "body" }];
+        let place = schema.span;
+        return vec![Argument { name, place, schema, description, is_required, is_read_only: false, location: "body" }];
     }
-    let given = by_name.into_iter().filter(|(_, member)| !schemas::is_flagged(document, &member.value, "readOnly"));
     let argument = |(name, member): (&str, &'a crate::syntax::json::Member)| Argument {
         name: name.into(),
         place: member.key_span,
         schema: &member.value,
         description: None,
         is_required: body.is_required && required.contains(name),
+        is_read_only: schemas::is_flagged(document, &member.value, "readOnly"),
         location: "body",
     };
-    given.map(argument).collect()
+    by_name.into_iter().map(argument).collect()
 }
 
 /// A parameter whose name another argument has too is named after its location.
@@ -242,7 +246,7 @@ fn object_of<'a>(converter: &mut Converter<'a>, arguments: Vec<Argument<'a>>, pl
     let mut counts: HashMap<&str, usize> = HashMap::default();
     arguments.iter().for_each(|argument| *counts.entry(&argument.name).or_default() += 1);
     let (mut properties, mut required) = (Vec::new(), Vec::new());
-    for argument in &arguments {
+    for argument in arguments.iter().filter(|argument| !argument.is_read_only) {
         let clashes = counts[argument.name.as_str()] > 1 && argument.location != "body";
         let name = if clashes { format!("{}__{}", argument.name, argument.location) } else { argument.name.clone() };
         let mut schema = converter.property(&name, argument.schema);

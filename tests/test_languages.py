@@ -1,0 +1,107 @@
+"""Tools in Rust, Java and C#, and what is said where nothing is read."""
+
+import json
+
+import pytest
+from conftest import ROOT, rules
+
+TEXT = "Returns the next high and low tide of a port."
+RUST = f"""use rmcp::{{handler::server::wrapper::Parameters, tool, tool_router}};
+const TIDES: &str = "{TEXT}";
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Query {{
+    port: String, //HERE
+    /// How many days to cover.
+    days: Option<u8>,
+}}
+
+#[tool_router]
+impl Harbour {{
+    #[tool(description = TIDES)]
+    fn get_tides(&self, Parameters(query): Parameters<Query>) -> String {{ tides(query) }}
+}}
+
+#[cfg(test)]
+mod tests {{
+    #[rmcp::tool(description = "Only for a test.")]
+    fn probe() {{}}
+}}
+"""
+JAVA = f"""package com.example;
+import org.springframework.ai.tool.annotation.*;
+
+class Harbour {{
+    static final String TIDES = "{TEXT[:17]}" + "{TEXT[17:]}";
+
+    @Tool(name = "get_tides", description = TIDES)
+    String tides(
+        String port, //HERE
+        @ToolParam(description = "How many days to cover.", required = false) Integer days) {{ return ""; }}
+}}
+"""
+C_SHARP = f"""using ModelContextProtocol.Server;
+
+[McpServerToolType]
+public static class Harbour {{
+    const string Tides = "{TEXT}";
+
+    [McpServerTool, Description(Tides)]
+    public static string GetTides(
+        IHarbourClient client,
+        string port, //HERE
+        [Description("How many days to cover.")] int days = 1,
+        CancellationToken stop = default) => "";
+}}
+"""
+SOURCES = {"src/lib.rs": RUST, "src/main/java/com/example/Harbour.java": JAVA, "Harbour.cs": C_SHARP}
+
+
+def write(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text)
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_declared_tool_is_read_with_its_constants(toolvet, tmp_path, name):
+    write(tmp_path, name, SOURCES[name])
+    (tool,) = json.loads(toolvet("dump", ".").stdout)["tools"]
+    schema = tool["inputSchema"]
+    assert (tool["name"], tool["description"], schema["required"]) == ("get_tides", TEXT, ["port"])
+    assert {key: value.get("description") for key, value in schema["properties"].items()} == {
+        "port": None,
+        "days": "How many days to cover.",
+    }
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_finding_points_at_its_line_and_a_comment_turns_it_off(toolvet, tmp_path, name):
+    source = SOURCES[name]
+    write(tmp_path, name, source)
+    line = source[: source.index("//HERE")].count("\n") + 1
+    assert f"{name}:{line}:" in toolvet("check", ".", "--select=param-description-missing").stdout
+    write(tmp_path, name, source.replace("//HERE", "// toolvet: ignore[param-description-missing]"))
+    assert "param-description-missing" not in rules(toolvet.json("check", "."))
+
+
+@pytest.mark.parametrize(
+    "files, said",
+    [
+        ({"build.gradle.kts": 'implementation("io.modelcontextprotocol:kotlin-sdk")', "App.kt": ""}, "Kotlin"),
+        ({"Cargo.toml": '[dependencies]\nrmcp = "3"', "src/main.rs": "fn main() {}"}, "`rmcp`"),
+    ],
+)
+def test_a_framework_with_no_tool_found_is_never_a_pass(toolvet, tmp_path, files, said):
+    for name, text in files.items():
+        write(tmp_path, name, text)
+    alone = toolvet("check", ".")
+    assert alone.returncode == 2 and said in alone.stderr and "toolvet check -- " in alone.stderr
+    write(tmp_path, "Harbour.cs", C_SHARP)
+    beside_others = toolvet("check", ".")
+    assert said in beside_others.stderr and "Passed only in the part that was read" in beside_others.stdout
+
+
+def test_an_api_description_is_read_when_named_and_not_when_it_lies_in_a_folder(toolvet, tmp_path):
+    write(tmp_path, "api.yaml", (ROOT / "tests/projects/openapi/orchard.yaml").read_text())
+    assert toolvet("check", ".").returncode == 2
+    assert toolvet.json("check", "api.yaml")["summary"]["tools"] > 1
