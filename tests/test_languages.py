@@ -105,3 +105,86 @@ def test_an_api_description_is_read_when_named_and_not_when_it_lies_in_a_folder(
     write(tmp_path, "api.yaml", (ROOT / "tests/projects/openapi/orchard.yaml").read_text())
     assert toolvet("check", ".").returncode == 2
     assert toolvet.json("check", "api.yaml")["summary"]["tools"] > 1
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_fix_leaves_the_file_as_it_is(toolvet, tmp_path, name):
+    write(tmp_path, name, SOURCES[name])
+    assert toolvet("fix", ".", "--unsafe", "--scaffold", "--write").returncode == 0
+    assert (tmp_path / name).read_text() == SOURCES[name]
+
+
+SPRING = "import org.springframework.ai.tool.annotation.*;\n"
+RMCP_TOOL = '#[tool(description = "Adds.")] fn %s {}\n'
+DERIVE = "#[derive(JsonSchema)]\n"
+# The files, and the parameters of each tool.
+FORMS = {
+    "a list macro": (
+        {"a.rs": 'use rmcp::*;\nfn all() { vec![Tool::new("add", "Adds.", object!({"type": "object"}))] }'},
+        {"add": []},
+    ),
+    "two attributes": (
+        {"a.rs": RMCP_TOOL % 'add(&self, #[tool(param)] #[schemars(description = "Left.")] a: i32, peer: Peer)'},
+        {"add": ["a"]},
+    ),
+    "tests and platforms": (
+        {
+            "lib.rs": "#[cfg(test)]\nmod mocks;\n"
+            + "".join(f"#[cfg({own})] {RMCP_TOOL % 'run()'}" for own in ("unix", "windows"))
+            + f"#[cfg(all(test, unix))] {RMCP_TOOL % 'probe()'}",
+            "mocks.rs": RMCP_TOOL % "mock()",
+        },
+        {"run": []},
+    ),
+    "types of one name": (
+        {
+            "lib.rs": "use crate::{pulls::Query};\n"
+            + RMCP_TOOL % "issue(query: Parameters<issues::Query>)"
+            + RMCP_TOOL % "pull(query: Parameters<Query>)",
+            "issues.rs": DERIVE + "struct Query { label: String }",
+            "pulls.rs": DERIVE + "struct Query { branch: String }",
+        },
+        {"issue": ["label"], "pull": ["branch"]},
+    ),
+    "varargs": (
+        {"A.java": SPRING + 'class A { @Tool(description = "Tags.") void tag(int id, String... tags) {} }'},
+        {"tag": ["id", "tags"]},
+    ),
+    "params and names": (
+        {
+            "A.cs": "class A { [McpServerTool] void SyncAsync(params int[] ids) {} [McpServerTool] Task Get2UpAsync() {} }"
+        },
+        {"sync_async": ["ids"], "get2_up": []},
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_of_declaration(toolvet, tmp_path, form):
+    files, expected = FORMS[form]
+    for name, text in files.items():
+        write(tmp_path, name, text)
+    tools = json.loads(toolvet("dump", ".").stdout)["tools"]
+    assert {tool["name"]: list(tool["inputSchema"].get("properties", [])) for tool in tools} == expected
+    assert not any("_meta" in tool for tool in tools)
+
+
+def test_a_librarys_type_is_not_taken_for_the_projects_of_that_name(toolvet, tmp_path):
+    write(tmp_path, "b/Request.java", "package b;\nrecord Request(String password) {}")
+    write(tmp_path, "a/A.java", SPRING + "import vendor.Request;\nclass A { @Tool void send(Request request) {} }")
+    assert "password" not in toolvet("dump", ".").stdout and toolvet.json("check", ".")["unknown"]
+
+
+def test_a_half_typed_body_that_hides_a_tool_fails_the_run(toolvet, tmp_path):
+    methods = (
+        '@Tool(description="One") String one(String a) { foo.\n}\n@Tool(description="Two") String two() { return ""; }'
+    )
+    write(tmp_path, "A.java", f"{SPRING}class A {{ {methods} }}")
+    done = toolvet("check", ".")
+    assert done.returncode == 2 and "cannot be parsed" in done.stderr
+
+
+def test_a_comment_reaches_over_attributes(toolvet, tmp_path):
+    comment = "// toolvet: ignore[param-description-missing]"
+    write(tmp_path, "lib.rs", RUST.replace("    port:", f"    {comment}\n    #[serde(default)]\n    port:"))
+    assert "param-description-missing" not in rules(toolvet.json("check", "."))

@@ -1,15 +1,15 @@
 //! The ways in which frameworks respell a name.
 
-/// The words of a name in any style, in lower case. A digit stays with the word before it.
-fn words(name: &str) -> Vec<String> {
+/// Whether a capital starts a word, given the characters before and after it.
+type StartsWord = fn(char, Option<char>) -> bool;
+
+/// The words of a name in any style, in lower case.
+fn words(name: &str, starts_word: StartsWord) -> Vec<String> {
     let chars: Vec<char> = name.chars().collect();
     let mut words = vec![String::new()];
     for (index, &c) in chars.iter().enumerate() {
-        let (before, after) = (index.checked_sub(1).map(|index| chars[index]), chars.get(index + 1));
-        let ends_an_acronym = before.is_some_and(char::is_uppercase) && after.is_some_and(|after| after.is_lowercase());
-        if !c.is_ascii_alphanumeric()
-            || (c.is_uppercase() && (before.is_some_and(char::is_lowercase) || ends_an_acronym))
-        {
+        let is_initial = c.is_uppercase() && index > 0 && starts_word(chars[index - 1], chars.get(index + 1).copied());
+        if !c.is_ascii_alphanumeric() || is_initial {
             words.push(String::new());
         }
         if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphanumeric()) {
@@ -20,27 +20,42 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
+fn follows_a_word(before: char, after: Option<char>) -> bool {
+    let ends_an_acronym = before.is_uppercase() && after.is_some_and(char::is_lowercase);
+    before.is_lowercase() || ends_an_acronym
+}
+
 pub(crate) fn snake_case(name: &str) -> String {
-    words(name).join("_")
+    words(name, follows_a_word).join("_")
 }
 
-/// Only the first letter changes, as in .NET's JSON.
-pub(crate) fn with_small_initial(name: &str) -> String {
-    name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect()
+/// In .NET a digit ends a word too.
+pub(crate) fn dotnet_snake_case(name: &str) -> String {
+    words(name, |before, after| before.is_ascii_digit() || follows_a_word(before, after)).join("_")
 }
 
-/// `style` is a value of serde's `rename_all`.
+/// Only the first word changes: `URLPath` becomes `urlPath`.
+pub(crate) fn dotnet_camel_case(name: &str) -> String {
+    let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
+    let last_starts_a_word = capitals > 1 && name[capitals..].starts_with(char::is_lowercase);
+    let (first, rest) = name.split_at(capitals - usize::from(last_starts_a_word));
+    first.to_ascii_lowercase() + rest
+}
+
+/// `style` is a value of serde's `rename_all`, for which each capital starts a word.
 pub(crate) fn renamed(name: &str, style: &str) -> String {
-    let capitalised = || words(name).iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect::<String>();
-    match style {
-        "lowercase" => name.to_lowercase(),
-        "UPPERCASE" => name.to_uppercase(),
-        "PascalCase" => capitalised(),
-        "camelCase" => with_small_initial(&capitalised()),
-        "snake_case" => snake_case(name),
-        "SCREAMING_SNAKE_CASE" => snake_case(name).to_uppercase(),
-        "kebab-case" => words(name).join("-"),
-        "SCREAMING-KEBAB-CASE" => words(name).join("-").to_uppercase(),
+    let words = words(name, |_, _| true);
+    let capitalised =
+        |words: &[String]| String::from_iter(words.iter().map(|word| word[..1].to_uppercase() + &word[1..]));
+    match (style, words.split_first()) {
+        ("lowercase", _) => name.to_lowercase(),
+        ("UPPERCASE", _) => name.to_uppercase(),
+        ("PascalCase", _) => capitalised(&words),
+        ("camelCase", Some((first, rest))) => format!("{first}{}", capitalised(rest)),
+        ("snake_case", _) => words.join("_"),
+        ("SCREAMING_SNAKE_CASE", _) => words.join("_").to_uppercase(),
+        ("kebab-case", _) => words.join("-"),
+        ("SCREAMING-KEBAB-CASE", _) => words.join("-").to_uppercase(),
         _ => name.into(),
     }
 }

@@ -7,7 +7,7 @@ use super::program::Program;
 use super::schemas::{Property, Schemas, object_of};
 use super::tree::{Call, Form, Item, Unit};
 use super::values::{Values, text_of};
-use crate::casing::{snake_case, with_small_initial};
+use crate::casing::{dotnet_camel_case, dotnet_snake_case};
 use crate::node::{Data, Members, Node};
 
 const HINTS: [(&str, &str); 4] = [
@@ -18,6 +18,9 @@ const HINTS: [(&str, &str); 4] = [
 ];
 /// The types of the parameters that the SDK fills in itself, beside interfaces and the program's services.
 const FILLED_IN: [&str; 5] = ["CancellationToken", "ClaimsPrincipal", "HttpClient", "McpServer", "RequestContext"];
+const AWAITED: [&str; 3] = ["IAsyncEnumerable", "Task", "ValueTask"];
+/// How the names end that give a server a function to list its tools.
+pub(super) const LISTER: &str = "ListToolsHandler";
 const COLLECTIONS: [&str; 4] = ["Collection", "Dictionary", "Enumerable", "List"];
 
 pub(super) fn tools(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
@@ -52,8 +55,9 @@ fn in_comment(method: &Item, opening: &str, unit: &Unit) -> Option<Node> {
 
 fn of_method(values: &Values<'_>, method: &Item, attribute: &Call, unit: &Unit) -> Node {
     let part = |key| values.given(attribute.named(key), unit);
-    let own_name =
-        snake_case(method.name.strip_suffix("Async").filter(|name| !name.is_empty()).unwrap_or(&method.name));
+    let is_async = method.declared.as_ref().is_some_and(|result| AWAITED.contains(&&*result.name));
+    let stem = method.name.strip_suffix("Async").filter(|name| is_async && !name.is_empty());
+    let own_name = dotnet_snake_case(stem.unwrap_or(&method.name));
     let mut schemas = Schemas::new(values);
     let parameters = method.members.iter().filter_map(|given| parameter(&mut schemas, given, method, unit)).collect();
     let hints: Members = HINTS.into_iter().filter_map(|(key, option)| Some((key.into(), part(option)?))).collect();
@@ -102,7 +106,7 @@ pub(super) fn field(schemas: &mut Schemas<'_, '_>, field: &Item, unit: &Unit) ->
     let values = schemas.values;
     let renamed = values.given(field.attribute(&["JsonPropertyName"]).and_then(|own| own.first_or("name")), unit);
     Property {
-        name: renamed.as_ref().and_then(text_of).map_or_else(|| with_small_initial(&field.name), String::from),
+        name: renamed.as_ref().and_then(text_of).map_or_else(|| dotnet_camel_case(&field.name), String::from),
         schema: schemas.of_member(field, unit).with("description", description(values, field, unit)),
         is_required: field.is_required || field.attribute(&["JsonRequired", "Required"]).is_some(),
     }

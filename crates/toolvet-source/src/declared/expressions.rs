@@ -26,6 +26,10 @@ pub(super) fn last_name(path: &str) -> &str {
     path.rsplit(['.', ':']).next().unwrap_or(path).trim().trim_start_matches("r#").trim_start_matches('@')
 }
 
+pub(super) fn names_in(path: &str) -> Vec<String> {
+    path.split(['.', ':']).map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
+}
+
 impl<'t> Lowering<'t> {
     pub(super) fn written(&self, node: Node<'_>) -> &'t str {
         self.text.get(node.byte_range()).unwrap_or_default()
@@ -248,7 +252,7 @@ pub(super) fn parse_type(written: &str) -> Type {
 
 fn type_within(written: &str, depth: usize) -> Type {
     let written = written.trim();
-    let around = |name: &str, inner: &str| Type { name: name.into(), arguments: vec![type_within(inner, depth + 1)] };
+    let around = |name: &str, inner: &str| Type::around(name, type_within(inner, depth + 1));
     if depth > 16 {
         return Type::default();
     }
@@ -267,6 +271,9 @@ fn type_within(written: &str, depth: usize) -> Type {
     });
     let arguments = arguments.filter(|argument| !argument.trim().is_empty() && !argument.trim().starts_with('\''));
     // The last word leaves out `&'a`, `mut` and `? extends`.
-    let name = last_name(path.trim_end_matches(':').rsplit([' ', '&']).next().unwrap_or(path));
-    Type { name: name.into(), arguments: arguments.map(|argument| type_within(argument, depth + 1)).collect() }
+    let full_name = path.trim_end_matches(':').rsplit([' ', '&']).next().unwrap_or(path);
+    let mut path = names_in(full_name);
+    path.pop();
+    let arguments = arguments.map(|argument| type_within(argument, depth + 1)).collect();
+    Type { name: last_name(full_name).into(), arguments, path }
 }

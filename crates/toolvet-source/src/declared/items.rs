@@ -6,11 +6,15 @@ use toolvet_core::syntax::lines::with_line_feeds;
 use toolvet_core::syntax::source::Source;
 use tree_sitter::Node;
 
-use super::Language;
-use super::expressions::{Lowering, children, last_name, parse_type, span};
-use super::tree::{Call, Constant, Expr, Form, Item, ItemKind, Unit};
+use super::expressions::{Lowering, children, last_name, names_in, parse_type, span};
+use super::tree::{Call, Constant, Expr, Form, Item, ItemKind, Type, Unit};
+use super::{Language, csharp, text};
+use crate::edit::whole_matches;
 use crate::limits;
 use crate::syntax::{Layout, Span};
+
+/// An import with a longer path is not followed.
+const MOST_NAMES: usize = 16;
 
 pub(super) fn parse(path: &str, source: Source, language: Language) -> Option<Unit> {
     let grammar = match language {
@@ -21,7 +25,7 @@ pub(super) fn parse(path: &str, source: Source, language: Language) -> Option<Un
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&grammar.into()).ok()?;
     let source = Arc::new(source);
-    let tree = parser.parse(with_line_feeds(source.text()).as_bytes(), None)?;
+    let tree = parser.parse(text::for_parser(&with_line_feeds(source.text()), language), None)?;
     let root = tree.root_node();
     let comment_at = |(at, _)| {
         let node = root.named_descendant_for_byte_range(at, at + 1).filter(|node| node.kind().contains("comment"))?;
@@ -30,7 +34,8 @@ pub(super) fn parse(path: &str, source: Source, language: Language) -> Option<Un
             end: node.start_byte() + source.text()[node.byte_range()].trim_end().len(),
         })
     };
-    let directives = source.text().match_indices("toolvet:").filter_map(comment_at).collect();
+    let comments = source.text().match_indices("toolvet:").filter_map(comment_at);
+    let directives = comments.flat_map(|comment| text::over_attributes(source.text(), comment)).collect();
     let unit = Unit {
         layout: Arc::new(Layout::without_edits(path, source.clone(), directives)),
         constants: Default::default(),
@@ -38,6 +43,8 @@ pub(super) fn parse(path: &str, source: Source, language: Language) -> Option<Un
         types: Vec::new(),
         functions: Vec::new(),
         chains: Vec::new(),
+        imports: Default::default(),
+        unread: Vec::new(),
         error: None,
     };
     let mut gatherer = Gatherer { lowering: Lowering { text: source.text(), language }, unit };
@@ -69,17 +76,45 @@ fn with_preambles(parent: Node<'_>) -> Vec<(Node<'_>, Vec<Node<'_>>)> {
     all
 }
 
+fn marks_a_test(attribute: &str) -> bool {
+    let needs_test = attribute.starts_with("#[cfg(all(")
+        && !attribute.contains("not(test)")
+        && whole_matches(attribute, "test").any(|at| !attribute[..at].ends_with(['"', '-']));
+    needs_test || matches!(attribute, "#[cfg(test)]" | "#[test]" | "#[tokio::test]")
+}
+
+fn marks_a_tool(code: &str) -> bool {
+    ["#[tool", "@Tool", "@McpTool", "[McpServerTool"].iter().any(|mark| code.contains(mark))
+}
+
+/// The attributes within `cfg_attr`, as if its condition held. Any other stands for itself.
+fn unconditional(attribute: Call) -> Vec<Call> {
+    if attribute.name != "cfg_attr" {
+        return vec![attribute];
+    }
+    let inner = attribute.positional.into_iter().filter_map(|inner| match inner.form {
+        Form::Call(call) => Some(*call),
+        Form::Name(_, name) => Some(Call { name, span: inner.span, ..Call::default() }),
+        _ => None,
+    });
+    inner.collect()
+}
+
 impl Gatherer<'_> {
     fn visit(&mut self, node: Node<'_>, preamble: &[Node<'_>], scope: &Scope, depth: usize) {
         let written = self.lowering.written(node);
-        let is_for_tests = preamble
-            .iter()
-            .any(|&line| matches!(self.lowering.written(line), "#[cfg(test)]" | "#[test]" | "#[tokio::test]"));
+        let is_for_tests = preamble.iter().any(|&line| marks_a_test(self.lowering.written(line)));
         if is_for_tests || depth > 4 * limits::NESTING {
             return;
         }
         // An error within a body may also be syntax that is newer than the parser.
-        if node.is_error() && (scope.owner.is_some() || self.lowering.language.may_define_tools(written)) {
+        if node.is_error()
+            && (scope.owner.is_some() || marks_a_tool(written) || self.lowering.language.may_define_tools(written))
+        {
+            self.unit.error.get_or_insert(span(node));
+        }
+        // A body that is half typed may swallow the tools after it.
+        if node.kind() == "block" && node.has_error() && marks_a_tool(written) {
             self.unit.error.get_or_insert(span(node));
         }
         let inner = self.note(node, preamble, scope);
@@ -117,6 +152,9 @@ impl Gatherer<'_> {
             "assignment_expression" | "compound_assignment_expr" if scope.owner.is_none() => {
                 self.unit.assigned.insert(last_name(self.lowering.field_text(node, "left")).into());
             }
+            "use_declaration" | "import_declaration" => self.note_imports(children(node).pop()?, &[]),
+            "macro_definition" if marks_a_tool(self.lowering.written(node)) => self.unit.unread.push(span(node)),
+            "identifier" if self.lowering.written(node).ends_with(csharp::LISTER) => self.unit.unread.push(span(node)),
             "call_expression"
             | "struct_expression"
             | "method_invocation"
@@ -125,6 +163,23 @@ impl Gatherer<'_> {
             _ => {}
         }
         None
+    }
+
+    /// `outer` is the path before the braces that the import stands in.
+    fn note_imports(&mut self, import: Node<'_>, outer: &[String]) {
+        let (own, list) = (import.child_by_field_name("path"), import.child_by_field_name("list"));
+        let written = if list.is_some() {
+            own.map_or("", |own| self.lowering.written(own))
+        } else {
+            self.lowering.written(import)
+        };
+        let mut path = [outer, &names_in(written)].concat();
+        match list {
+            Some(list) if own.is_some() && path.len() < MOST_NAMES => {
+                children(list).into_iter().for_each(|inner| self.note_imports(inner, &path))
+            }
+            _ => self.unit.imports.extend(path.pop().map(|name| (name, path))),
+        }
     }
 
     fn note_constant(&mut self, name: Node<'_>, value: Option<Node<'_>>, scope: &Scope) {
@@ -188,7 +243,12 @@ impl Gatherer<'_> {
     /// The parameters, the fields or the variants in a list.
     fn members(&self, list: Node<'_>) -> Vec<Item> {
         let is_member = |node: Node<'_>| match node.kind() {
-            "parameter" | "formal_parameter" | "enum_variant" | "enum_constant" | "enum_member_declaration" => true,
+            "parameter"
+            | "formal_parameter"
+            | "spread_parameter"
+            | "enum_variant"
+            | "enum_constant"
+            | "enum_member_declaration" => true,
             "field_declaration" if self.lowering.language != Language::CSharp => !self.has_modifier(node, "static"),
             "property_declaration" => self.has_modifier(node, "public") && !self.has_modifier(node, "static"),
             _ => false,
@@ -204,8 +264,13 @@ impl Gatherer<'_> {
 
     fn member(&self, node: Node<'_>, preamble: &[Node<'_>]) -> Option<Item> {
         let field = |name| node.child_by_field_name(name);
-        let name = field("name").or(field("pattern")).or_else(|| field("declarator")?.child_by_field_name("name"))?;
-        let declared = field("type").or(field("return_type")).or(field("returns"));
+        // Java's `String... names` has its type and its declarator last, in no fields.
+        let mut of_varargs = if node.kind() == "spread_parameter" { children(node) } else { Vec::new() };
+        let declarator = field("declarator").or(of_varargs.pop());
+        let name = field("name").or(field("pattern")).or_else(|| declarator?.child_by_field_name("name"))?;
+        let as_type = |written| parse_type(self.lowering.written(written));
+        let declared = field("type").or(field("return_type")).or(field("returns")).map(as_type);
+        let declared = declared.or(of_varargs.pop().map(|item| Type::around("[]", as_type(item))));
         let after_name = children(node)
             .pop()
             .filter(|last| node.kind() == "parameter" && self.lowering.language == Language::CSharp && *last != name);
@@ -216,7 +281,7 @@ impl Gatherer<'_> {
             span: span(name),
             attributes: self.attributes(node, preamble),
             doc: self.doc(preamble),
-            declared: declared.map(|declared| parse_type(self.lowering.written(declared))),
+            declared,
             is_required: self.has_modifier(node, "required") || (node.kind() == "parameter" && after_name.is_none()),
             default: after_name.map(|value| self.lowering.expr(value, 0)),
             members: Vec::new(),
@@ -231,11 +296,20 @@ impl Gatherer<'_> {
             .flat_map(children)
             .filter(is_attribute)
             .filter_map(|attribute| self.lowering.construction(attribute, 0))
+            .flat_map(unconditional)
             .collect()
     }
 
-    /// The lines that start with `///`.
+    /// The lines that start with `///`, or in Rust a comment that starts with `/**`.
     fn doc(&self, preamble: &[Node<'_>]) -> Option<(String, Span)> {
+        let block = |&comment: &Node<'_>| {
+            let lines = self.lowering.written(comment).strip_prefix("/**")?.strip_suffix("*/")?.lines();
+            let lines = Vec::from_iter(lines.map(|line| line.trim().trim_start_matches('*').trim_start()));
+            Some((lines.join("\n").trim().to_string(), span(comment)))
+        };
+        if let Some(doc) = preamble.iter().find_map(block).filter(|_| self.lowering.language == Language::Rust) {
+            return Some(doc);
+        }
         let line = |&comment: &Node<'_>| {
             let text =
                 self.lowering.written(comment).strip_prefix("///").filter(|text| !text.starts_with('/'))?.trim_end();

@@ -7,6 +7,7 @@ use super::program::Program;
 use super::schemas::{Property, Schemas, object_of};
 use super::tree::{Call, Expr, Form, Item, Type, Unit};
 use super::values::{Values, joined, text_of};
+use crate::casing::snake_case;
 use crate::node::{Data, Node};
 
 const SDK: &str = "io.modelcontextprotocol";
@@ -66,8 +67,14 @@ fn of_method(values: &Values<'_>, method: &Item, annotation: &Call, unit: &Unit)
     };
     let mut schemas = Schemas::new(values);
     let parameters = method.members.iter().filter(|parameter| !is_filled_in(parameter));
-    let input =
-        object_of(parameters.map(|parameter| property(&mut schemas, parameter, unit)).collect(), unit, method.span);
+    let mut input = object_of(
+        parameters.map(|parameter| property(&mut schemas, parameter, method, unit)).collect(),
+        unit,
+        method.span,
+    );
+    if annotation.name == "Tool" && unit.mentions("org.springframework.ai") {
+        input.set_value("additionalProperties", false);
+    }
     let has_hints = annotation.name == "McpTool" || unit.mentions("quarkiverse.mcp");
     // A hint that is not written has MCP's own default.
     let hints = annotation.named("annotations").and_then(Expr::call).map(|hints| {
@@ -84,7 +91,7 @@ fn of_method(values: &Values<'_>, method: &Item, annotation: &Call, unit: &Unit)
 }
 
 /// A parameter or a field. Each is required unless it says otherwise.
-pub(super) fn property(schemas: &mut Schemas<'_, '_>, member: &Item, unit: &Unit) -> Property {
+pub(super) fn property(schemas: &mut Schemas<'_, '_>, member: &Item, owner: &Item, unit: &Unit) -> Property {
     let values = schemas.values;
     let (own, jackson) = (member.attribute(&PARAMETER_ANNOTATIONS), member.attribute(&["JsonProperty"]));
     let texts = [
@@ -104,8 +111,10 @@ pub(super) fn property(schemas: &mut Schemas<'_, '_>, member: &Item, unit: &Unit
         None => !may_be_null,
     };
     let description = texts.into_iter().find_map(|text| values.given(text, unit));
+    let naming = owner.attribute(&["JsonNaming"]).map_or("", |naming| &unit.layout.source.text()[naming.span.range()]);
+    let own_name = if naming.contains("SnakeCase") { snake_case(&member.name) } else { member.name.clone() };
     Property {
-        name: name.as_ref().and_then(text_of).unwrap_or(&member.name).into(),
+        name: name.as_ref().and_then(text_of).map_or(own_name, String::from),
         schema: schemas.of_member(member, unit).with("description", description),
         is_required,
     }
@@ -146,7 +155,7 @@ fn of_chain(values: &Values<'_>, whole: &Expr, unit: &Unit) -> Option<Declared> 
     let given = |key| part(key).filter(|given| values.given(Some(given), unit).is_some());
     let input_type = setter("inputType").and_then(|class| {
         let Form::Name(Some(name), _) = &class.form else { return None };
-        Some(Schemas::new(values).of_root(&Type { name: name.clone(), arguments: Vec::new() }, unit, class.span))
+        Some(Schemas::new(values).of_root(&Type::named(name), unit, class.span))
     });
     let node = unit
         .object(whole.span)

@@ -8,6 +8,7 @@ mod java;
 mod program;
 mod rust;
 mod schemas;
+mod text;
 mod tokens;
 mod tree;
 mod values;
@@ -15,6 +16,7 @@ mod values;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use toolvet_core::Catalog;
@@ -48,7 +50,7 @@ impl Language {
         match self {
             Self::Rust => rust::may_define_tools(text),
             Self::Java => java::may_define_tools(text),
-            Self::CSharp => text.contains("McpServerTool"),
+            Self::CSharp => text.contains("McpServerTool") || text.contains(csharp::LISTER),
         }
     }
 
@@ -71,7 +73,13 @@ pub(crate) fn read_into(reading: &mut Reading, project: &Project<'_>, paths: &[P
     for language in [Language::Rust, Language::Java, Language::CSharp] {
         let own = paths.par_iter().filter(|path| Language::of(path) == Some(language));
         let texts: Vec<(&Path, String)> = own.filter_map(|path| Some((path.as_path(), project.text(path)?))).collect();
-        let marked: Vec<usize> = (0..texts.len()).filter(|&index| language.may_define_tools(&texts[index].1)).collect();
+        let for_tests: HashSet<PathBuf> =
+            texts.iter().flat_map(|(path, text)| text::test_modules(path, text)).collect();
+        let is_marked = |&index: &usize| {
+            let (path, text) = &texts[index];
+            language.may_define_tools(text) && !path.with_extension("").ancestors().any(|own| for_tests.contains(own))
+        };
+        let marked: Vec<usize> = (0..texts.len()).filter(is_marked).collect();
         if !marked.is_empty() {
             read_files(reading, &Program::new(project, language, &texts), &marked);
         }
@@ -114,11 +122,14 @@ fn read_files(reading: &mut Reading, program: &Program<'_>, marked: &[usize]) {
 }
 
 fn tools_in(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
-    match program.language {
+    let mut tools = match program.language {
         Language::Rust => rust::tools(program, unit),
         Language::Java => java::tools(program, unit),
         Language::CSharp => csharp::tools(program, unit),
-    }
+    };
+    // A tool with no name says that there may be more.
+    tools.extend(unit.unread.iter().map(|&span| Declared { node: unit.object(span), dialect: ProgramDialect::Mcp }));
+    tools
 }
 
 fn line_of(spot: &Spot) -> String {
@@ -128,7 +139,7 @@ fn line_of(spot: &Spot) -> String {
 
 /// Which class a server is given is settled when the program runs, so a package is one catalog.
 fn add_catalog(reading: &mut Reading, folder: &Path, package: Package) {
-    let worded = |spot| format!("{}: only running would tell this tool's name", line_of(spot));
+    let worded = |spot| format!("{}: only running would tell which tools this makes", line_of(spot));
     let doubts: Vec<String> = package.nameless.iter().map(worded).collect();
     reading.doubts.extend(doubts.clone());
     let Some(first) = package.tools.first().map(|tool| tool.node.spot.layout.path.clone()) else { return };
@@ -151,9 +162,9 @@ fn add_catalog(reading: &mut Reading, folder: &Path, package: Package) {
 /// A file that repeats a name of another file's is taken for another server, such as a second program of the package.
 fn apart_by_name(tools: Vec<Declared>) -> Vec<Vec<ProgramTool>> {
     let name_of = |tool: &Declared| tool.node.get("name").map(Node::json).unwrap_or_default();
-    let mut servers: Vec<(foldhash::HashSet<serde_json::Value>, Vec<ProgramTool>)> = Vec::new();
+    let mut servers: Vec<(HashSet<serde_json::Value>, Vec<ProgramTool>)> = Vec::new();
     for file in tools.chunk_by(|a, b| Arc::ptr_eq(&a.node.spot.layout, &b.node.spot.layout)) {
-        let has_room = |(names, _): &(foldhash::HashSet<_>, _)| !file.iter().any(|tool| names.contains(&name_of(tool)));
+        let has_room = |(names, _): &(HashSet<_>, _)| !file.iter().any(|tool| names.contains(&name_of(tool)));
         let index = servers.iter().position(has_room).unwrap_or(servers.len());
         servers.resize_with(servers.len().max(index + 1), Default::default);
         for tool in file {

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use toolvet_core::syntax::source::Source;
 
-use super::tree::{Expr, Item, Unit};
+use super::expressions::last_name;
+use super::tree::{Expr, Item, Type, Unit};
 use super::{Language, items};
 use crate::limits;
 use crate::project::Project;
@@ -41,7 +42,7 @@ fn declared_names(line: &str) -> impl Iterator<Item = &str> {
 
 fn registered_services(line: &str) -> impl Iterator<Item = &str> {
     const ADDERS: [&str; 5] = ["AddDbContext", "AddHttpClient", "AddScoped", "AddSingleton", "AddTransient"];
-    let rest = ADDERS.iter().find_map(|adder| line.split_once(adder)).map_or("", |(_, rest)| rest);
+    let rest = ADDERS.iter().filter_map(|adder| line.find(adder)).min().map_or("", |first| &line[first..]);
     words(rest)
 }
 
@@ -89,13 +90,30 @@ impl<'p> Program<'p> {
     }
 
     /// The type that a name means in a file.
-    pub(super) fn find_type<'s>(&'s self, name: &str, from: &'s Unit) -> Option<(&'s Item, &'s Unit)> {
+    pub(super) fn find_type<'s>(&'s self, wanted: &Type, from: &'s Unit) -> Option<(&'s Item, &'s Unit)> {
+        let name = &*wanted.name;
         let in_unit = |unit: &'s Unit| {
             unit.types.iter().filter(|item| item.name == name).map(move |item| (item, unit)).collect::<Vec<_>>()
         };
         let own = in_unit(from);
-        let found = if own.is_empty() { self.units_declaring(name).flat_map(in_unit).collect() } else { own };
-        nearest(found, from)
+        if !own.is_empty() && wanted.path.is_empty() {
+            return nearest(own, from);
+        }
+        let path = if wanted.path.is_empty() { from.imports.get(name).unwrap_or(&wanted.path) } else { &wanted.path };
+        let is_meant =
+            |unit: &Unit| path.last().map_or_else(|| uses_namespace_of(from, unit), |last| is_within(unit, last));
+        let (meant, mut others): (Vec<_>, _) =
+            self.units_declaring(name).flat_map(in_unit).partition(|(_, unit)| is_meant(unit));
+        others.retain(|(_, unit)| self.may_pass_on(path, from, unit));
+        nearest(if meant.is_empty() { others } else { meant }, from)
+    }
+
+    /// Whether a path that does not end at a file may still lead to it, as it does through Rust's `pub use`.
+    fn may_pass_on(&self, path: &[String], from: &Unit, to: &Unit) -> bool {
+        let Some(root) = path.first() else { return true };
+        let package = |unit: &Unit| self.package_of(Path::new(&unit.layout.path));
+        self.language == Language::Rust
+            && (["crate", "self", "super"].contains(&&**root) || package(from) != package(to))
     }
 
     /// The value of the constant that `owner.name`, or a bare name, means at a place.
@@ -143,6 +161,25 @@ impl<'p> Program<'p> {
 fn is_module(unit: &Unit, name: &str) -> bool {
     let path = Path::new(&unit.layout.path).with_extension("");
     path.ends_with(name) || path.ends_with(Path::new(name).join("mod"))
+}
+
+/// Whether the file is, has or lies in a module, a package, a namespace or a class of this name.
+fn is_within(unit: &Unit, name: &str) -> bool {
+    Path::new(&unit.layout.path).with_extension("").iter().any(|part| part == name)
+        || unit.mentions(&format!("mod {name} {{"))
+        || unit.types.iter().any(|item| item.name == name)
+        || namespace_of(unit).is_some_and(|namespace| last_name(namespace) == name)
+}
+
+fn namespace_of(unit: &Unit) -> Option<&str> {
+    let mut lines = unit.layout.source.text().lines();
+    let rest = lines.find_map(|line| line.strip_prefix("namespace ").or(line.strip_prefix("package ")))?;
+    rest.split([';', '{', ' ']).next()
+}
+
+fn uses_namespace_of(from: &Unit, other: &Unit) -> bool {
+    let Some(namespace) = namespace_of(other) else { return false };
+    namespace_of(from) == Some(namespace) || from.mentions(&format!("using {namespace};"))
 }
 
 /// The one whose file shares most of its path with the file that names it. `None` if two are as near.

@@ -6,6 +6,7 @@ use toolvet_core::catalog::origin::ProgramDialect;
 use super::Declared;
 use super::program::Program;
 use super::schemas::{Property, Schemas, object_of};
+use super::text::PARAMETER_MARK;
 use super::tree::{Call, Expr, Item, ItemKind, Type, Unit};
 use super::values::Values;
 use crate::casing::renamed;
@@ -24,11 +25,15 @@ const HINTS: [(&str, &str, &str); 4] = [
 
 pub(super) fn may_define_tools(text: &str) -> bool {
     let builds_one = text.contains("rmcp") && (text.contains("Tool::new") || text.contains(" Tool {"));
-    builds_one || ["#[tool(", "#[tool]", "#[rmcp::tool", "mcp_tool("].iter().any(|mark| text.contains(mark))
+    builds_one || ["#[tool(", "#[tool]", "#[rmcp::tool", "mcp_tool(", ", tool("].iter().any(|mark| text.contains(mark))
 }
 
 pub(super) fn tools(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
     let marked = unit.functions.iter().filter_map(|function| Some((function, function.attribute(&["tool"])?)));
+    // A function that is written once for each platform or feature is one tool.
+    let mut conditional = foldhash::HashSet::default();
+    let marked =
+        marked.filter(|(function, _)| function.attribute(&["cfg"]).is_none() || conditional.insert(&function.name));
     let structs = unit.types.iter().filter_map(|item| Some((item, item.attribute(&["mcp_tool"])?)));
     let of_attributes =
         marked.chain(structs).map(|(item, attribute)| of_attribute(&Values::new(program), item, attribute, unit));
@@ -78,14 +83,18 @@ fn input_of(values: &Values<'_>, item: &Item, unit: &Unit) -> Node {
             .or(is_aggregate.then_some(declared))
             .cloned()
     };
-    let own = (item.kind == ItemKind::Record).then(|| Type { name: item.name.clone(), arguments: Vec::new() });
+    let own = (item.kind == ItemKind::Record).then(|| Type::named(&item.name));
     if let Some(declared) = own.or_else(|| item.members.iter().find_map(whole)) {
         return Schemas::new(values).of_root(&declared, unit, item.span);
     }
     // rmcp's first versions took each parameter by itself.
     let mut schemas = Schemas::new(values);
-    let single = item.members.iter().filter(|parameter| parameter.option(&["tool"], "param").is_some());
-    let properties = single.flat_map(|parameter| properties(&mut schemas, parameter, item, unit)).collect();
+    let ends_before = std::iter::once(item).chain(&item.members).map(|before| before.span.end);
+    let is_marked = |(parameter, from): &(&Item, usize)| {
+        unit.layout.source.text()[*from..parameter.span.start].contains(PARAMETER_MARK)
+    };
+    let single = item.members.iter().zip(ends_before).filter(is_marked);
+    let properties = single.flat_map(|(parameter, _)| properties(&mut schemas, parameter, item, unit)).collect();
     schemas.finish(object_of(properties, unit, item.span))
 }
 
@@ -137,14 +146,16 @@ fn of_builder(values: &Values<'_>, whole: &Expr, unit: &Unit) -> Option<Node> {
             let (written, home) = values.followed(inner, unit);
             written.call().and_then(|call| hints(values, call, home)).unwrap_or(unit.node(Data::Unknown, given.span))
         });
+    // The tool may be kept in a variable, and given the rest later.
+    let set_later = |key| unit.assigned.contains(key).then(|| unit.node(Data::Unknown, whole.span));
     Some(
         unit.object(whole.span)
             .with("name", values.given(part("name", 0), unit))
             .with("title", values.given(part("title", usize::MAX), unit))
-            .with("description", values.given(part("description", 1), unit))
+            .with("description", values.given(part("description", 1), unit).or(set_later("description")))
             .with("inputSchema", schema("input_schema", 2))
             .with("outputSchema", schema("output_schema", usize::MAX))
-            .with("annotations", annotations),
+            .with("annotations", annotations.or(set_later("annotations"))),
     )
 }
 
@@ -166,7 +177,7 @@ pub(super) fn number(name: &str, schema: Node) -> Option<Node> {
     }))
 }
 
-fn description(values: &Values<'_>, item: &Item, unit: &Unit) -> Option<Node> {
+pub(super) fn description(values: &Values<'_>, item: &Item, unit: &Unit) -> Option<Node> {
     values
         .given(item.option(&SHAPING, "description"), unit)
         .or_else(|| item.doc.as_ref().map(|(text, span)| unit.text(text, *span)))
@@ -195,7 +206,7 @@ pub(super) fn of_type(schemas: &mut Schemas<'_, '_>, item: &Item, unit: &Unit) -
     if item.kind != ItemKind::Enum && item.option(&SHAPING, "deny_unknown_fields").is_some() {
         schema.set_value("additionalProperties", false);
     }
-    let is_derived = item.attributes.iter().any(|own| own.named("JsonSchema").is_some() || own.name == "cfg_attr");
+    let is_derived = item.attributes.iter().any(|own| own.named("JsonSchema").is_some());
     schema.with("description", description(schemas.values, item, unit)).sure_if(is_derived && !is_computed(item))
 }
 
@@ -225,7 +236,11 @@ fn properties(schemas: &mut Schemas<'_, '_>, field: &Item, owner: &Item, unit: &
     let values = schemas.values;
     let type_name = field.declared.as_ref().map_or("", |declared| &declared.name);
     if field.option(&SHAPING, "flatten").is_some() {
-        let inner = values.program.find_type(type_name, unit).filter(|(inner, _)| inner.kind == ItemKind::Record);
+        let inner = field
+            .declared
+            .as_ref()
+            .and_then(|declared| values.program.find_type(declared, unit))
+            .filter(|(inner, _)| inner.kind == ItemKind::Record);
         let flattened = inner.and_then(|(inner, home)| {
             let fields = inner.members.iter().filter(|field| !is_skipped(field));
             values.deeper(|| Some(fields.flat_map(|field| properties(schemas, field, inner, home)).collect()))

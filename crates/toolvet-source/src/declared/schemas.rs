@@ -105,7 +105,7 @@ impl<'v, 'p> Schemas<'v, 'p> {
 
     /// A type that is a tool's whole input or output.
     pub(super) fn of_root(mut self, declared: &Type, unit: &Unit, span: Span) -> Node {
-        let mut schema = match self.values.program.find_type(&declared.name, unit) {
+        let mut schema = match self.values.program.find_type(declared, unit) {
             Some((item, home)) => self.of_item(item, home),
             None => self.of_type(declared, unit, span),
         };
@@ -132,7 +132,8 @@ impl<'v, 'p> Schemas<'v, 'p> {
     fn known_type(&mut self, declared: &Type, unit: &Unit, span: Span) -> Option<Node> {
         let (name, language) = (&*declared.name, self.language());
         let typed = |name: &str| unit.object(span).with_value("type", name);
-        if let Some((item, home)) = self.values.program.find_type(name, unit).filter(|_| declared.arguments.is_empty())
+        if let Some((item, home)) =
+            self.values.program.find_type(declared, unit).filter(|_| declared.arguments.is_empty())
         {
             return self.named(item, home, unit.object(span));
         }
@@ -176,7 +177,9 @@ impl<'v, 'p> Schemas<'v, 'p> {
     pub(super) fn of_item(&mut self, item: &Item, unit: &Unit) -> Node {
         self.around.push(item.name.clone());
         let schema = match (item.kind, self.language()) {
-            (ItemKind::Alias, _) => self.of_member(item, unit),
+            (ItemKind::Alias, _) => {
+                self.of_member(item, unit).with("description", rust::description(self.values, item, unit))
+            }
             (_, Language::Rust) => rust::of_type(self, item, unit),
             (ItemKind::Enum, _) => {
                 let name = |variant: &Item| {
@@ -198,14 +201,18 @@ impl<'v, 'p> Schemas<'v, 'p> {
     fn fields(&mut self, item: &Item, unit: &Unit) -> Vec<Property> {
         let base = item.declared.as_ref().filter(|base| !csharp::is_interface(&base.name));
         let inherited = |base: &Type| {
-            let found = self.values.program.find_type(&base.name, unit);
+            let found = self.values.program.find_type(base, unit);
             let fields = found.and_then(|(base, home)| self.values.deeper(|| Some(self.fields(base, home))));
             fields.unwrap_or_else(|| vec![Property::more(unit, item.span)])
         };
         let mut fields = base.map(inherited).unwrap_or_default();
-        for field in item.members.iter().filter(|field| field.attribute(&["JsonIgnore"]).is_none()) {
+        let is_ignored = |field: &Item| {
+            let ignoring = field.attribute(&["JsonIgnore"]);
+            ignoring.is_some_and(|own| own.named("Condition").is_none_or(|when| when.name() == Some("Always")))
+        };
+        for field in item.members.iter().filter(|field| !is_ignored(field)) {
             fields.push(if self.language() == Language::Java {
-                java::property(self, field, unit)
+                java::property(self, field, item, unit)
             } else {
                 csharp::field(self, field, unit)
             });

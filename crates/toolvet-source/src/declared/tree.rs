@@ -17,6 +17,10 @@ pub(super) struct Unit {
     pub(super) functions: Vec<Item>,
     /// The chains of calls that start at a name with `Tool` in it, or by giving something a name.
     pub(super) chains: Vec<Expr>,
+    /// The names of the path that each imported name comes from.
+    pub(super) imports: HashMap<String, Vec<String>>,
+    /// The places that make tools in a way that is not read.
+    pub(super) unread: Vec<Span>,
     /// The first place that is not valid in its language, and may hide a tool.
     pub(super) error: Option<Span>,
 }
@@ -100,6 +104,18 @@ pub(super) struct Type {
     /// Without its path. An array is `[]`, and C#'s `T?` is `?`.
     pub(super) name: String,
     pub(super) arguments: Vec<Type>,
+    /// The names that are written before its own.
+    pub(super) path: Vec<String>,
+}
+
+impl Type {
+    pub(super) fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    pub(super) fn around(name: &str, inner: Self) -> Self {
+        Self { arguments: vec![inner], ..Self::named(name) }
+    }
 }
 
 pub(super) struct Expr {

@@ -52,7 +52,10 @@ impl PathRole {
         // A product's own package may be named `test_runner`.
         let is_a_product = path.parent().is_some_and(|folder| folder.ends_with("src")) && path.extension().is_none();
         let is_named_like_a_test = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"test_"));
-        if is_in_a_package || (is_a_product && is_named_like_a_test) {
+        if is_a_product && path.as_os_str().as_encoded_bytes().ends_with(b"Test") {
+            // A source set of Gradle's, such as `integrationTest`.
+            Self::Test
+        } else if is_in_a_package || (is_a_product && is_named_like_a_test) {
             Self::Own
         } else {
             path.file_name().map_or(Self::Own, Self::by_name)

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use serde::Serialize;
 
 use crate::catalog::Catalog;
@@ -84,7 +86,8 @@ impl Fixed {
         }
         let mut unedited = Vec::new();
         let mut in_programs = Vec::new();
-        for edit in tools.extract_if(.., |edit| edit.old.is_in_program()) {
+        let is_changed = |edit: &ToolEdit<'_>| edit.old.entry != edit.new.entry;
+        for edit in tools.extract_if(.., |edit| edit.old.is_in_program()).filter(is_changed) {
             match program::edits(edit.old, &edit.new.entry) {
                 Some(edits) => in_programs.extend(edits),
                 None => unedited.push(self.unedited(&edit, "no edit to its source is certain")),
@@ -133,10 +136,11 @@ impl Linter {
         loop {
             // Fixing starts again without the tools that cannot be edited. Otherwise other tools could mention a new
             // name that was never written.
-            let frozen = unedited.iter().map(|tool| tool.place).chain(in_partly_read_files(catalogs)).collect();
+            let frozen: HashSet<Place> =
+                unedited.iter().map(|tool| tool.place).chain(in_partly_read_files(catalogs)).collect();
             let fixed = self.fix_except(catalogs, options, Some(&frozen), declined);
             let (texts, more) = fixed.rewrite();
-            if more.is_empty() {
+            if more.iter().all(|tool| frozen.contains(&tool.place)) {
                 return Edited { fixed, texts, unedited };
             }
             unedited.extend(more);
