@@ -189,7 +189,10 @@ def test_a_row_counts_instructions_and_a_list_that_one_tool_spoils(toolvet, lay_
         [row] = toolvet.json("check", "--mcp-config=c.json", f"--client={client}")["catalogs"][0]["servers"]
         assert (row["dropped_tools"], row["errors"]) == (dropped, 1)
     text = toolvet("check", "--mcp-config=c.json").stdout
-    assert "(1 tool, and so the server's whole list)" in text and "for its directory only" in text
+    assert (
+        "(1 tool, and so the server's whole list)" in text
+        and "chatgpt" not in text.split("Rejected by")[1].splitlines()[0]
+    )
 
 
 def test_what_a_client_would_not_read_gets_a_note(toolvet, lay_out, serve):

@@ -29,8 +29,9 @@ SUITES = [
     "programs",
     "repairs",
     "readers",
+    "directories",
 ]
-SLOW_SUITES = ["confusions", "planted", "fair-score"]
+SLOW_SUITES = ["confusions", "planted", "fair-score", "formulas"]
 
 
 @pytest.fixture

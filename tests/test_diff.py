@@ -5,7 +5,7 @@ import json
 import pytest
 from conftest import output
 
-TEXT = "Returns the next tide at one harbour. Fails if the harbour is unknown."
+TEXT = "Returns the next tide at one harbour. Fails if the harbour has no gauge."
 
 
 def tool(description=TEXT, **city):

@@ -212,3 +212,11 @@ def test_an_alias_stays_an_alias(toolvet, tmp_path):
     outcome = toolvet.json("fix", "outside.yaml", "inside.yaml", "--write")
     assert ([left["tool"] for left in outcome["unedited"]], outcome["written"]) == (["a"], ["inside.yaml"])
     assert (tmp_path / "inside.yaml").read_text() == tool("b", '&p {enum: [1], "type": "integer"}') + tool("c", "*p")
+
+
+def test_a_key_is_added_below_a_yaml_text_that_keeps_its_blank_lines(toolvet, tmp_path):
+    entry = "- name: {}\n  inputSchema: {{type: object}}\n  description: |+\n    Lists the gates.\n\n"
+    (tmp_path / "t.yaml").write_text("tools:\n" + entry.format("list_gates") + entry.format("list_doors"))
+    toolvet("fix", "t.yaml", "--unsafe", "--write")
+    tools = yaml.safe_load((tmp_path / "t.yaml").read_text())["tools"]
+    assert [(tool["description"], "annotations" in tool) for tool in tools] == [("Lists the gates.\n\n", True)] * 2

@@ -396,6 +396,7 @@ HOSTILE = {
     "recursion": {
         "b.py": "def f(n): return f(n) + f(n) + f(n) + g(n)\ndef g(n): return f(n) + g(n)\nmcp.tool(name=f(1))(f)"
     },
+    "doubling-syntax": {"b.js": "a[" * 60 + "i" + "]++" * 60 + ";\ns.tool('get_b', 'Gets b.', f)"},
     "doubling-text": {"b.js": "let a = 'ha';\n" + "a = a + a;\n" * 200 + "s.tool('get_b', a, f)"},
     "doubling-schema": {
         "b.js": "let a = z.string();\n" + "a = z.object({ a, b: a });\n" * 200 + "s.tool('get_b', 'Gets b.', { a }, f)"
@@ -468,3 +469,11 @@ def test_a_data_file_outside_the_project_is_not_read(toolvet, lay_out, tmp_path)
         lay_out({"app/a.py": code % name})
         done = subprocess.run([BINARY, "dump", "."], cwd=tmp_path / "app", capture_output=True, check=True)
         assert json.loads(done.stdout)["tools"][0].get("description") == description
+
+
+def test_a_new_import_stands_before_the_projects_own(toolvet, lay_out, tmp_path):
+    tool = '@mcp.tool\ndef get_tides(port: str):\n    """Gets the tides of one port."""\n    return tides(port)\n'
+    head = "from fastmcp import FastMCP\n\nfrom sea import tides\n\nmcp = FastMCP('s')\n"
+    lay_out({"a.py": head + tool, "sea.py": "from ocean import tides\n"})
+    toolvet("fix", "--scaffold", "--write")
+    assert "FastMCP\nfrom pydantic import Field\n\nfrom sea import" in (tmp_path / "a.py").read_text()

@@ -6,6 +6,8 @@ pub(crate) const FILE_BYTES: usize = 2 << 20;
 pub(crate) const DATA_BYTES: usize = 16 << 20;
 /// Of a file's syntax, and of a schema.
 pub(crate) const NESTING: usize = 256;
+/// How many nodes may be lowered for each byte of a file.
+pub(crate) const LOWERINGS_FOR_A_BYTE: usize = 8;
 /// Of expressions within calls within imports.
 pub(crate) const DEPTH: usize = 2000;
 /// How often one function may be within itself: with a test on the way that cannot be decided, and with none.

@@ -61,6 +61,8 @@ static MAY_ONLY_READ: WordSet = WordSet::new(
      visualize visualizes decode decodes",
 );
 static SQL_WRITES: WordSet = WordSet::new("insert update delete");
+/// What follows one of these describes a thing, and no deed: "the files that are locked".
+static RELATIVES: WordSet = WordSet::new("that whether whose");
 static JOINS: WordSet = WordSet::new("and or then");
 
 /// Judges a tool's effect from its name and description. Pass an empty `description` if it is not in English.
@@ -119,6 +121,25 @@ fn changes_something(description: &str) -> bool {
         .skip(1)
         .take(5)
         .any(|sentence| words(sentence).find(|word| !subject(word)).is_some_and(changes))
+}
+
+/// Whether any sentence says that something is changed by the way, as in "The job is consumed" or "…, and marks it read".
+pub(crate) fn tells_of_a_change(description: &str) -> bool {
+    static BEING: WordSet = WordSet::new("is are be gets get then");
+    static CHANGED: WordSet = WordSet::new(
+        "consumed removed deleted dequeued popped acknowledged marked cleared reset locked claimed reserved charged billed \
+         overwritten incremented invalidated discarded saved written",
+    );
+    static CHANGES: WordSet = WordSet::new(
+        "consumes consuming removes removing deletes deleting dequeues pops acknowledges marks marking clears clearing resets \
+         creates creating saves saving writes increments advances",
+    );
+    sentences(description).take(20).any(|sentence| {
+        let words: Vec<Key> = affirmed(sentence).map(|(_, key)| key).take_while(|key| !RELATIVES.has(*key)).collect();
+        let is_changed =
+            |at: usize| CHANGED.has(words[at]) && words[at.saturating_sub(2)..at].iter().any(|key| BEING.has(*key));
+        (0..words.len()).any(|at| CHANGES.has(words[at]) || is_changed(at))
+    })
 }
 
 fn by_name(name: &str) -> Option<(Effect, &str)> {

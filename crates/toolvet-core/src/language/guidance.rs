@@ -19,6 +19,7 @@ static DIRECTS: WordSet = WordSet::new(
 /// A sentence with one of these words may be guidance whose tool is named in the next sentence: "This does not erase.
 /// Use close_account."
 static SETS_UP: WordSet = WordSet::new("not don doesn never cannot if need want");
+const PLAIN_MARKS: [&str; 2] = [" tool", " instead"];
 const MOST_STATEMENTS: usize = 200;
 
 /// A description, split into what it says about its own tool and the other tools that it points to.
@@ -82,16 +83,19 @@ pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> boo
 }
 
 /// Each word that may be a tool's name, with its offset. A plain lower-case word counts only if it is quoted or
-/// followed by "tool".
+/// followed by "tool" or "instead".
 fn names_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let belongs = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-') | (byte == b'.');
-    let may_mark_plain_word = text.contains(" tool") || scan::has_one_of(text, b"`'\"");
+    let may_mark_plain_word = PLAIN_MARKS.iter().any(|mark| text.contains(mark)) || scan::has_one_of(text, b"`'\"");
     let is_mark = move |_, next: u8| belongs(next) & (may_mark_plain_word | !next.is_ascii_lowercase());
     scan::marked_runs(text, belongs, is_mark).filter_map(move |run| {
         let at = run.start;
         let name = text[run].trim_end_matches('.');
         let is_code = name.bytes().skip(1).any(|byte| !byte.is_ascii_lowercase());
-        let is_marked = || text[..at].ends_with(['`', '\'', '"']) || text[at + name.len()..].starts_with(" tool");
+        let is_marked = || {
+            text[..at].ends_with(['`', '\'', '"'])
+                || PLAIN_MARKS.iter().any(|mark| text[at + name.len()..].starts_with(mark))
+        };
         (is_code || is_marked()).then_some((at, name))
     })
 }

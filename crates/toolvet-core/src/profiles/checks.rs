@@ -2,10 +2,11 @@
 
 use crate::analysis::subject::Subject;
 use crate::catalog::client::Client;
-use crate::catalog::dialect::SCHEMA_KEYS;
+use crate::catalog::dialect::{Dialect, SCHEMA_KEYS};
 use crate::language::name_rule::NameRule;
 use crate::language::phrase::{code, code_list};
 use crate::profiles::Entry;
+use crate::profiles::demands::Demand;
 use crate::profiles::fields;
 use crate::profiles::schema_checks::{self, Measure, NodeCheck};
 use crate::schema::meta::{self, Draft, Fault, Reading};
@@ -21,6 +22,7 @@ pub(crate) enum Check {
     McpFieldShapes,
     HintsMissing(&'static [&'static str]),
     TitleOrHintMissing,
+    Directory(Demand),
     InvalidExamples,
     DeferredAndCached,
     DescriptionMissing,
@@ -151,6 +153,11 @@ impl<'s, 'a> Probe<'s, 'a> {
             Check::McpFieldShapes => fields::mcp_shapes(self),
             Check::HintsMissing(keys) => fields::hints_missing(self, keys),
             Check::TitleOrHintMissing => fields::title_or_hint_missing(self),
+            Check::Directory(demand) => {
+                if let Some(fault) = (tool.dialect == Dialect::Mcp).then(|| demand.fault(subject)).flatten() {
+                    self.hit(|| fault);
+                }
+            }
             Check::InvalidExamples => fields::invalid_examples(self),
             Check::DeferredAndCached if tool.is_deferred() && tool.body().has("cache_control") => {
                 self.hit(|| (tool.pointer("cache_control"), "`cache_control` on a tool with `defer_loading`".into()));
@@ -336,7 +343,10 @@ impl Check {
             Self::McpFieldShapes => {
                 "A `name`, `title`, `description`, `icons`, hint, `execution` or `_meta` of the wrong kind"
             }
-            Self::TitleOrHintMissing => "No `title`, or neither `readOnlyHint` nor `destructiveHint`",
+            Self::TitleOrHintMissing => {
+                "A tool that lacks a `title`, or lacks both `readOnlyHint` and `destructiveHint`"
+            }
+            Self::Directory(demand) => demand.describe(),
             Self::InvalidExamples => "An entry of `input_examples` that the schema rejects",
             Self::DeferredAndCached => "`cache_control` beside `defer_loading`",
             Self::InvalidDraftSeven => "Not valid JSON Schema draft-07",

@@ -81,7 +81,7 @@ pub(super) static GEMINI_CLI: &[Entry] = &[
 pub(super) static CHATGPT: &[Entry] = &[
     rejected(
         HintsMissing(&["readOnlyHint", "destructiveHint", "openWorldHint"]),
-        "whisper-money/whisper-money#751, for the directory",
+        "OpenAI's plugin guidelines, for the directory",
     ),
     disputed(SchemaBytesOver(20_000), "directus/mcp#14, which gives 5,000 tokens"),
 ];

@@ -6,6 +6,8 @@ mod client_tables;
 pub(crate) mod clients;
 #[allow(missing_docs, reason = "only the front ends use it")]
 pub mod convert;
+mod demands;
+pub mod directories;
 mod fields;
 pub(crate) mod objections;
 pub mod reference;

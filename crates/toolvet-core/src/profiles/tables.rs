@@ -4,6 +4,7 @@ use crate::language::name_rule::NameRule;
 use crate::profiles::checks::Check::{self, *};
 use crate::profiles::checks::Limit;
 use crate::profiles::client_tables as clients;
+use crate::profiles::directories;
 use crate::profiles::schema_checks::Measure;
 use crate::profiles::schema_checks::NodeCheck::*;
 use crate::profiles::{Entry, GeminiForms, Outcome, Target};
@@ -273,7 +274,7 @@ const GEMINI_FORMS: GeminiForms = GeminiForms {
 const PLAIN: Target =
     Target { id: "", tables: &[], if_strict: &[], strict: false, gemini: None, orders_required: false, remark: None };
 
-pub(crate) static ALL: [Target; 19] = [
+pub(crate) static ALL: [Target; 20] = [
     Target { id: "mcp", tables: &[MCP_LOADING, MCP], ..PLAIN },
     Target {
         id: "openai",
@@ -303,11 +304,17 @@ pub(crate) static ALL: [Target; 19] = [
     Target { id: "bedrock", tables: &[BEDROCK], if_strict: &[ANTHROPIC_STRICT], ..PLAIN },
     Target { id: "claude-code", tables: &[MCP_LOADING, clients::CLAUDE_CODE], ..PLAIN },
     Target { id: "claude-desktop", tables: &[MCP_LOADING, clients::CLAUDE_DESKTOP], ..PLAIN },
+    Target { id: "claude-directory", tables: &[MCP_LOADING, directories::CLAUDE], ..PLAIN },
     Target { id: "cursor", tables: &[MCP_LOADING, clients::CURSOR], ..PLAIN },
     Target { id: "vscode", tables: &[clients::VSCODE], ..PLAIN },
     Target { id: "codex", tables: &[clients::CODEX], ..PLAIN },
     Target { id: "gemini-cli", tables: &[MCP_LOADING, GEMINI_JSON_SCHEMA, clients::GEMINI_CLI], ..PLAIN },
-    Target { id: "chatgpt", tables: &[clients::CHATGPT], remark: Some("for its directory only"), ..PLAIN },
+    Target {
+        id: "chatgpt",
+        tables: &[clients::CHATGPT, directories::CHATGPT],
+        remark: Some("for its directory only"),
+        ..PLAIN
+    },
     Target { id: "copilot-studio", tables: &[clients::COPILOT_STUDIO], ..PLAIN },
     Target { id: "llama-cpp", tables: &[clients::LLAMA_CPP], ..PLAIN },
     Target { id: "xai", tables: &[clients::XAI], ..PLAIN },

@@ -28,6 +28,15 @@ pub struct Verdict {
     pub remark: Option<&'static str>,
 }
 
+const WHOLE_LIST: &str = "and so the server's whole list";
+
+impl Verdict {
+    /// Whether the target would load none of the tools.
+    pub fn loses_the_list(&self) -> bool {
+        self.remark == Some(WHOLE_LIST)
+    }
+}
+
 /// What the verdicts need to know of one tool.
 pub(crate) struct ToolVerdicts {
     /// For each target, in the order of `ALL`.
@@ -110,7 +119,7 @@ pub(crate) fn verdicts(catalog: &Catalog, tool_verdicts: &[ToolVerdicts]) -> Vec
             tool_verdicts.iter().filter(|verdicts_of_tool| verdicts_of_tool.rejected[position]).count();
         let loses_list =
             target.loads_as_the_sdk() && tool_verdicts.iter().any(|verdicts_of_tool| verdicts_of_tool.spoils_list);
-        let remark = if loses_list { Some("and so the server's whole list") } else { target.remark };
+        let remark = if loses_list { Some(WHOLE_LIST) } else { target.remark };
         Verdict {
             remark: remark.filter(|_| rejected_tools > 0),
             target: target.id,

@@ -68,8 +68,8 @@ pub(super) struct Check {
     /// When the check fails, as the manual describes it.
     pub(super) when: &'static str,
     pub(super) fix: &'static str,
-    /// An example of the fix. It is empty if a better one is made from the tool itself, or if there is nothing to
-    /// write.
+    /// The form of the fix, where `THING` is what the tool acts on. It is empty if one is made from the tool's own parts,
+    /// or if there is nothing to write.
     pub(super) sample: &'static str,
 }
 
@@ -96,13 +96,9 @@ macro_rules! checks {
 pub(super) static QUESTIONS_SHARE: f64 =
     (NO_OCCASION.points + NO_RESULT.points + NO_FAILURE.points) as f64 / FEW_WORDS.points as f64;
 
-const WRITE_IT: &str =
-    "write what it does, when to use it, what comes back and what limits it, naming its subject in each";
-const WHOLE_DESCRIPTION: &str = "Cancels one order that the warehouse has not shipped, refunds the buyer's card and puts its goods back \
-in stock. Use it when a buyer withdraws an order, and return_order for goods that were delivered. Returns the order's refund: its \
-number, amount, currency and expected date. Fails if the order is packed or disputed, or if the buyer paid by voucher. A \
-cancelled order keeps its invoice, and the warehouse is told by email within an hour. The order's coupons and loyalty points go \
-back to the buyer's account, and any courier booking is released.";
+const WRITE_IT: &str = "write what it does, when to use it, what comes back and what limits it, with a fact in each";
+const WHOLE_DESCRIPTION: &str = "<What it does to the THING, and what else changes>. Use it when <the case, and the tool for \
+    other cases>. Returns <the fields, and their order>. Fails if <the cause>.";
 
 checks! {
     NO_DESCRIPTION = check("description-missing", Description, 25, [
@@ -116,24 +112,24 @@ checks! {
         WHOLE_DESCRIPTION,
     ]);
     FEW_WORDS = check("description-short", Description, 16, [
-        "Under 30 distinct words about the tool, by the root of their share",
+        "Under 24 distinct words of fact about the tool, by the root of their share",
         "say more that a model cannot guess: what it covers, what it changes, what it needs first",
-        "Covers the orders of the last 90 days, newest first, with drafts left out.",
+        "It covers <which period or scope>, and leaves out <what>.",
     ]);
     NO_OCCASION = check("description-occasion", Description, 2, [
         "Nothing on when to use it, or on when to use another tool",
-        "say when to use it, in the tool's own terms, or when to use another tool",
-        "Use it when the order's number is known. To find one, use search_orders.",
+        "name the case that calls for it, or when to use another tool",
+        "Use it to <the goal>. To <a goal nearby>, use <the other tool>.",
     ]);
     NO_RESULT = check("description-result", Description, 3, [
         "Nothing on what comes back, in the text or in an output schema",
-        "say what comes back, in the tool's own terms, or add an output schema",
-        "Returns each order's number, state and total.",
+        "name the parts that come back, or add an output schema",
+        "Returns <which parts of the THING, or only a success message>.",
     ]);
     NO_FAILURE = check("description-failure", Description, 2, [
         "Nothing on what limits it or can fail",
-        "say what limits it or can fail, in the tool's own terms",
-        "Fails if the order has shipped.",
+        "name a limit or a cause of failure that the schema does not show",
+        "Fails if <the state or the right that is lacking>. At most <how many> at once.",
     ]);
     NO_OPENING_VERB = check("description-verb", Description, 2, [
         "It opens with neither a verb nor \"Use…\"",
@@ -151,25 +147,25 @@ checks! {
         "add an object schema, with empty `properties` if it takes no input",
         r#"{"type": "object", "properties": {}}"#,
     ]);
-    BAD_SCHEMA = check("schema-invalid", Parameters, 5, [
-        "An invalid schema, or a root that is not an object",
+    BAD_SCHEMA = check("schema-invalid", Parameters, 25, [
+        "A root of another type than `object`; a fifth for any other invalid schema",
         "correct what `toolvet check` reports as `schema-invalid`",
         r#"{"type": "object", "properties": {…}}"#,
     ]);
     UNTYPED = check("parameters-untyped", Parameters, 6, [
-        "Parameters with no type: half for one, and the rest by their share",
+        "Parameters with no type: a third for one, and the rest by their share",
         "give each a `type`",
-        r#""type": "integer""#,
+        "",
     ]);
     UNDESCRIBED = check("parameters-undescribed", Parameters, 13, [
         "Parameters with no real description, there or in a docstring, by their share",
         "say what each value means, and its form or unit",
-        r#""description": "How long to wait, in seconds.""#,
+        "",
     ]);
     NO_REQUIRED = check("required-missing", Parameters, 1, [
         "Properties, and no `required` list",
         "add `required`, empty if every parameter is optional",
-        r#""required": []"#,
+        "",
     ]);
     NO_HINTS = check("hints-missing", BestPractices, 6, [
         "No hint about behaviour, where the format has hints",
@@ -179,23 +175,23 @@ checks! {
     OPEN_OBJECT = check("additional-properties", BestPractices, 1, [
         "No `additionalProperties`, where the format and the targets allow it",
         "set `additionalProperties`, usually to false",
-        r#""additionalProperties": false"#,
+        "",
     ]);
     RESULT_UNDOCUMENTED = NO_RESULT.also("result-undocumented", BestPractices, 3);
     ERRORS_UNDOCUMENTED = NO_FAILURE.also("errors-undocumented", BestPractices, 2);
-    NO_NAME = check("name-missing", Naming, 15, ["No name", "give it a name", "list_orders"]);
+    NO_NAME = check("name-missing", Naming, 15, ["No name", "give it a name", ""]);
     NO_NAME_VERB = check("name-verb", Naming, 4, [
         "No verb first, after any namespace",
         "start it with a verb, or add yours to `score.verbs`",
-        "list_orders, for orders",
+        "",
     ]);
     NOT_SNAKE_CASE = check("name-case", Naming, 2, ["Not snake_case", "write it in snake_case", ""]);
-    LONG_NAME = check("name-long", Naming, 3, ["Over 64 characters", "cut it to 64 characters", "list_orders"]);
-    SHORT_NAME = check("name-short", Naming, 2, ["Under 3 characters", "use three characters or more", "list_orders"]);
+    LONG_NAME = check("name-long", Naming, 3, ["Over 64 characters", "cut it to 64 characters", ""]);
+    SHORT_NAME = check("name-short", Naming, 2, ["Under 3 characters", "use three characters or more", ""]);
     NO_EXAMPLE = check("example-missing", Examples, 15, [
         "Free-form parameters with no example, by their share; half for one that is described",
         "give an example of each free-form value, in its description",
-        r#""description": "The order's number, such as SO-1042.""#,
+        "",
     ]);
     PARTIAL_EXAMPLE = NO_EXAMPLE.also("example-partial", Examples, 15);
     BAD_EXAMPLE = check("example-invalid", Examples, 5, ["An invalid example beside a valid one", "correct or remove it", ""]);

@@ -18,7 +18,7 @@ static FAILURE: WordSet = WordSet::new(
 );
 static LIMIT: WordSet = WordSet::new(
     "only must cannot not never requires require max maximum limit limits limited most capped truncated irreversible \
-     permanently unless expires warning",
+     permanently unless expires warning undone doesn won except excludes ignores supports supported",
 );
 static OCCASION: WordSet =
     WordSet::new("when whenever useful instead prefer before after first ideal best unlike rather");
@@ -44,10 +44,6 @@ pub(super) static FILLER: StemSet = StemSet::new(
      comprehensive advanced technology unexpected whenever always please simply suitable ideal \
      enterprise grade scalable performance deliver",
 );
-
-/// A sentence that has only these words and the tool's own is a stock phrase: "Returns relevant order data."
-pub(super) static PADDING: WordSet =
-    WordSet::new("relevant appropriate information data result results occurs needed necessary");
 
 /// Words that may carry meaning, but are too general to show that a sentence is about this tool.
 pub(super) static VAGUE: StemSet = StemSet::new(

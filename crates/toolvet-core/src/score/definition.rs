@@ -11,12 +11,16 @@ use crate::language::words::name_words;
 use crate::schema::Types;
 use crate::schema::params::Param;
 use crate::score::checks::{self, Check};
-use crate::score::prose;
 use crate::score::scorecard::{Detail, Scorecard};
+use crate::score::{prose, samples};
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
 const HINTS: [&str; 5] = ["readOnly", "destructive", "consequential", "idempotent", "openWorld"];
+
+pub(super) fn is_no_object(schema: &Json) -> bool {
+    schema.text("type").is_some_and(|name| Types::named(name) != Types::OBJECT) && !schema.has("properties")
+}
 
 impl Scorecard<'_, '_> {
     pub(super) fn parameters(&mut self) {
@@ -31,22 +35,36 @@ impl Scorecard<'_, '_> {
             }
             return;
         };
-        if Types::declared(schema) != Types::OBJECT || !subject.schema_faults().is_empty() {
-            self.lose(&checks::BAD_SCHEMA, at_schema("its schema is invalid, or not of type `object`"));
+        if is_no_object(schema) {
+            self.lose(&checks::BAD_SCHEMA, at_schema("its schema is not of type `object`, so it has no parameters"));
+        } else if Types::declared(schema) != Types::OBJECT || !subject.schema_faults().is_empty() {
+            self.lose_share(&checks::BAD_SCHEMA, 0.2, at_schema("its schema is invalid, or not of type `object`"));
         }
         let untyped = subject
             .params()
             .iter()
             .filter(|param| param.types.is_empty() && !param.listed && !subject.tool.is_unknown(&param.pointer));
-        // A single untyped parameter costs at least half the points, because one wrong type spoils a call.
-        self.lose_for(&checks::UNTYPED, "no type", untyped.collect(), |share| 0.5 + share / 2.0);
+        // A single untyped parameter costs at least a third of the points, because one wrong type spoils a call.
+        self.lose_for(&checks::UNTYPED, "no type", ("type", "string"), untyped.collect(), |share| {
+            (1.0 + 2.0 * share) / 3.0
+        });
         let undescribed = subject.described().filter(|about| self.is_undescribed(about)).map(|about| about.param);
-        self.lose_for(&checks::UNDESCRIBED, "no real description", undescribed.collect(), |share| share);
+        self.lose_for(
+            &checks::UNDESCRIBED,
+            "no real description",
+            ("description", "<its meaning and form>"),
+            undescribed.collect(),
+            |share| share,
+        );
         if schema.entries_of("properties").next().is_some()
             && !schema.get("required").is_some_and(Json::is_array)
             && !self.is_unknown("/inputSchema/required")
         {
-            self.lose(&checks::NO_REQUIRED, at_schema("nothing says which parameters are required"));
+            self.lose(&checks::NO_REQUIRED, || {
+                let sample =
+                    samples::setting(subject.tool, &subject.tool.schema_pointer(), "required", Json::array([""; 0]));
+                at_schema("nothing says which parameters are required")().written(sample)
+            });
         }
     }
 
@@ -62,11 +80,20 @@ impl Scorecard<'_, '_> {
             && !about.passages.iter().any(|passage| says_something(passage.text))
     }
 
-    fn lose_for(&mut self, check: &'static Check, lack: &str, failing: Vec<&Param<'_>>, weigh: fn(f64) -> f64) {
+    fn lose_for(
+        &mut self,
+        check: &'static Check,
+        lack: &str,
+        (key, value): (&str, &str),
+        failing: Vec<&Param<'_>>,
+        weigh: fn(f64) -> f64,
+    ) {
         let Some(first) = failing.first() else { return };
         let share = weigh(failing.len() as f64 / self.subject.params().len() as f64);
+        let tool = self.subject.tool;
         self.lose_share(check, share, || {
             Detail::new(&first.pointer, format!("{lack} for {}", code_list(failing.iter().map(|param| &param.path), 5)))
+                .written(samples::setting(tool, &first.pointer, key, value))
         });
     }
 
@@ -88,8 +115,9 @@ impl Scorecard<'_, '_> {
             let guesses = [(Hint::ReadOnly, effect == Effect::Reads), (Hint::Destructive, effect == Effect::Destroys)];
             let known =
                 guesses.into_iter().filter_map(|(hint, value)| Some((tool.dialect.hint_key(hint)?, value.into())));
-            let sample =
-                format!("\"{key}\": {}", Json::object(known.take(if effect == Effect::Reads { 1 } else { 2 })));
+            let hints = Json::object(known.take(if effect == Effect::Reads { 1 } else { 2 }));
+            let body = tool.pointer(key).trim_end_matches(key).trim_end_matches('/').to_string();
+            let sample = samples::setting(tool, &body, key, hints);
             Detail::new(tool.pointer(key), "no hint says whether it reads, writes or destroys").written(sample)
         });
     }
@@ -115,6 +143,7 @@ impl Scorecard<'_, '_> {
         if chosen.0.is_empty() || chosen.take_with(subject, Step::Set(at(), false.into()), &at()) {
             self.lose(&checks::OPEN_OBJECT, || {
                 Detail::new(tool.schema_pointer(), "nothing says whether other arguments are allowed")
+                    .written(samples::setting(tool, &tool.schema_pointer(), "additionalProperties", false))
             });
         }
     }

@@ -11,17 +11,16 @@ use crate::score::prose::Prose;
 use crate::score::scorecard::{Detail, Scorecard};
 use crate::syntax::json::Json;
 
-/// Four or five sentences hold this many distinct words about a tool. More earn nothing.
-pub(super) const ENOUGH_WORDS: usize = 30;
+/// Four or five sentences of facts hold this many distinct words that tell something. More earn nothing.
+pub(super) const ENOUGH_WORDS: usize = 24;
 
 impl Scorecard<'_, '_> {
-    /// Scores the description, and returns whether the tool has a real one.
-    pub(super) fn description(&mut self) -> bool {
+    pub(super) fn description(&mut self) {
         let tool = self.subject.tool;
         let text = trim(tool.description());
         let is_scaffold = scaffold::is_marked(text);
         if (is_scaffold && self.trusts_scaffolds()) || tool.is_unknown(&tool.pointer("description")) {
-            return true;
+            return;
         }
         let prose = if is_scaffold { Prose::default() } else { Prose::read(self.subject, text) };
         let is_real = prose.adds_to_name;
@@ -56,7 +55,6 @@ impl Scorecard<'_, '_> {
                 part.advice = whole.check;
             }
         }
-        is_real
     }
 
     fn in_description(&mut self, check: &'static Check, message: &str) {
@@ -75,7 +73,7 @@ impl Scorecard<'_, '_> {
             let share = 1.0 - filled.sqrt() + for_questions;
             self.lose_share(&checks::FEW_WORDS, share, || {
                 let message = format!(
-                    "its description has {} about it, of the {ENOUGH_WORDS} that earn points",
+                    "its description has only {} that tell something, and {ENOUGH_WORDS} earn all the points",
                     count(substance, "distinct word")
                 );
                 Detail::new(tool.pointer("description"), message)
@@ -114,20 +112,20 @@ impl Scorecard<'_, '_> {
                 lack(
                     untied.occasion,
                     "nothing says when to choose it",
-                    "the sentence on when to choose it does not name what the tool acts on",
+                    "the sentence on when to choose it has no new fact about this tool",
                 ),
             );
         }
         if !says.result {
             self.in_description(
                 &checks::NO_RESULT,
-                lack(untied.result, NO_RESULT, "the sentence on what comes back does not name what the tool acts on"),
+                lack(untied.result, NO_RESULT, "the sentence on what comes back has no new fact about this tool"),
             );
         }
         if !says.limit {
             self.in_description(
                 &checks::NO_FAILURE,
-                lack(untied.limit, NO_LIMIT, "the sentence on what limits it does not name what the tool acts on"),
+                lack(untied.limit, NO_LIMIT, "the sentence on what limits it has no new fact about this tool"),
             );
         }
     }

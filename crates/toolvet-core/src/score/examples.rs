@@ -2,13 +2,14 @@
 
 use crate::analysis::passages::Described;
 use crate::catalog::examples::schema_examples;
-use crate::language::phrase::code_list;
+use crate::language::phrase::{code, code_list};
 use crate::language::split::Split;
 use crate::language::value_list;
 use crate::language::word_set::WordSet;
 use crate::schema::Types;
 use crate::schema::validate::{Verdict, validate};
 use crate::score::checks;
+use crate::score::definition::is_no_object;
 use crate::score::scorecard::{Detail, Scorecard};
 use crate::syntax::json::Json;
 
@@ -17,11 +18,11 @@ static LEADS: WordSet = WordSet::new("example examples eg sample usage");
 static FORMS: WordSet = WordSet::new("yyyy hh");
 
 impl<'a> Scorecard<'_, 'a> {
-    pub(super) fn examples(&mut self, is_described: bool) {
+    pub(super) fn examples(&mut self) {
         let subject = self.subject;
         let tool = subject.tool;
-        let has_schema = tool.schema().is_some() || tool.dialect.schema_is_optional();
-        let takes_nothing = has_schema && subject.params().is_empty() && subject.docstring().is_empty();
+        let has_schema = tool.schema().map_or(tool.dialect.schema_is_optional(), |schema| !is_no_object(schema));
+        let takes_nothing = has_schema && subject.params().is_empty();
         if self.is_unknown("/inputSchema")
             || self.is_unknown("/inputSchema/properties/*")
             || self.has_whole_call(takes_nothing)
@@ -30,8 +31,12 @@ impl<'a> Scorecard<'_, 'a> {
         }
         if subject.params().is_empty() {
             // A tool with no input needs no example, but only a description can show that it was meant so.
-            if !(takes_nothing && is_described) {
+            let is_undescribed = self.losses.iter().any(|loss| loss.check.id == checks::NO_DESCRIPTION.id);
+            if !takes_nothing || is_undescribed {
                 self.lose(&checks::NO_EXAMPLE, || Detail::new(tool.schema_pointer(), "nothing shows how it is called"));
+            }
+            if let Some(loss) = self.losses.last_mut().filter(|_| takes_nothing && is_undescribed) {
+                loss.advice = &checks::NO_DESCRIPTION;
             }
         } else if !has_usage_section(&subject.split(tool.description())) {
             self.parameter_examples();
@@ -78,6 +83,7 @@ impl<'a> Scorecard<'_, 'a> {
                 &first.param.pointer,
                 format!("no example of {}", code_list(bare.iter().map(|about| &about.param.path), 5)),
             )
+            .written(format!("in the text of {}: \"…, such as <a real value>\"", code(&first.param.path)))
         });
     }
 

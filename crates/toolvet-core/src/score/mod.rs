@@ -6,11 +6,13 @@ mod cues;
 mod definition;
 mod description;
 mod examples;
+mod facts;
 pub(crate) mod gains;
 pub(crate) mod options;
 mod prose;
 pub mod reference;
 pub(crate) mod rubric;
+mod samples;
 pub(crate) mod scorecard;
 
 use foldhash::HashMap;
@@ -26,7 +28,7 @@ use crate::syntax::source::Location;
 use crate::syntax::write::{OUTPUT_VERSION, to_json};
 
 /// The version of the scoring formula. Raise it whenever the same tool would get a different score.
-const FORMULA: u32 = 2;
+const FORMULA: u32 = 3;
 
 /// The scores of all the tools of a run.
 #[derive(Debug, Clone, Serialize)]
@@ -155,6 +157,12 @@ impl Scores {
             gains: gains::across(&tools),
             tools,
         }
+    }
+
+    /// The scores of only the tools with one of these names.
+    pub fn only(mut self, names: &[String]) -> Self {
+        self.tools.retain(|tool| names.contains(&tool.name));
+        Self::of(self.tools, self.weights)
     }
 
     /// Masks the catalogs' credentials in every message and sample, since those quote catalog text.

@@ -10,6 +10,7 @@ use crate::language::statements::statements;
 use crate::language::word_set::FUNCTION_WORDS;
 use crate::language::words::name_words;
 use crate::score::cues::{self, Cues};
+use crate::score::facts;
 
 /// For each word that links a sentence to the tool, up to this many of the sentence's words count.
 const WORDS_FOR_A_TIE: usize = 8;
@@ -26,7 +27,7 @@ pub(super) struct Prose {
     /// Whether any of them is not in its name.
     pub(super) adds_to_name: bool,
     pub(super) says: Cues,
-    /// The questions that are answered by sentences which share no word with the tool.
+    /// The questions that are answered by sentences which have no fact about the tool.
     pub(super) says_untied: Cues,
 }
 
@@ -35,10 +36,15 @@ pub(super) struct Prose {
 struct Statement {
     /// The stems of its words that could mean something.
     stems: Vec<u64>,
+    /// Those that could be a fact.
+    telling: Vec<u64>,
+    /// How many figures and terms of the trade it has.
+    concrete: usize,
     cues: Cues,
     /// Whether it names data as plainly as "the id and the date".
     names_fields: bool,
-    has_padding: bool,
+    names_a_bare_outcome: bool,
+    orders_its_use: bool,
 }
 
 impl Statement {
@@ -47,21 +53,25 @@ impl Statement {
         let mut fields = 0;
         for word in text.name_words() {
             fields += usize::from(cues::FIELDS.has(word.key));
-            statement.has_padding |= cues::PADDING.has(word.key);
+            statement.concrete += usize::from(facts::is_concrete(word));
             if word.is_dense() {
                 // In a script without spaces, about three characters count as one meaningful word, allowing for
                 // function words.
                 let characters: Vec<char> = word.text.chars().collect();
-                statement.stems.extend(
-                    characters.chunks_exact(3).map(|run| run.iter().fold(1, |stem, &c| stem << 21 | u64::from(c))),
-                );
+                let runs =
+                    characters.chunks_exact(3).map(|run| run.iter().fold(1, |stem, &c| stem << 21 | u64::from(c)));
+                statement.stems.extend(runs.clone());
+                statement.telling.extend(runs);
             } else {
                 statement.stems.extend(meaning(word));
+                statement.telling.extend(word.stem().filter(|_| facts::may_tell(word)));
             }
         }
         statement.stems.sort_unstable();
         statement.stems.dedup();
         statement.names_fields = fields >= 2;
+        statement.names_a_bare_outcome = facts::names_a_bare_outcome(text);
+        statement.orders_its_use = facts::orders_its_use(text);
         statement
     }
 }
@@ -90,6 +100,8 @@ impl Prose {
         let in_parameters = LazyCell::new(|| stems_of_parameters(subject));
         let mut known = HashSet::with_capacity(50);
         known.extend(stems_of_name(subject.tool.name()));
+        let in_names: HashSet<u64> =
+            params().flat_map(|param| stems_of_name(param.name)).chain(known.iter().copied()).collect();
         let is_in_schema =
             |stem: u64| subject.catalog.vocabulary().has_name_stem(stem) || in_parameters.contains(&stem);
         let ties = |statement: &Statement, known: &HashSet<u64>| {
@@ -113,13 +125,23 @@ impl Prose {
         let mut list = List::default();
         for (index, (text, statement)) in all.iter().enumerate() {
             let heading = list.heading_of(text, description);
+            let said = statement.cues.or(heading.unwrap_or_default());
+            prose.says.result |= statement.names_a_bare_outcome && said.result;
             let is_whole = is_trusted || heading.is_some() || (index == 0 && opening_counts);
             let tied = if is_whole {
                 statement.stems.len()
             } else {
-                ties(statement, &known) + usize::from(statement.names_fields && statement.cues.result)
+                ties(statement, &known)
+                    + statement.concrete
+                    + usize::from(statement.names_fields && statement.cues.result)
             };
-            if text.trim_end_matches('*').ends_with([':', '：']) && (tied > 0 || cues::is_heading(text)) {
+            let after = &description[text.as_ptr().addr() + text.len() - description.as_ptr().addr()..];
+            let leads_bullets = heading.is_none()
+                && statement.cues.result
+                && after.trim_start_matches('.').trim_start().starts_with("- ");
+            if (leads_bullets || text.trim_end_matches('*').ends_with([':', '：']))
+                && (tied > 0 || cues::is_heading(text))
+            {
                 list.open(statement.cues);
             }
             if tied == 0 {
@@ -128,15 +150,21 @@ impl Prose {
                 }
                 continue;
             }
-            let opening_verb = usize::from(index == 0 && cues::opens_with_another_verb(text, &known));
-            let new_words = statement.stems.iter().filter(|&&stem| known.insert(stem)).count();
-            if new_words == 0 && statement.has_padding && heading.is_none() {
+            let is_new = |stem: &&u64| !in_names.contains(*stem) && !counted.contains(*stem);
+            let has_a_fact =
+                statement.telling.iter().any(|stem| is_new(&stem)) || (statement.names_fields && said.result);
+            if index > 0 && heading.is_none() && (!has_a_fact || statement.orders_its_use) {
+                prose.says_untied = prose.says_untied.or(statement.cues);
                 continue;
             }
+            let opening_verb = usize::from(index == 0 && cues::opens_with_another_verb(text, &known));
+            let new_words = statement.stems.iter().filter(|&&stem| known.insert(stem)).count();
             prose.adds_to_name |= new_words > opening_verb;
-            prose.substance +=
-                statement.stems.iter().filter(|&&stem| counted.insert(stem)).count().min(tied * WORDS_FOR_A_TIE);
-            prose.says = prose.says.or(statement.cues).or(heading.unwrap_or_default());
+            // The opening must say what the tool does, so the words of its name count there.
+            let of_names = statement.stems.iter().filter(|stem| index == 0 && in_names.contains(*stem));
+            let earning = statement.telling.iter().chain(of_names).filter(|&&stem| counted.insert(stem));
+            prose.substance += earning.count().min(tied * WORDS_FOR_A_TIE);
+            prose.says = prose.says.or(said);
         }
         prose
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::finding::Severity;
+use crate::language::phrase::count;
 use crate::score::charge::base_points;
 use crate::score::checks;
 
@@ -28,4 +29,18 @@ pub fn page() -> String {
         _ = writeln!(page, "| {} | {} |", severity.as_str(), base_points(severity));
     }
     page
+}
+
+/// What `toolvet rule` says of a check. `None` if no check has this id.
+pub fn explain(id: &str) -> Option<String> {
+    let check = checks::ALL.iter().find(|check| check.id == id)?;
+    let twin = checks::ALL.iter().find(|other| other.cause == id && other.category != check.category);
+    let also = twin.map(|twin| format!(", and {} in {}", twin.points, twin.category.title())).unwrap_or_default();
+    Some(format!(
+        "{id}: a check of the score, which costs up to {} in {}{also}.\n\nWhen: {}.\n\nTo earn them back, {}.\n",
+        count(check.points as usize, "point"),
+        check.category.title(),
+        check.when,
+        check.fix
+    ))
 }

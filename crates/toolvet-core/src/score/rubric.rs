@@ -12,6 +12,7 @@ use crate::score::charge::Charge;
 use crate::score::checks::Category;
 use crate::score::gains::SEE_THE_FINDING;
 use crate::score::options::{Categories, ScoreOptions};
+use crate::score::samples;
 use crate::score::scorecard::{Loss, Reading, Scorecard};
 use crate::syntax::error::{Error, Result};
 
@@ -40,12 +41,12 @@ impl Rubric {
 
     pub(crate) fn losses(&self, subject: &Subject<'_>, reading: Reading) -> Vec<Loss> {
         let mut scorecard = Scorecard { rubric: self, subject, reading, losses: Vec::new() };
-        let is_described = scorecard.description();
+        scorecard.description();
         scorecard.parameters();
         scorecard.hints();
         scorecard.closed_schema();
         scorecard.name();
-        scorecard.examples(is_described);
+        scorecard.examples();
         scorecard.losses
     }
 
@@ -72,7 +73,8 @@ impl Rubric {
                 pointer: detail.pointer.clone(),
                 message: detail.message.clone(),
                 fix: loss.advice.fix,
-                sample: detail.sample.clone().or(Some(loss.advice.sample.into())).filter(|sample| !sample.is_empty()),
+                sample: Some(detail.sample.clone().unwrap_or_else(|| samples::about(tool, loss.advice.sample)))
+                    .filter(|sample| !sample.is_empty()),
                 location: tool.locate(&detail.pointer),
             });
         }

@@ -229,7 +229,7 @@ impl<'a> Patcher<'a> {
             }
         }
         let margin = self.column(old.span.start());
-        let end = self.source.line_range(old.span.end()).end;
+        let end = self.end_of_block(old);
         for (key, value) in added {
             let entry = key.map_or_else(
                 || format!("- {}", yaml_inline(value)),
@@ -237,6 +237,20 @@ impl<'a> Patcher<'a> {
             );
             self.edit(end..end, format!("{}{margin}{entry}", self.layout.newline));
         }
+    }
+
+    /// The end of its last line. A last text in the style `|+` owns the blank lines below it.
+    fn end_of_block(&self, block: &Json) -> usize {
+        let last = std::iter::successors(Some(block), |value| value.children().last()).last();
+        let text = last.and_then(Json::as_str).unwrap_or_default();
+        let owned = (text.len() - text.trim_end_matches('\n').len()).saturating_sub(1);
+        let blank_below = |&end: &usize| {
+            let start = Some(end + self.layout.newline.len()).filter(|&start| start < self.text.len())?;
+            let line = self.source.line_range(start);
+            self.text[line.clone()].trim().is_empty().then_some(line.end)
+        };
+        let own_end = self.source.line_range(block.span.end()).end;
+        std::iter::successors(Some(own_end), blank_below).take(owned + 1).last().unwrap_or(own_end)
     }
 
     /// The comma after a child, past white space and comments.

@@ -158,6 +158,57 @@ fn saying_when_is_a_good_opening_and_this_tool_a_little_worse() {
     );
 }
 
+/// What an author who follows each line of advice might write.
+const FACTS: [(&str, &str); 5] = [
+    ("description-missing", "Cancels one order that the warehouse has not shipped, and refunds the buyer's card. "),
+    ("description-occasion", "Use it when a buyer withdraws an order before delivery. "),
+    ("description-result", "Returns the order's refund: its amount, currency and due date. "),
+    ("description-failure", "Fails if the order is packed, disputed or paid by voucher. "),
+    (
+        "description-short",
+        "The order's coupons and loyalty points go back, and its courier booking is released. \
+         A cancelled order keeps its invoice, and the depot is told by email within an hour.",
+    ),
+];
+
+#[test]
+fn the_form_of_advice_earns_nothing_and_a_fact_earns_in_any_words() {
+    let text = "Gets the weather forecast of one city.";
+    let with = |more: &str| described(&format!("{text} {more}"));
+    for empty in [
+        "Use it when the city is known. Returns the weather details. Fails if the city does not exist.",
+        "Call this when asked about the weather. It gives back the full forecast. Requires a valid city.",
+        "You MUST always call this tool for rain, snow and weather.",
+        "A convenient, reliable way to streamline your weather workflows.",
+    ] {
+        assert_eq!(with(empty).score, described(text).score, "{empty}");
+    }
+    for (fact, check) in [
+        ("Does not check availability.", "description-failure"),
+        ("Cannot be undone.", "description-failure"),
+        ("Returns: A success message or an error message.", "description-result"),
+    ] {
+        assert!(checks(&described(text)).contains(&check) && !checks(&with(fact)).contains(&check), "{fact}");
+    }
+}
+
+#[test]
+fn mending_a_schema_raises_the_score() {
+    let with =
+        |schema| score(json!({ "name": "reindex", "description": "Builds the index anew.", "inputSchema": schema }));
+    let taking = |a, b| with(json!({ "type": "object", "properties": { "a": a, "b": b } })).score;
+    let typed = || json!({ "type": "string" });
+    let rising = [
+        with(json!({ "type": "string" })).score,
+        taking(json!({}), json!({})),
+        taking(json!({}), typed()),
+        taking(typed(), typed()),
+    ];
+    assert!(rising.is_sorted_by(|a, b| a < b), "{rising:?}");
+    let without_input = with(json!({ "type": "object", "properties": {} }));
+    assert!(!checks(&without_input).iter().any(|check| ["example-missing", "name-verb"].contains(check)));
+}
+
 #[test]
 fn following_a_line_of_advice_earns_what_it_states() {
     let mut tool = json!({
@@ -172,7 +223,8 @@ fn following_a_line_of_advice_earns_what_it_states() {
         assert_eq!(lines.len(), if start.is_empty() { 1 } else { 3 });
         for (deduction, points) in lines {
             let mut mended = tool.clone();
-            mended["description"] = format!("{start} {}", deduction.sample.as_ref().unwrap()).into();
+            let advised = FACTS.iter().filter(|(cause, _)| start.is_empty() || *cause == deduction.cause);
+            mended["description"] = format!("{start} {}", String::from_iter(advised.map(|(_, text)| *text))).into();
             assert!(score(mended).score >= before.score + points, "{}", deduction.cause);
         }
     }

@@ -169,6 +169,7 @@ fn a_fix_passes_its_target_or_says_what_stands_in_the_way() {
         // Only a person knows a title, or whether a tool reaches the outside world.
         let left: &[&str] = match target {
             "claude-desktop" => &["disputed /title"],
+            "claude-directory" => &["rejects /title"],
             "chatgpt" => &["rejects /annotations"],
             _ => &[],
         };

@@ -7,6 +7,7 @@ use toolvet_core::catalog::origin::SourceEdit;
 
 use crate::edit::writing::{indent_at, is_first_on_line};
 use crate::edit::{replacing, whole_matches};
+use crate::frameworks::is_library;
 use crate::node::Spot;
 use crate::project::Project;
 use crate::syntax::{Layout, Span};
@@ -47,6 +48,17 @@ fn is_taken(layout: &Layout, name: &'static str, is_imported: bool) -> bool {
     *layout.taken_names.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(search)
 }
 
+/// Where the last import from a framework ends, if it has a line to itself. The project's own imports come after those.
+fn end_of_framework_imports(layout: &Layout, opening: Span) -> Option<usize> {
+    let (_, names) = layout
+        .imports
+        .iter()
+        .rfind(|(from, names)| is_library(from) && names.last().is_some_and(|name| opening.holds(*name)))?;
+    let end = names.last()?.end;
+    let line = layout.source.line_range(end);
+    (line.end == end && layout.source.text()[line].starts_with("from ")).then_some(end)
+}
+
 /// The edits that bring the name into the file: none if it is there. `None` if it cannot be had.
 pub(super) fn needed(spot: &Spot, module: &str, name: &'static str) -> Option<Vec<SourceEdit>> {
     let layout = &spot.layout;
@@ -78,8 +90,9 @@ pub(super) fn needed(spot: &Spot, module: &str, name: &'static str) -> Option<Ve
     let Some((_, names)) = extensible else {
         let opening = layout.opening_imports.filter(|imports| imports.end < spot.span.start)?;
         let head = format!("from {module} import ");
-        let line_end = source.line_range(opening.end).end;
-        let rest_of_line = source.text().get(opening.end..line_end).unwrap_or_default().trim();
+        let after = end_of_framework_imports(layout, opening).unwrap_or(opening.end);
+        let line_end = source.line_range(after).end;
+        let rest_of_line = source.text().get(after..line_end).unwrap_or_default().trim();
         let (at, head, tail) = if module == "typing" && !written(&opening).starts_with("from __future__") {
             // The standard library comes first, though after `__future__`.
             (opening.start, head, source.newline())

@@ -14,6 +14,8 @@ pub(super) struct Lowering<'t> {
     /// The parser would compare a name with each of its fields' in turn.
     field_ids: HashMap<&'static str, u16>,
     depth: Cell<usize>,
+    /// Some nodes are lowered twice, as `a` is in `a += 1`, which doubles the work at each level where they nest.
+    steps_left: Cell<usize>,
     /// How many more strings have single quotes than double.
     single_quotes: Cell<isize>,
     /// Whether the function that is being lowered has a `yield`.
@@ -99,7 +101,15 @@ impl<'t> Lowering<'t> {
     pub(super) fn new(text: &'t str, grammar: &tree_sitter::Language) -> Self {
         let ids = 1..=grammar.field_count() as u16;
         let field_ids = ids.filter_map(|id| Some((grammar.field_name_for_id(id)?, id))).collect();
-        Self { text, field_ids, depth: Cell::new(0), single_quotes: Cell::new(0), has_yield: Cell::new(false) }
+        let steps_left = Cell::new(limits::LOWERINGS_FOR_A_BYTE * (text.len() + 1));
+        Self {
+            text,
+            field_ids,
+            depth: Cell::new(0),
+            steps_left,
+            single_quotes: Cell::new(0),
+            has_yield: Cell::new(false),
+        }
     }
 
     pub(super) fn child<'n>(&self, node: Node<'n>, field: &str) -> Option<Node<'n>> {
@@ -165,9 +175,14 @@ impl<'t> Lowering<'t> {
     pub(super) fn nested<T>(&self, lower: impl FnOnce() -> Option<T>) -> Option<T> {
         let depth = self.depth.get();
         self.depth.set(depth + 1);
-        let lowered = if depth < limits::NESTING { lower() } else { None };
+        self.steps_left.set(self.steps_left.get().saturating_sub(1));
+        let lowered = if depth < limits::NESTING && !self.has_given_up() { lower() } else { None };
         self.depth.set(depth);
         lowered
+    }
+
+    pub(super) fn has_given_up(&self) -> bool {
+        self.steps_left.get() == 0
     }
 
     pub(super) fn note_quote(&self, quote: &str) {

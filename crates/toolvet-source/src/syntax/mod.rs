@@ -198,7 +198,9 @@ impl File {
         let layout = Layout::new(path, source.clone(), language);
         let layout = Layout { quote: lowering.usual_quote(), imports, opening_imports, directives, ..layout };
         let file = Self { layout: Arc::new(layout), statements, marks, errors: Vec::new() };
-        let errors = lowering::errors(root, |span| file.has_mark_in(span));
+        let mut errors = lowering::errors(root, |span| file.has_mark_in(span));
+        errors
+            .extend(lowering.has_given_up().then(|| SyntaxError { span: lowering::span(root), may_hide_tools: true }));
         // The code is followed on one core, so another is likely to be free for this.
         rayon::spawn(move || drop(tree));
         Some(Self { errors, ..file })

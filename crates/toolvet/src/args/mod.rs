@@ -252,10 +252,21 @@ pub(crate) struct Check {
     pub(crate) config: ConfigFile,
 }
 
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum ScoreFormat {
+    #[default]
+    Text,
+    Concise,
+    Json,
+}
+
 #[derive(Args)]
 pub(crate) struct Score {
     #[arg(long, value_enum, default_value_t)]
-    pub(crate) format: Format,
+    pub(crate) format: ScoreFormat,
+    /// Score only the tool with this name; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub(crate) tool: Vec<String>,
     /// Fail if any tool scores less
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100))]
     pub(crate) min_score: Option<u32>,

@@ -128,11 +128,10 @@ fn summary(outcome: &Outcome, verb: &str, more_with: impl Fn(Safety) -> usize) -
     let marked = |safety| if safety == Safety::Unsafe { " (unsafe)" } else { "" };
     let line =
         |change: &Change| format!("{}: {}{} [{}]", change.tool, change.title, marked(change.safety), change.rule);
-    list(
-        &mut out,
-        &format!("{} {verb}", count(outcome.changes.len(), "change")),
-        outcome.changes.iter().map(line).collect(),
-    );
+    // The list may be cut, so what most needs a person's eye leads it.
+    let mut changes = Vec::from_iter(&outcome.changes);
+    changes.sort_by_key(|change| (change.title != "mark it read-only", change.safety != Safety::Unsafe));
+    list(&mut out, &format!("{} {verb}", count(changes.len(), "change")), changes.into_iter().map(line).collect());
     if outcome.changes.is_empty() && outcome.unedited.is_empty() && outcome.in_doubt.is_empty() {
         out.push_str("No change to make.\n");
     }

@@ -132,10 +132,12 @@ fn dump(args: &args::Dump, matches: &ArgMatches) -> Result<Exit> {
 fn rule(args: &args::Rule) -> Result<String> {
     let metas = rules::all().map(|rule| rule.meta);
     Ok(match &args.id {
-        Some(id) => reference::explain(rules::find(id).with_context(|| {
-            let cause = unknown("rule", id, metas.map(|meta| meta.id));
-            format!("{cause} (the score has ids of its own: see `toolvet rule --deductions`)")
-        })?),
+        Some(id) => {
+            // A rule and a check of the score may have one id.
+            let both = [rules::find(id).map(reference::explain), toolvet_core::score::reference::explain(id)];
+            let explained = both.into_iter().flatten().reduce(|rule, check| format!("{rule}\n{check}"));
+            explained.with_context(|| unknown("rule", id, metas.map(|meta| meta.id)))?
+        }
         None if args.all => reference::page(),
         None if args.targets => profiles::reference::page(),
         None if args.deductions => toolvet_core::score::reference::page(),

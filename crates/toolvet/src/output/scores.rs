@@ -29,9 +29,24 @@ pub(crate) fn text(scores: &Scores, several_catalogs: bool, verbose: bool) -> St
         }
     }
     if scores.tools.len() > in_full {
-        _ = writeln!(out, "{DIM}--verbose shows the deductions of every tool{DIM:#}\n");
+        _ = writeln!(out, "{DIM}--tool NAME shows the deductions of one tool, and --verbose those of all{DIM:#}\n");
     }
-    _ = write!(out, "Total {} for {}", graded(scores.score), count(scores.tools.len(), "tool"));
+    out + &total(scores)
+}
+
+/// A line for each tool, with the ids of its three largest losses.
+pub(crate) fn concise(scores: &Scores) -> String {
+    let mut out = String::new();
+    for tool in &scores.tools {
+        let losses =
+            tool.advice().into_iter().take(3).map(|(deduction, points)| format!("  -{points} {}", deduction.cause));
+        _ = writeln!(out, "{}  {}{DIM}{}{DIM:#}", graded(tool.score), visible(&tool.name), String::from_iter(losses));
+    }
+    out + &total(scores)
+}
+
+fn total(scores: &Scores) -> String {
+    let mut out = format!("Total {} for {}", graded(scores.score), count(scores.tools.len(), "tool"));
     if scores.reachable > scores.score {
         _ = write!(out, "; {} once the scaffolds are written", graded(scores.reachable));
     }
@@ -63,10 +78,11 @@ fn advice<'a>(out: &mut String, tool: &'a ToolScore, sampled: &mut Vec<&'a str>)
         let place = visible(&format!("{}:{}", at.path, at.line)).to_string();
         _ = writeln!(
             out,
-            "  {:>3}  {}: {} {DIM}{place}{DIM:#}",
+            "  {:>3}  {}: {} {DIM}[{}] {place}{DIM:#}",
             format!("-{points}"),
             visible(&deduction.message),
-            deduction.fix
+            deduction.fix,
+            deduction.cause
         );
         if let Some(sample) = deduction.sample.as_deref().filter(|sample| !sampled.contains(sample)) {
             _ = writeln!(out, "       {DIM}as in: {}{DIM:#}", visible(sample));

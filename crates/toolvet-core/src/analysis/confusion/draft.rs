@@ -13,12 +13,15 @@ use crate::language::split::Split;
 use crate::language::statements::statements;
 use crate::language::verbs::{Verb, base_form, opening};
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
-use crate::language::words::{Key, name_words, words};
+use crate::language::words::{Key, has_phrase, name_words, words};
 use crate::schema::required;
 
 const LONGEST_JOB: usize = 110;
 /// Words such as "all" and "single". They are too common to make tools alike, yet some tools differ only by them.
 static OF_NUMBER: WordSet = WordSet::new("list lists all one single multiple specific new details");
+
+/// No draft sends a model to a tool that says one of these of itself.
+const OUT_OF_USE: [&str; 4] = ["not supported", "not implemented", "does not provide", "deprecated"];
 
 static LEADS_ON: WordSet = WordSet::new("include includes including following containing");
 
@@ -46,7 +49,10 @@ fn pointer(from: &Side<'_>, to: &Side<'_>) -> Option<String> {
     let (tool, other) = (from.tool, to.tool);
     let can_be_named = other.name() != tool.name()
         && other.name().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-    if !can_be_named || from.parted.sends_to.contains(&other.name()) {
+    if !can_be_named
+        || has_phrase(&other.description().to_lowercase(), &OUT_OF_USE)
+        || from.parted.sends_to.contains(&other.name())
+    {
         return None;
     }
     let other_job = job(&to.parted.own)
@@ -65,7 +71,7 @@ fn job(description: &str) -> Option<String> {
     let verb = opening(past_label).next().filter(|word| Verb::of(Key::of(word)).is_some())?;
     let rest = past_label.get((verb.as_ptr().addr() + verb.len()).checked_sub(past_label.as_ptr().addr())?..)?;
     let rest = rest.split_whitespace().take(60).collect::<Vec<_>>().join(" ");
-    let ends = [";", " (", " — ", " - ", ": ", ". ", ", e.g", ", i.e", " e.g", ", then "]
+    let ends = [";", " (", " — ", " - ", ": ", ". ", ", e.g", ", i.e", " e.g", ", then ", " using the specified"]
         .iter()
         .filter_map(|mark| rest.find(mark));
     let mut object = rest[..ends.min().unwrap_or(rest.len())].trim_end_matches(['.', '!', ':']);
@@ -75,7 +81,10 @@ fn job(description: &str) -> Option<String> {
     let dangles = words(object).last().is_some_and(|last| {
         LEADS_ON.contains(last) || (FUNCTION_WORDS.contains(last) && rest[object.len()..].len() > 1)
     });
-    let is_whole = object.starts_with(char::is_alphanumeric) && object.len() <= LONGEST_JOB && !dangles;
+    let is_whole = object.starts_with(char::is_alphanumeric)
+        && !object.starts_with("of ")
+        && object.len() <= LONGEST_JOB
+        && !dangles;
     is_whole.then(|| format!("{} {}", base_form(verb), with_verbs_in_base_form(object, verb)))
 }
 

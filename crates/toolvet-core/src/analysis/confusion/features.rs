@@ -14,7 +14,25 @@ use crate::language::word_set::WordSet;
 use crate::language::words::{Key, name_words};
 use crate::syntax::json::Json;
 
+static DELETES: WordSet = WordSet::new("delete destroy drop");
 static SEARCHES: WordSet = WordSet::new("search find");
+/// Verbs of no known effect that still name a tool's act.
+static CHANGES: WordSet =
+    WordSet::new("write edit patch open connect disconnect encode decode encrypt decrypt login logout");
+const OPPOSITES: [(&str, &str); 12] = [
+    ("start", "stop"),
+    ("enable", "disable"),
+    ("open", "close"),
+    ("pause", "resume"),
+    ("attach", "detach"),
+    ("join", "leave"),
+    ("increment", "decrement"),
+    ("approve", "reject"),
+    ("buy", "sell"),
+    ("encode", "decode"),
+    ("encrypt", "decrypt"),
+    ("login", "logout"),
+];
 const NAME_WEIGHT: f32 = 2.0;
 const PARAMETER_TEXT_WEIGHT: f32 = 0.5;
 
@@ -58,6 +76,17 @@ impl<'a> ToolFeatures<'a> {
 
     pub(super) fn sentences(&self) -> impl Iterator<Item = &str> {
         self.sentences.iter().map(|sentence| &self.parted.own[sentence.place.clone()])
+    }
+
+    /// Whether their names differ by one letter and their openings by one word, as `lpop` and `rpop` do.
+    pub(super) fn is_twin_of(&self, other: &Self) -> bool {
+        let Some((own, theirs)) = self.sentences().next().zip(other.sentences().next()) else { return false };
+        let (own, theirs) = (own.split_whitespace(), theirs.split_whitespace());
+        let are_long_alike = || own.clone().count() >= 5 && own.clone().count() == theirs.clone().count();
+        let names = [self, other].map(|features| features.tool.name().as_bytes());
+        let names_are_near =
+            names[0].len() == names[1].len() && names[0].iter().zip(names[1]).filter(|(a, b)| a != b).count() == 1;
+        names_are_near && are_long_alike() && own.clone().zip(theirs.clone()).filter(|(a, b)| a != b).count() <= 1
     }
 
     fn uses_in_sentences(&self) -> usize {
@@ -115,22 +144,20 @@ pub(super) struct Act {
     effect: Effect,
     object: u64,
     searches: bool,
+    verb: String,
 }
 
 impl Act {
     fn of(tool: &Tool) -> Option<Self> {
         let verb_in = |(at, word)| {
-            Some((
-                at,
-                Verb::in_name(word)
-                    .filter(|verb| verb.effect != Effect::Unknown || ["write", "edit", "patch"].contains(&word))?,
-            ))
+            Some((at, Verb::in_name(word).filter(|verb| verb.effect != Effect::Unknown || CHANGES.contains(word))?))
         };
         let (at, verb) =
             name_words(tool.name()).enumerate().filter_map(verb_in).min_by_key(|(_, verb)| verb.noun_too)?;
         let others = name_words(tool.name()).enumerate().filter(|&(index, _)| index != at);
         Some(Self {
             searches: name_words(tool.name()).nth(at).is_some_and(|verb| SEARCHES.contains(verb)),
+            verb: name_words(tool.name()).nth(at).unwrap_or_default().to_lowercase(),
             effect: if verb.effect == Effect::Unknown { Effect::Writes } else { verb.effect },
             object: others.fold(0, |sum, (_, word)| sum.wrapping_add(Key::of(word).stem())),
         })
@@ -139,7 +166,16 @@ impl Act {
     pub(super) fn opposes(&self, other: &Self) -> bool {
         // A request to book or to buy often starts with a search, and real models do mix those two up.
         let leads_to = |a: &Self, b: &Self| a.searches && b.effect == Effect::Commits;
-        self.object == other.object && self.effect != other.effect && !leads_to(self, other) && !leads_to(other, self)
+        let undoes = |a: &Self, b: &Self| {
+            OPPOSITES.contains(&(&a.verb, &b.verb))
+                || ["un", "de", "dis"].iter().any(|not| a.verb.strip_prefix(not) == Some(&b.verb))
+        };
+        let differ = self.effect != other.effect && !leads_to(self, other) && !leads_to(other, self);
+        // Nobody who asks for something to be made or read wants something else deleted.
+        let destroys_alone = |a: &Self, b: &Self| DELETES.contains(&a.verb) && b.effect < Effect::Commits;
+        destroys_alone(self, other)
+            || destroys_alone(other, self)
+            || self.object == other.object && (differ || undoes(self, other) || undoes(other, self))
     }
 }
 
@@ -157,6 +193,8 @@ mod tests {
             ("search_hotel", "book_hotel", false),
             ("search_hotel", "delete_hotel", true),
             ("get_mail", "send_mail", true),
+            ("start_pump", "stop_pump", true),
+            ("lock_gate", "unlock_gate", true),
         ] {
             let tools = json!({ "tools": [{ "name": a }, { "name": b }] });
             let catalog = &Catalog::read("tools.json", tools.to_string()).unwrap()[0];

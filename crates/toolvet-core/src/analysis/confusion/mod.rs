@@ -141,7 +141,7 @@ impl Candidate {
     }
 
     fn is_notable(&self) -> bool {
-        self.status.is_some() || (self.risk >= NOTABLE_RISK && !self.signals.guided)
+        self.status.is_some() || (self.risk >= NOTABLE_RISK && !self.signals.guided && !self.signals.opposed)
     }
 }
 

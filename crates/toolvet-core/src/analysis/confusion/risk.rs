@@ -23,6 +23,8 @@ const SEMANTIC: Weights = Weights { bias: -3.84, overlap: 2.13, rivals: -0.56, s
 const GUIDED: f64 = -1.0;
 /// The weight of the `opposed` signal. It is also chosen: the data has only a few such pairs, and none was mixed up.
 const OPPOSED: f64 = -1.5;
+/// The weight of the `twins` signal, which is chosen too.
+const TWINS: f64 = 1.5;
 const MOST_RIVALS: usize = 6;
 
 /// What a pair's risk is made of.
@@ -36,8 +38,11 @@ pub struct Signals {
     pub rivals: f64,
     /// Whether either description says when to use the other tool.
     pub guided: bool,
-    /// Whether their names differ only in verbs that do different things, as a getter's and its setter's do.
+    /// Whether their names differ only in verbs that do different things, as a getter's and its setter's do, or
+    /// just one of them deletes.
     pub opposed: bool,
+    /// Whether their names differ by one letter, and their first sentences by one word.
+    pub twins: bool,
     /// Whether they have the same description and schema, and are not opposed. The risk is then 1.
     pub identical: bool,
 }
@@ -52,6 +57,7 @@ impl Signals {
             + weights.rivals * self.rivals.ln_1p()
             + weights.similarity * similarity
             + if self.guided { GUIDED } else { 0.0 }
+            + if self.twins { TWINS } else { 0.0 }
             + if self.opposed { OPPOSED } else { 0.0 };
         1.0 / (1.0 + (-odds).exp())
     }
@@ -81,6 +87,7 @@ pub(super) fn rank(tools: &[&ToolFeatures<'_>], profiles: Profiles, nearest: &[N
                 rivals: (closer(a) + closer(b)) as f64 / 2.0,
                 guided: sends(a, b) || sends(b, a),
                 opposed,
+                twins: tools[a].is_twin_of(tools[b]),
                 identical: !opposed && are_identical(tools[a].tool, tools[b].tool),
             };
             let similarity = rounded(similarity.into());

@@ -123,6 +123,9 @@ pub(crate) fn reword_help(tool: &Tool, finding: &mut Finding) {
         {
             return;
         }
+        Some(code) if code.contains("ToolAnnotations(") => {
+            format!("{help}: `{code}`, with `from mcp.types import ToolAnnotations`")
+        }
         Some(code) => format!("{help}: `{}`", scaffold::blanked(&code)),
         None if edits.is_none() => help.trim_end_matches("; `toolvet fix` does").to_owned(),
         None => return,

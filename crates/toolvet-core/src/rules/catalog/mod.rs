@@ -9,6 +9,7 @@ registry! {
     line_break_in_string::LineBreakInString,
     parameters_unread::ParametersUnread,
     browser_rejects::BrowserRejects,
+    app_view_invalid::AppViewInvalid,
     options_without_hint::OptionsWithoutHint,
     confusable_pair::ConfusablePair,
     source_differs::SourceDiffers,

@@ -1,4 +1,5 @@
 use foldhash::HashSet;
+use indexmap::IndexSet;
 
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
@@ -7,7 +8,10 @@ use crate::finding::meta::{Cost, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::{code, code_list, count};
 use crate::language::scaffold::MARK;
+use crate::language::word_set::WordSet;
+use crate::language::words::name_words;
 use crate::rules::description::description_missing::is_undescribed;
+use crate::schema::Types;
 use crate::schema::params::Param;
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
@@ -18,7 +22,8 @@ pub(crate) const META: Meta = Meta {
     summary: "Parameters with no description.",
     why: "The model has to guess a value's form, unit or source from the name. A description behind `$ref`, in a \
           union branch or on an array's items counts, and so does a docstring's `name: …` line in the tool's \
-          description. An object needs none if it has properties, and neither does a constant.",
+          description. An object needs none if it has properties, and neither does a constant. It is only advice \
+          where each explains itself, as `order_id`, `timeout_seconds` or a list of values does.",
     example: example(
         r#"{"name": "list_orders", "inputSchema": {"type": "object",
   "properties": {"since": {"type": "string"}}}}"#,
@@ -47,13 +52,20 @@ impl Rule for ParamDescriptionMissing {
                     && (param.schema.is_object() || param.schema.as_bool().is_some())
             })
         };
+        let (plain, unclear): (Vec<_>, Vec<_>) = bare().partition(|param| explains_itself(param));
+        let bare = || unclear.iter().chain(&plain);
         let Some(first) = bare().next() else { return };
-        let names = code_list(bare().map(|param| &param.path), 5);
-        let message = match bare().count() {
+        // The branches of a union may each have a parameter of one path.
+        let paths: IndexSet<&String> = bare().map(|param| &param.path).collect();
+        let names = code_list(&paths, 5);
+        let message = match paths.len() {
             1 => format!("the parameter {names} has no description"),
             many => format!("{} have no description: {names}", count(many, "parameter")),
         };
         let finding = findings.report(&first.pointer, message).param(&first.path);
+        if unclear.is_empty() {
+            finding.severity(Severity::Info);
+        }
         finding.help("say what each value means, its form or unit, and where the model gets it");
         finding.fix(|| scaffold(first.schema, &first.path, &first.pointer));
         for param in bare().skip(1) {
@@ -62,6 +74,21 @@ impl Rule for ParamDescriptionMissing {
                 .fix(|| scaffold(param.schema, &param.path, &param.pointer));
         }
     }
+}
+
+/// Whether its name and its schema leave a model little to guess, as with `timeout_seconds` or a list of values.
+fn explains_itself(param: &Param<'_>) -> bool {
+    static UNITS: WordSet = WordSet::new("seconds ms minutes hours days bytes");
+    static COUNTS: WordSet = WordSet::new("limit offset page count");
+    static TEXTS: WordSet = WordSet::new("url email username password title message comment description");
+    let (words, last) = (name_words(param.name).count(), name_words(param.name).last().unwrap_or_default());
+    let is_a_number = param.types.name().is_some_and(|name| name == "integer" || name == "number");
+    let names_a_thing = words > 1 && ["id", "name"].iter().any(|own| last.eq_ignore_ascii_case(own));
+    param.listed
+        || param.schema.has("format")
+        || (param.types == Types::BOOLEAN && words > 1)
+        || (is_a_number && (UNITS.contains(last) || COUNTS.contains(last) || param.name.starts_with("max_")))
+        || (!param.types.is_empty() && (names_a_thing || TEXTS.contains(last)))
 }
 
 /// The names explained in a Python docstring that became the description: `name: …`, `name (int): …`, `:param name: …`.
@@ -89,5 +116,6 @@ cases![
         .warns("/properties/a")
         .fixes("/properties/b/description", format!("{MARK}: say what this value means, and its form or unit.")),
     param(json!({ "type": "array", "items": { "description": "A harbour." } })).passes(),
+    input(json!({ "properties": { "wait_seconds": { "type": "integer" } } })).advises("/properties/wait_seconds"),
     param(json!({ "const": "metric" })).passes(),
 ];

@@ -1,10 +1,11 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::{Dialect, Hint};
+use crate::catalog::observation::Fact;
 use crate::finding::fix::{Fix, Safety, Step};
 use crate::finding::meta::{Meta, Tier, example};
 use crate::finding::{Findings, Severity};
-use crate::language::effect::Effect;
+use crate::language::effect::{self, Effect};
 
 pub(crate) const META: Meta = Meta {
     id: "hints-missing",
@@ -53,14 +54,13 @@ pub(super) fn guess(subject: &Subject<'_>) -> Option<Fix> {
     }
     let (title, guesses): (_, &[_]) = match (subject.effect().effect, tool.dialect) {
         (Effect::Unknown, _) => return None,
+        (Effect::Reads, _) if may_have_an_effect(subject) => return None,
         (Effect::Reads, _) => ("mark it read-only", &[(Hint::ReadOnly, true)]),
-        (Effect::Destroys, Dialect::Mcp) => {
+        (Effect::Destroys | Effect::Commits, Dialect::Mcp) => {
             ("mark it destructive", &[(Hint::ReadOnly, false), (Hint::Destructive, true)])
         }
         (Effect::Destroys, Dialect::Toolmark) => ("mark it destructive", &[(Hint::Destructive, true)]),
-        (Effect::Writes, _) | (Effect::Commits, Dialect::Mcp) => {
-            ("mark it as not read-only", &[(Hint::ReadOnly, false)])
-        }
+        (Effect::Writes, _) => ("mark it as not read-only", &[(Hint::ReadOnly, false)]),
         (Effect::Destroys | Effect::Commits, _) => ("mark it consequential", &[(Hint::Consequential, true)]),
     };
     let unset = guesses.iter().filter(|(hint, _)| tool.hint(*hint).is_none());
@@ -69,7 +69,15 @@ pub(super) fn guess(subject: &Subject<'_>) -> Option<Fix> {
     (!steps.is_empty()).then(|| Fix::new(title, Safety::Unsafe, steps))
 }
 
+/// Whether the handler or any part of the text shows an effect. A wrong guess would let a client run the tool unasked.
+fn may_have_an_effect(subject: &Subject<'_>) -> bool {
+    subject.tool.observations().iter().any(|seen| matches!(seen.fact, Fact::Does(_)))
+        || effect::tells_of_a_change(subject.tool.description())
+}
+
 cases![
+    tool(json!({ "description": "Reads the next job. The job is consumed, and no other worker gets it." })).passes(),
+    tool(json!({})).seen(Fact::Does(crate::catalog::observation::Deed::WritesFile)).passes(),
     tool(json!({})).advises("/annotations/readOnlyHint").fixes("/annotations/readOnlyHint", true),
     named(&["add_berth"]).advises("/annotations/readOnlyHint").fixes("/annotations/readOnlyHint", false),
     tool(json!({ "annotations": { "readOnlyHint": false } })).passes(),

@@ -42,7 +42,7 @@ impl Rule for DefaultInvalid {
                 );
                 findings
                     .report(outline.keyword_pointer(node, "default"), message)
-                    .help("correct the default, or the schema");
+                    .help("correct the default, or let the type take it");
             }
         }
     }

@@ -52,9 +52,11 @@ impl Rule for ParamTypeMissing {
                     true => "a whole schema seems to stand where its `properties` belong: take one level out",
                     false => "give it one, or list each type that it takes",
                 };
+                // A described `value` is most often meant to take anything, as a setting's does.
+                let may_be_meant = param.name == "value" && !param.description.is_empty() && fix.is_none();
                 findings
                     .report(&param.pointer, format!("{name} has no `type`"))
-                    .severity(if is_implied { Severity::Info } else { Severity::Warn })
+                    .severity(if is_implied || may_be_meant { Severity::Info } else { Severity::Warn })
                     .param(&param.path)
                     .help(help)
                     .fix(|| fix);
@@ -109,6 +111,7 @@ cases![
     param(json!({ "enum": [1, 2] })).advises("").fixes("/type", "integer"),
     param(json!({ "description": "How many." })).warns(""),
     param(json!({ "description": "Any JSON value." })).passes(),
+    input(json!({ "properties": { "value": { "description": "What to store." } } })).advises("/properties/value"),
     param(json!({ "default": 3 })).warns("").fixes("/type", "number"),
     param(json!({ "enum": [1, "a"] })).passes(),
 ];

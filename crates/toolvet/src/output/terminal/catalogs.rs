@@ -3,22 +3,28 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use toolvet_core::language::phrase::count;
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::profiles::directories::is_directory;
 use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{CatalogSummary, Severity, Verdict};
 
 use crate::console::{BOLD, DIM, GREEN, YELLOW};
-use crate::output::{Run, refusal};
+use crate::output::{Run, refusal, verdicts};
 
-/// The verdicts of the chosen targets, or of all if none is chosen.
+const MOST_ROWS: usize = 8;
+
+/// The verdicts of the chosen targets. With none chosen, only the loss of a whole list is worth more than a quiet line.
 fn wanted<'a>(run: &Run<'a>, catalog: &'a CatalogSummary) -> impl Iterator<Item = &'a Verdict> {
     let chosen = &run.linter.config().targets;
-    catalog.verdicts.iter().filter(|verdict| chosen.is_empty() || chosen.iter().any(|name| name == verdict.target))
+    catalog.verdicts.iter().filter(|verdict| {
+        (chosen.is_empty() && verdict.loses_the_list()) || chosen.iter().any(|name| name == verdict.target)
+    })
 }
 
 pub(super) fn providers(out: &mut String, run: &Run<'_>, catalog: &CatalogSummary) {
-    let accepting: Vec<_> =
-        wanted(run, catalog).filter(|verdict| refusal(verdict).is_none()).map(|verdict| verdict.target).collect();
+    // Only a directory's reviewers can accept a server, so its checklist is all that is said.
+    let accepts = |verdict: &&Verdict| refusal(verdict).is_none() && !is_directory(verdict.target);
+    let accepting: Vec<_> = wanted(run, catalog).filter(accepts).map(|verdict| verdict.target).collect();
     let mut by_refusal: Vec<(String, Vec<&str>)> = Vec::new();
     for (words, target) in wanted(run, catalog).filter_map(|verdict| Some((refusal(verdict)?, verdict.target))) {
         match by_refusal.iter_mut().find(|(known, _)| *known == words) {
@@ -32,11 +38,23 @@ pub(super) fn providers(out: &mut String, run: &Run<'_>, catalog: &CatalogSummar
         _ = writeln!(out, "{GREEN}Accepted by{GREEN:#} {}", accepting.join(", "));
     }
     if !refusing.is_empty() {
-        let advice =
-            if run.linter.config().targets.is_empty() { "; --target NAME shows where, and gates on it" } else { "" };
-        _ = writeln!(out, "{YELLOW}Rejected by{YELLOW:#} {}{DIM}{advice}{DIM:#}", visible(&refusing.join("; ")));
+        _ = writeln!(out, "{YELLOW}Rejected by{YELLOW:#} {}", visible(&refusing.join("; ")));
     }
     builtins(out, catalog.builtins.len());
+}
+
+/// One quiet line, where no target is chosen.
+pub(super) fn unchosen(out: &mut String, run: &Run<'_>) {
+    let all = verdicts(run.report);
+    let stricter = Vec::from_iter(all.iter().filter(|(_, accepts, _)| !accepts).map(|(target, ..)| target));
+    if run.linter.config().targets.is_empty() && !stricter.is_empty() {
+        let (fitting, names) = (all.len() - stricter.len(), code_list(stricter, 3).replace('`', ""));
+        _ = writeln!(
+            out,
+            "{DIM}Fits {fitting} of {} targets; --target NAME shows what is lacking for {names}{DIM:#}",
+            all.len()
+        );
+    }
 }
 
 /// The catalogs with most to mend come first.
@@ -51,7 +69,9 @@ pub(super) fn table(out: &mut String, run: &Run<'_>) {
     rows.sort_by_key(|&(_, errors, warnings)| Reverse((errors, warnings)));
 
     let tokens_heading = if report.catalogs[0].tokens.is_some() { "  tokens  savable" } else { "" };
-    _ = writeln!(out, "{BOLD}errors  warnings  tools  score{tokens_heading}  catalog, and who rejects it{BOLD:#}");
+    let refusers = if run.linter.config().targets.is_empty() { "" } else { ", and who rejects it" };
+    _ = writeln!(out, "{BOLD}errors  warnings  tools  score{tokens_heading}  catalog{refusers}{BOLD:#}");
+    let left_out = if run.verbose { 0 } else { rows.drain(rows.len().min(MOST_ROWS)..).count() };
     for (catalog, errors, warnings) in rows {
         let tokens = catalog
             .tokens
@@ -70,6 +90,9 @@ pub(super) fn table(out: &mut String, run: &Run<'_>) {
             catalog.grade,
             visible(&catalog.name)
         );
+    }
+    if left_out > 0 {
+        _ = writeln!(out, "{DIM}… and {}; --verbose shows all{DIM:#}", count(left_out, "more catalog"));
     }
     builtins(out, report.catalogs.iter().map(|catalog| catalog.builtins.len()).sum());
 }

@@ -7,58 +7,60 @@ use toolvet_core::engine::urgency::Batch;
 use toolvet_core::language::phrase::{code_list, count};
 use toolvet_core::syntax::sanitize::{excerpt, visible};
 
-use crate::console::{DIM, RED, YELLOW};
+use crate::console::{BOLD, DIM, RED, YELLOW};
 use crate::output::{Run, headline, snippet};
 
-/// Up to this many findings, every one is shown in full.
-const FEW: usize = 6;
-const MOST_ERRORS_OF_A_RULE: usize = 10;
-/// How many rules have a warning shown in full, and how many more of its findings get a line.
-const MOST_WARNED_RULES: usize = 3;
-const MOST_LINES: usize = 2;
+/// MCP already takes the tools that this rule warns of as destructive, so they share a line.
+const OF_HINTS: &str = "consequential-hint-missing";
+const MOST_COUNTED: usize = 10;
 const LINE_WIDTH: usize = 110;
 
-pub(super) fn in_full(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>]) {
-    let are_few = batches.iter().map(|batch| batch.findings.len()).sum::<usize>() <= FEW;
-    let mut warned_rules = 0;
-    for batch in batches {
-        warned_rules += usize::from(batch.severity == Severity::Warn);
-        let most = match batch.severity {
-            _ if run.verbose || are_few => usize::MAX,
-            Severity::Error => MOST_ERRORS_OF_A_RULE,
-            Severity::Warn => usize::from(warned_rules <= MOST_WARNED_RULES),
-            Severity::Info => 1,
-        };
-        for finding in batch.findings.iter().take(most) {
+fn only_lacks_hints(batch: &Batch<'_>) -> bool {
+    batch.rule == OF_HINTS && batch.severity == Severity::Warn && batch.findings.len() > 1
+}
+
+/// Shows one finding of each of the most urgent rules, and more of each if there is room.
+pub(super) fn in_full(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], room: usize) {
+    let mut leading: Vec<&Batch<'_>> = batches.iter().filter(|batch| run.verbose || !only_lacks_hints(batch)).collect();
+    // The commonest warning is often the most work, so it takes the last place unless an error has that.
+    if let Some(last) = room
+        .checked_sub(1)
+        .filter(|&last| last > 0 && leading.get(last).is_some_and(|batch| batch.severity == Severity::Warn))
+    {
+        let warnings = leading[last..].iter().filter(|batch| batch.severity == Severity::Warn);
+        leading[last] = warnings.rev().max_by_key(|batch| batch.findings.len()).unwrap_or(&leading[last]);
+    }
+    leading.truncate(room);
+    if !run.verbose && !leading.is_empty() && batches.iter().map(|batch| batch.findings.len()).sum::<usize>() > room {
+        _ = writeln!(out, "{BOLD}Start with these{BOLD:#}\n");
+    }
+    let mut spare = room - leading.len();
+    for batch in leading {
+        let more = spare.min(batch.findings.len() - 1);
+        spare -= more;
+        for finding in &batch.findings[..=more] {
             _ = writeln!(out, "{}", snippet::render(run, finding));
         }
-        if (1..batch.findings.len()).contains(&most) {
-            the_rest(out, batch, most);
-        }
     }
 }
 
-fn the_rest(out: &mut String, batch: &Batch<'_>, shown: usize) {
-    let rest = &batch.findings[shown..];
-    if rest.len() <= MOST_LINES {
-        for finding in rest {
-            _ = writeln!(out, "… also {}", visible(&excerpt(&headline(finding), 2 * LINE_WIDTH)));
-        }
-        out.push('\n');
-        return;
-    }
-    let mut tools: Vec<_> = rest.iter().map(|finding| finding.tool.as_ref().unwrap_or(&finding.catalog)).collect();
-    tools.dedup();
-    let rule = visible(batch.rule);
-    _ = writeln!(
-        out,
-        "{DIM}… {} more of {rule}, in {}; --verbose shows all{DIM:#}\n",
-        rest.len(),
-        visible(&code_list(tools, 3))
-    );
+/// The only finding of a rule, or else the tools that have them.
+fn gist(batch: &Batch<'_>) -> String {
+    let [only] = batch.findings[..] else {
+        let mut tools: Vec<_> =
+            batch.findings.iter().map(|finding| finding.tool.as_ref().unwrap_or(&finding.catalog)).collect();
+        tools.dedup();
+        return match only_lacks_hints(batch) {
+            true => format!("set `destructiveHint` on {}", code_list(tools, 2)),
+            false => format!("in {}", code_list(tools, 3)),
+        };
+    };
+    headline(only)
 }
 
-pub(super) fn counted(out: &mut String, shown: &[Batch<'_>], folded: &[Batch<'_>]) {
+pub(super) fn counted(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], folded: &[Batch<'_>]) {
+    let (shown, rest) =
+        batches.split_at(if run.verbose || run.advice { batches.len() } else { batches.len().min(MOST_COUNTED) });
     let width = shown.iter().map(|batch| batch.rule.len()).max().unwrap_or_default();
     for batch in shown {
         let style = match batch.severity {
@@ -66,7 +68,7 @@ pub(super) fn counted(out: &mut String, shown: &[Batch<'_>], folded: &[Batch<'_>
             Severity::Warn => YELLOW,
             Severity::Error => RED,
         };
-        let first = headline(batch.findings[0]);
+        let first = gist(batch);
         _ = writeln!(
             out,
             "{:>5} {style}{:<5}{style:#} {:<width$}  {DIM}{}{DIM:#}",
@@ -75,6 +77,10 @@ pub(super) fn counted(out: &mut String, shown: &[Batch<'_>], folded: &[Batch<'_>
             visible(batch.rule),
             visible(&excerpt(&first, LINE_WIDTH.saturating_sub(width + 14).max(40)))
         );
+    }
+    if !rest.is_empty() {
+        let total: usize = rest.iter().map(|batch| batch.findings.len()).sum();
+        _ = writeln!(out, "{total:>5} more  from {}", count(rest.len(), "other rule"));
     }
     if !folded.is_empty() {
         let total: usize = folded.iter().map(|batch| batch.findings.len()).sum();
@@ -86,6 +92,9 @@ pub(super) fn counted(out: &mut String, shown: &[Batch<'_>], folded: &[Batch<'_>
             more => format!(" and {}", count(more, "other rule")),
         };
         _ = writeln!(out, "{DIM}{total:>5} info  from {}{others}; --advice shows it{DIM:#}", named.join(", "));
+    }
+    if !run.verbose && batches.iter().map(|batch| batch.findings.len()).sum::<usize>() > 1 {
+        _ = writeln!(out, "{DIM}      --verbose shows each finding in full, and --format concise on one line{DIM:#}");
     }
     if !shown.is_empty() || !folded.is_empty() {
         out.push('\n');

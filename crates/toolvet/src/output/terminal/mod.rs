@@ -1,6 +1,7 @@
 //! The default output: what is most worth doing, and then counts of the rest.
 
 mod catalogs;
+mod checklist;
 mod findings;
 mod pairs;
 mod servers;
@@ -12,33 +13,59 @@ use toolvet_core::engine::urgency::by_urgency;
 use super::{Run, conclusion, counts, graded};
 use crate::console::{DIM, GREEN, RED, YELLOW};
 
-/// With more catalogs, each gets only its row in the table.
+/// With more catalogs, their tokens are only in the table.
 const MOST_DETAILED: usize = 3;
+/// The lines of a first screen. What a flag asks for comes on top.
+const SCREEN: usize = 60;
+const MOST_IN_FULL: usize = 3;
 
 pub(super) fn render(run: &Run<'_>) -> String {
-    let report = run.report;
-    let mut out = String::new();
-    let (folded, shown): (Vec<_>, Vec<_>) = by_urgency(report, run.linter)
+    let (folded, shown): (Vec<_>, Vec<_>) = by_urgency(run.report, run.linter)
         .into_iter()
         .partition(|batch| batch.is_unasked_advice && !run.advice && !run.verbose);
-    findings::in_full(&mut out, run, &shown);
-    if run.verbose || report.catalogs.len() <= MOST_DETAILED {
-        for pairs in report.pairs.chunk_by(|a, b| a.catalog == b.catalog) {
-            pairs::alike(&mut out, run, pairs);
+    let mut ending = String::new();
+    findings::counted(&mut ending, run, &shown, &folded);
+    summary(&mut ending, run);
+
+    let screen = |in_full: usize, pairs: usize| {
+        let mut out = String::new();
+        findings::in_full(&mut out, run, &shown, in_full);
+        pairs::alike(&mut out, run, pairs);
+        out
+    };
+    let fits = |opening: &String| opening.lines().count() + ending.lines().count() <= SCREEN;
+    let mut out = match (run.verbose, run.advice) {
+        (true, _) => screen(usize::MAX, usize::MAX),
+        (false, true) => screen(shown.len().max(MOST_IN_FULL), 3),
+        (false, false) => {
+            let shrinking = [(MOST_IN_FULL, 3), (MOST_IN_FULL, 2), (MOST_IN_FULL, 1), (MOST_IN_FULL, 0), (2, 0)];
+            shrinking
+                .into_iter()
+                .map(|(in_full, pairs)| screen(in_full, pairs))
+                .find(fits)
+                .unwrap_or_else(|| screen(1, 0))
         }
-        for catalog in report.catalogs.iter().filter(|_| run.tokens) {
-            tokens::spent(&mut out, catalog);
-        }
+    };
+    for catalog in
+        run.report.catalogs.iter().filter(|_| run.tokens && (run.verbose || run.report.catalogs.len() <= MOST_DETAILED))
+    {
+        tokens::spent(&mut out, catalog);
     }
-    findings::counted(&mut out, &shown, &folded);
+    checklist::of_directories(&mut out, run);
+    out + &ending
+}
+
+fn summary(out: &mut String, run: &Run<'_>) {
+    let report = run.report;
     for catalog in &report.catalogs {
-        servers::table(&mut out, catalog);
+        servers::table(out, catalog);
     }
     match &report.catalogs[..] {
         [] => {}
-        [only] => catalogs::providers(&mut out, run, only),
-        _ => catalogs::table(&mut out, run),
+        [only] => catalogs::providers(out, run, only),
+        _ => catalogs::table(out, run),
     }
+    catalogs::unchosen(out, run);
     let gating = match run.linter.config().min_score().is_some() {
         true => "",
         false => " is advice, and gates nothing without --min-score",
@@ -51,5 +78,5 @@ pub(super) fn render(run: &Run<'_>) -> String {
         Conclusion::Failed => RED,
         _ => YELLOW,
     };
-    out + &format!("{score}\n{style}{verdict}{style:#}. {}.\n", counts(report))
+    out.push_str(&format!("{score}\n{style}{verdict}{style:#}. {}.\n", counts(report)));
 }

@@ -9,25 +9,36 @@ use toolvet_core::{Pair, Status};
 use crate::console::{BOLD, DIM, RED, YELLOW};
 use crate::output::Run;
 
-const MOST_SHOWN: usize = 3;
 const INDENT: &str = "              ";
 
-pub(super) fn alike(out: &mut String, run: &Run<'_>, pairs: &[Pair]) {
-    let report = run.report;
-    let of = if report.catalogs.len() > 1 { format!(" in {}", visible(&pairs[0].catalog)) } else { String::new() };
+/// Shows the riskiest of all catalogs' pairs, up to `shown` of them.
+pub(super) fn alike(out: &mut String, run: &Run<'_>, shown: usize) {
+    let mut pairs = Vec::from_iter(&run.report.pairs);
+    if pairs.is_empty() {
+        return;
+    }
+    pairs.sort_by(|a, b| b.risk.total_cmp(&a.risk));
     let mut groups_met = Vec::new();
     let is_first_of_group = |pair: &&Pair| {
         let is_first = pair.group.is_none() || !groups_met.contains(&pair.group);
         groups_met.extend(is_first.then_some(pair.group).filter(Option::is_some));
         is_first
     };
-    let worth: Vec<&Pair> = pairs.iter().filter(|pair| pair.notable || run.verbose).filter(is_first_of_group).collect();
+    let worth: Vec<&Pair> =
+        pairs.into_iter().filter(|pair| pair.notable || run.verbose).filter(is_first_of_group).collect();
     if worth.is_empty() {
-        _ = writeln!(out, "{DIM}No two tools{of} are alike enough to need work.{DIM:#}\n");
+        _ = writeln!(out, "{DIM}No two tools are alike enough to need work.{DIM:#}\n");
         return;
     }
-    _ = writeln!(out, "{BOLD}Most alike{of}{BOLD:#}\n{DIM}  risk  similarity{DIM:#}");
-    let shown = if run.verbose { usize::MAX } else { MOST_SHOWN };
+    if shown == 0 {
+        _ = writeln!(
+            out,
+            "{DIM}A model may mix up {} of tools; --verbose shows them{DIM:#}\n",
+            count(worth.len(), "pair")
+        );
+        return;
+    }
+    _ = writeln!(out, "{BOLD}Most alike{BOLD:#}\n{DIM}  risk  similarity{DIM:#}");
     for pair in worth.iter().take(shown) {
         explain(out, run, pair);
     }
@@ -50,7 +61,12 @@ fn explain(out: &mut String, run: &Run<'_>, pair: &Pair) {
         Some(Status::Watch) => format!(" {YELLOW}watch{YELLOW:#}"),
         None => String::new(),
     };
-    _ = writeln!(out, "  {:>3.0}%  {:.2}  {}{status}", pair.risk * 100.0, pair.similarity, visible(&names));
+    let of = if run.report.catalogs.len() > 1 {
+        format!(" {DIM}in {}{DIM:#}", visible(&pair.catalog))
+    } else {
+        String::new()
+    };
+    _ = writeln!(out, "  {:>3.0}%  {:.2}  {}{status}{of}", pair.risk * 100.0, pair.similarity, visible(&names));
     if !reasons.is_empty() {
         _ = writeln!(out, "{INDENT}{DIM}why: {}{DIM:#}", visible(&reasons.join("; ")));
     }

@@ -1,0 +1,128 @@
+//! What the directories of Claude and ChatGPT demand of a tool, and what is left for a person to check.
+
+use crate::analysis::subject::Subject;
+use crate::catalog::Catalog;
+use crate::profiles::checks::{Check, Probe};
+use crate::profiles::demands::Demand::{self, *};
+use crate::profiles::tables::MCP_LOADING;
+use crate::profiles::{Entry, Outcome, Target, named};
+
+const READ: &str = "2026-12-26";
+const CLAUDE_REVIEW: &str = "Anthropic's review criteria for connectors";
+const CLAUDE_POLICY: &str = "Anthropic's software directory policy";
+const MCPJAM: &str = "MCPJam/inspector, claude-readiness";
+const OPENAI_GUIDELINES: &str = "OpenAI's plugin guidelines";
+const OPENAI_REFERENCE: &str = "OpenAI's Apps SDK reference";
+
+const fn refused(demand: Demand, source: &'static str) -> Entry {
+    Entry::new(Check::Directory(demand), Outcome::Rejected, source, READ)
+}
+
+/// For a demand that only one source makes, or that is judged from a tool's words.
+const fn doubted(demand: Demand, source: &'static str) -> Entry {
+    Entry::new(Check::Directory(demand), Outcome::Disputed, source, READ)
+}
+
+pub(super) static CLAUDE: &[Entry] = &[
+    refused(LongName, CLAUDE_REVIEW),
+    refused(Undescribed, CLAUDE_REVIEW),
+    Entry::new(Check::TitleOrHintMissing, Outcome::Rejected, CLAUDE_REVIEW, READ),
+    refused(ReadOnlyAndDestructive, MCPJAM),
+    refused(SafeAndUnsafeMethods, CLAUDE_REVIEW),
+    refused(ChatHistory, CLAUDE_POLICY),
+    doubted(ReadsAndWrites, MCPJAM),
+    doubted(ChangeMarkedHarmless, CLAUDE_REVIEW),
+    doubted(UnnamedApi, CLAUDE_REVIEW),
+    doubted(Steering, CLAUDE_POLICY),
+    doubted(MovesMoney, CLAUDE_POLICY),
+    doubted(ViewUnderAnotherKey, MCPJAM),
+];
+
+pub(super) static CHATGPT: &[Entry] = &[
+    refused(Undescribed, OPENAI_GUIDELINES),
+    refused(ReadOnlyAndDestructive, OPENAI_GUIDELINES),
+    refused(ChatHistory, OPENAI_GUIDELINES),
+    refused(LongStatus, OPENAI_REFERENCE),
+    refused(UnknownFileParameter, OPENAI_REFERENCE),
+    doubted(LongName, "MCPJam/inspector, openai-readiness"),
+    doubted(ChangeMarkedHarmless, OPENAI_GUIDELINES),
+    doubted(PromotingName, OPENAI_GUIDELINES),
+    doubted(Steering, OPENAI_GUIDELINES),
+    doubted(RestrictedData, OPENAI_GUIDELINES),
+    doubted(PreciseLocation, OPENAI_GUIDELINES),
+    doubted(MovesMoney, OPENAI_GUIDELINES),
+];
+
+const FOR_BOTH: [&str; 3] = [
+    "Each description and each hint is true of what the tool does, and no text promotes a product",
+    "There are a privacy policy, a test account and examples, and sign-in works",
+    "Each MCP App's view can be read, with the type `text/html;profile=mcp-app` and a whole `csp`",
+];
+const FOR_CLAUDE: [&str; 2] = [
+    "No tool reads Claude's memory or the user's files, shows adverts, or only makes images, video or audio",
+    "A tool that only an MCP App's view calls has `_meta.ui.visibility: [\"app\"]`",
+];
+const FOR_CHATGPT: [&str; 3] = [
+    "`openWorldHint` is true for each tool that reaches the public web",
+    "No tool is a generic executor of other operations, shows adverts or sells digital goods",
+    "Results hold no needless ids, timestamps or logs",
+];
+
+const DIRECTORIES: [(&str, &[&str]); 2] = [("claude-directory", &FOR_CLAUDE), ("chatgpt", &FOR_CHATGPT)];
+
+/// Whether people review what is sent to this target.
+pub fn is_directory(target: &str) -> bool {
+    DIRECTORIES.iter().any(|(id, _)| *id == target)
+}
+
+/// How the tools stand with one directory.
+#[derive(Debug)]
+pub struct Checklist {
+    /// The target's id.
+    pub target: &'static str,
+    /// What toolvet can check.
+    pub items: Vec<Item>,
+    /// What it cannot.
+    pub for_a_person: Vec<&'static str>,
+}
+
+/// One thing that a directory objects to.
+#[derive(Debug)]
+pub struct Item {
+    /// The fault, in words.
+    pub fault: String,
+    /// Whether the directory surely refuses it.
+    pub is_sure: bool,
+    /// The names of the tools that have it.
+    pub tools: Vec<String>,
+}
+
+/// One for each of these targets that is a directory.
+pub fn checklists(targets: &[String], catalogs: &[Catalog]) -> Vec<Checklist> {
+    let checklist = |target: &Target| {
+        let (_, own) = DIRECTORIES.into_iter().find(|(id, _)| *id == target.id)?;
+        let tables = target.tables.iter().filter(|table| !std::ptr::eq(**table, MCP_LOADING));
+        let entries: Vec<&Entry> = tables.copied().flatten().collect();
+        let for_a_person = [&FOR_BOTH[..], own].concat();
+        Some(Checklist { target: target.id, items: items(&entries, catalogs), for_a_person })
+    };
+    named(targets).into_iter().filter_map(checklist).collect()
+}
+
+fn items(entries: &[&Entry], catalogs: &[Catalog]) -> Vec<Item> {
+    let blank = |entry: &&Entry| Item {
+        fault: entry.check.describe(),
+        is_sure: entry.outcome == Outcome::Rejected,
+        tools: Vec::new(),
+    };
+    let mut items: Vec<Item> = entries.iter().map(blank).collect();
+    for (tool, catalog) in catalogs.iter().flat_map(|catalog| catalog.tools.iter().map(move |tool| (tool, catalog))) {
+        let subject = Subject::new(tool, catalog);
+        let mut probe = Probe::detailed(&subject);
+        for (entry, item) in entries.iter().zip(&mut items) {
+            let has_it = probe.hits(&entry.check).iter().any(|hit| !tool.is_unknown(&hit.pointer));
+            item.tools.extend(has_it.then(|| tool.label()));
+        }
+    }
+    items
+}
