@@ -179,3 +179,12 @@ def test_an_untrue_hint_is_corrected_in_source(toolvet, tmp_path):
     )
     toolvet("fix", ".", "--select", "hint-untrue", "--unsafe", "--write")
     assert '{"readOnlyHint": False})' in server.read_text()
+
+
+@pytest.mark.parametrize("keys, severity", [(["fresh"], "warn"), (["fresh", "verbose"], "info")])
+def test_several_options_that_nothing_promises_are_advice(toolvet, tmp_path, keys, severity):
+    hidden = ", ".join(f'arguments.get("{key}")' for key in keys)
+    body = f'return kilns.fire(arguments["kiln"], hours_of(arguments), {hidden})'
+    (tmp_path / "server.py").write_text(PYTHON.replace("SCHEMA", SCHEMA).replace("BODY", body))
+    findings = toolvet.json("check", "--select=param-undeclared")["findings"]
+    assert [own["severity"] for own in findings if own["rule"] == "param-undeclared"] == [severity] * len(keys)

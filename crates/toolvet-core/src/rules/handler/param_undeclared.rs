@@ -1,6 +1,7 @@
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::observation::Fact;
+use crate::catalog::tool::Tool;
 use crate::finding::meta::{Meta, example_in};
 use crate::finding::{Findings, Severity};
 use crate::language::mentions::is_same_folded;
@@ -13,7 +14,7 @@ pub(crate) const META: Meta = Meta {
     summary: "A key that the handler reads, and that the schema does not declare.",
     why: "No model sends a key that it is not told of, so that part of the handler is dead, or always gets nothing. An \
           old name that only stands in for a declared one is left alone, and so is a schema that allows more keys in \
-          so many words.",
+          so many words. It is advice for one of several such keys that no text mentions and no other tool declares.",
     example: example_in(
         "server.py",
         r#"from mcp.server import Server
@@ -64,17 +65,33 @@ impl Rule for ParamUndeclared {
             if twin.is_some_and(|twin| !is_unread(twin)) {
                 continue;
             }
-            let help = match twin.or_else(|| nearest(key, top_level.filter(|name| is_unread(name)), 0.5)) {
+            let meant = twin.or_else(|| nearest(key, top_level.filter(|name| is_unread(name)), 0.5));
+            let severity =
+                if meant.is_none() && is_a_hidden_option(subject, key) { Severity::Info } else { Severity::Warn };
+            let help = match meant {
                 Some(meant) => format!("did you mean {}, which it never reads?", code(meant)),
                 None => "declare it, or stop reading it".into(),
             };
             findings
                 .report(at, format!("the handler reads {}, which the schema does not declare", code(key)))
+                .severity(severity)
                 .param(key)
                 .help(help)
                 .against_code(seen, "it is read here");
         }
     }
+}
+
+/// Whether it is one of several keys that a shared or older handler still takes, and that nothing promises to a model.
+fn is_a_hidden_option(subject: &Subject<'_>, key: &str) -> bool {
+    let undeclared = subject
+        .tool
+        .observations()
+        .iter()
+        .filter(|seen| matches!(&seen.fact, Fact::ReadsUndeclared { key } if !key.starts_with('_')));
+    let declares =
+        |tool: &Tool| tool.schema().and_then(|schema| schema.get("properties")).is_some_and(|all| all.has(key));
+    undeclared.count() > 1 && !subject.tool.description().contains(key) && !subject.catalog.tools.iter().any(declares)
 }
 
 fn takes_other_keys(schema: &Json) -> bool {

@@ -54,9 +54,18 @@ impl Rule for ParamTypeMissing {
                 };
                 // A described `value` is most often meant to take anything, as a setting's does.
                 let may_be_meant = param.name == "value" && !param.description.is_empty() && fix.is_none();
+                // A model sends a string unless it is told otherwise.
+                let is_said_to_be_text = subject
+                    .docstring()
+                    .iter()
+                    .any(|said| said.name == param.name && said.note.split(',').next() == Some("str"));
                 findings
                     .report(&param.pointer, format!("{name} has no `type`"))
-                    .severity(if is_implied || may_be_meant { Severity::Info } else { Severity::Warn })
+                    .severity(if is_implied || may_be_meant || is_said_to_be_text {
+                        Severity::Info
+                    } else {
+                        Severity::Warn
+                    })
                     .param(&param.path)
                     .help(help)
                     .fix(|| fix);
@@ -112,6 +121,8 @@ cases![
     param(json!({ "description": "How many." })).warns(""),
     param(json!({ "description": "Any JSON value." })).passes(),
     input(json!({ "properties": { "value": { "description": "What to store." } } })).advises("/properties/value"),
+    tool(json!({ "description": "Sorts.\n\nArgs:\n  by (str): A column.", "inputSchema": { "properties": { "by": {} } } }))
+        .advises("/inputSchema/properties/by"),
     param(json!({ "default": 3 })).warns("").fixes("/type", "number"),
     param(json!({ "enum": [1, "a"] })).passes(),
 ];
