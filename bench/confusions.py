@@ -16,7 +16,7 @@ from common import SHARED, check, table
 
 FOLDS = 10
 RIDGE = 10.0
-CHOSEN = {"guided": -1.0, "opposed": -1.5, "identical": 10.0}
+CHOSEN = {"guided": -1.0, "twins": 1.5, "opposed": -1.5, "identical": 10.0}
 
 
 def lines(name: str) -> list[Any]:

@@ -80,7 +80,7 @@ impl Rule for ParamDescriptionMissing {
 fn explains_itself(param: &Param<'_>) -> bool {
     static UNITS: WordSet = WordSet::new("seconds ms minutes hours days bytes");
     static COUNTS: WordSet = WordSet::new("limit offset page count");
-    static TEXTS: WordSet = WordSet::new("url email username password title message comment description");
+    static TEXTS: WordSet = WordSet::new("email username password title message comment description");
     let (words, last) = (name_words(param.name).count(), name_words(param.name).last().unwrap_or_default());
     let is_a_number = param.types.name().is_some_and(|name| name == "integer" || name == "number");
     let names_a_thing = words > 1 && ["id", "name"].iter().any(|own| last.eq_ignore_ascii_case(own));
