@@ -158,3 +158,26 @@ def test_a_fix_writes_no_type_that_the_framework_refuses(toolvet, tmp_path, head
     assert "param-description-missing" in rules(toolvet.json("check", "."))
     toolvet("fix", ".", "--unsafe", "--scaffold", "--write")
     assert ("Annotated" in (tmp_path / "app.py").read_text()) == is_annotated
+
+
+def test_a_scaffold_goes_under_args_where_a_function_has_them(toolvet, tmp_path):
+    source = '''from fastmcp import FastMCP
+mcp = FastMCP("sea")
+
+@mcp.tool
+def get_tides(port: str, day: str, datum: str) -> str:
+    """Returns the next tide of a port.
+
+    Args:
+        port: The port's name,
+            in English.
+
+    Returns:
+        The tide.
+    """
+    return sea(port, day, datum)
+'''
+    (tmp_path / "app.py").write_text(source)
+    toolvet("fix", ".", "--scaffold", "--write")
+    added = [line for line in (tmp_path / "app.py").read_text().splitlines() if line not in source.splitlines()]
+    assert sorted(line.split(": TODO")[0] for line in added) == ["        datum", "        day"]

@@ -37,7 +37,7 @@ static PROGRAMS: WordSet =
     WordSet::new("sql command commands shell bash script code cypher migration statement process terminal");
 /// With one of these, a program is only watched.
 static RECORDINGS: WordSet =
-    WordSet::new("tracing trace profiling profiler recording monitoring coverage review analysis");
+    WordSet::new("tracing trace profiling profiler recording monitoring coverage review analysis guided wizard");
 static REWRITES: WordSet = WordSet::new("write writes edit edits patch patches move moves");
 static CONTENT: WordSet = WordSet::new("file files directory folder path block");
 static MONEY: WordSet = WordSet::new("payment payout trade transfer refund charge purchase");

@@ -34,7 +34,9 @@ fn varying_spots(mut waiting: Vec<&Node>) -> HashSet<(usize, Span)> {
     let mut varying = HashSet::default();
     while let Some(node) = waiting.pop() {
         let literals = if let Data::Text(_, literals) = &node.data { &literals[..] } else { &[] };
-        for spot in node.slots.iter().map(Slot::spot).chain(literals) {
+        // Each parameter's new entry goes after the same one.
+        let own = node.slots.iter().filter(|slot| !matches!(slot, Slot::Entry(..)));
+        for spot in own.map(Slot::spot).chain(literals) {
             if !node.has_value_of(first_outcomes.entry(spot.id()).or_insert(node)) {
                 varying.insert(spot.id());
             }

@@ -3,7 +3,7 @@
 use toolvet_core::Json;
 use toolvet_core::catalog::origin::SourceEdit;
 
-use crate::edit::writing::{Writer, appended, chain_break};
+use crate::edit::writing::{Writer, appended, chain_break, indent_at};
 use crate::edit::{after, imports, narrowing, replacing};
 use crate::eval::term::Call;
 use crate::eval::value::Value;
@@ -33,6 +33,8 @@ pub(crate) enum Slot {
     Decorator(Spot, &'static [&'static str]),
     /// A Python parameter's type, which can be wrapped in `Annotated`.
     Annotation(Spot),
+    /// The text of the last entry under a docstring's `Args:`, and the parameter that can have one after it.
+    Entry(Spot, String),
     /// Python's `str`.
     Str(Spot),
     /// A zod schema, which can have another method called on it.
@@ -75,6 +77,7 @@ impl Slot {
         | Self::Keywords(Brackets { spot, .. }, _)
         | Self::Decorator(spot, _)
         | Self::Annotation(spot)
+        | Self::Entry(spot, _)
         | Self::Str(spot)
         | Self::Chain(spot)
         | Self::ZodString(spot)
@@ -124,6 +127,14 @@ impl Slot {
                 let opening = replacing(spot, Span { end: spot.span.start, ..spot.span }, "Annotated[".into());
                 let shown = Some(format!("Annotated[{}{note}", spot.written()));
                 Some(vec![SourceEdit { shown, ..opening }, after(spot, note)])
+            }
+            (Self::Entry(_, name), "description") => {
+                let text = value
+                    .as_str()
+                    .filter(|text| !text.contains(['"', '\'', '\\']) && !text.contains(char::is_control))?;
+                let (entry, indent) = (format!("{name}: {text}"), indent_at(&spot.layout, spot.span.start));
+                let edit = after(spot, format!("{}{indent}{entry}", spot.layout.source.newline()));
+                Some(vec![SourceEdit { shown: Some(entry), ..edit }])
             }
             (Self::Str(_), "enum") => Some(vec![replacing(spot, spot.span, format!("Literal[{}]", values()))]),
             (Self::Chain(_), "description") => {

@@ -120,6 +120,7 @@ pub(crate) fn read<'a>(
     let mut schema = parameters(evaluator, &signature, flavour, left_out);
     schema.visit(&mut |node| node.slots.retain(|slot| flavour.retyping.allows(slot)));
     if let Some(whole) = &description {
+        offer_entries(&mut schema, parted.parameters.last(), whole);
         describe(&mut schema, parted.parameters, whole, flavour.prefers_docstring);
     }
     let head = closure.function.head;
@@ -307,6 +308,21 @@ fn describe(schema: &mut Node, entries: Vec<(String, String)>, whole: &Node, ove
             );
         }
     }
+}
+
+/// A function that has `Args:` gets its new descriptions there, and keeps its signature.
+fn offer_entries(schema: &mut Node, last: Option<&(String, String)>, whole: &Node) -> Option<()> {
+    let (name, text) = last.filter(|_| whole.is_sure() && whole.spot.written().contains("Args:"))?;
+    let spot = entry_in(&whole.spot, name, text)?;
+    let source = &spot.layout.source;
+    let opens_its_line = source.text()[source.line_range(spot.span.start)].trim_start().starts_with(name.as_str());
+    let ends_its_line = source.line_range(spot.span.end).end == spot.span.end;
+    (opens_its_line && ends_its_line).then_some(())?;
+    for (parameter, property) in schema.members()?.get_mut("properties")?.members()?.iter_mut() {
+        property.slots.retain(|slot| !matches!(slot, Slot::Annotation(_)));
+        property.slots.push(Slot::Entry(spot.clone(), parameter.to_string()));
+    }
+    Some(())
 }
 
 fn entry_in(docstring: &Spot, name: &str, text: &str) -> Option<Spot> {

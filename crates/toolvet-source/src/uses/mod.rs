@@ -41,7 +41,7 @@ fn serves_only_tools(tracer: &mut Tracer<'_>, slot: &Slot) -> bool {
     let Some(at) = site else { return false };
     let new_key = Held::bare(Part::NewValue).within(Step::NewKey);
     match slot {
-        Slot::Words(_) => tracer.ends_only_in_tools(at, Held::bare(Part::Words)),
+        Slot::Words(_) | Slot::Entry(..) => tracer.ends_only_in_tools(at, Held::bare(Part::Words)),
         Slot::Str(_) | Slot::ZodString(_) => tracer.ends_only_in_tools(at, Held::bare(Part::Constraint)),
         Slot::Options(..) | Slot::Keywords(..)
             if definitions::may_serve_other_tools(at) && !calls::is_field(at.expr()) =>

@@ -7,6 +7,7 @@ use crate::finding::fix::Safety;
 use crate::finding::meta::{Meta, example_in};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code_list;
+use crate::language::words::whole_matches;
 use crate::rules::agreement::enum_in_prose;
 use crate::syntax::json::Json;
 
@@ -78,6 +79,13 @@ fn missing_list<'f>(about: &Described<'_, '_>, taken: &[&str], findings: &'f mut
     // A default that is not on the list stands for no value, and the list would refuse it.
     let is_whole = about.param.schema.text("default").is_none_or(|default| taken.contains(&default));
     let finding = findings.report(about.keyword_pointer("description"), message).help(format!("add {suggestion}"));
+    // A model that is told each value in words has nothing to guess.
+    if taken
+        .iter()
+        .all(|value| about.passages.iter().any(|passage| whole_matches(passage.text, value).next().is_some()))
+    {
+        finding.severity(Severity::Info);
+    }
     finding.suggestion = Some(suggestion);
     finding.fix(|| enum_in_prose::list_values(about.param, taken, false).filter(|_| is_whole))
 }
@@ -88,6 +96,9 @@ fn takes_tides() -> Fact {
 }
 
 cases![
+    param(json!({ "type": "string", "description": "Either high or low." }))
+        .seen(takes_tides())
+        .advises("/description"),
     param(json!({ "type": "string" })).seen(takes_tides()).warns("").fixes("/enum", ["high", "low"]),
     param(json!({ "enum": ["high", "low", "slack"] })).seen(takes_tides()).warns("/enum"),
     param(json!({ "enum": ["high"] })).seen(takes_tides()).passes(),
