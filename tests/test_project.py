@@ -198,7 +198,7 @@ def test_a_finding_points_at_its_words_and_speaks_the_language(toolvet, lay_out,
     assert marked(tmp_path, found["param-description-missing"]) == "port"
     assert marked(tmp_path, found["enum-in-prose"]) == "One of: high, low."
     assert found["enum-in-prose"]["help"] == 'write `Literal["high", "low"]`'
-    assert found["param-description-missing"]["help"].endswith('`Annotated[str, Field(description="…")]`')
+    assert found["param-description-missing"]["help"].endswith("`port: …`")
 
 
 @pytest.mark.parametrize(

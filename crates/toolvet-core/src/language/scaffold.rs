@@ -10,6 +10,7 @@ pub(crate) fn is_marked(text: &str) -> bool {
 
 /// Code with the text of its scaffold left out.
 pub(crate) fn blanked(code: &str) -> String {
-    let parts = code.split_once(MARK).and_then(|(before, rest)| Some((before, &rest[rest.find(['"', '\''])?..])));
+    let parts =
+        code.split_once(MARK).map(|(before, rest)| (before, &rest[rest.find(['"', '\'']).unwrap_or(rest.len())..]));
     parts.map_or(code.into(), |(before, after)| format!("{before}…{after}"))
 }

@@ -1,4 +1,4 @@
-use crate::analysis::passages::Described;
+use crate::analysis::passages::{Described, Passage};
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::observation::Fact;
@@ -7,7 +7,7 @@ use crate::finding::fix::Safety;
 use crate::finding::meta::{Meta, example_in};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code_list;
-use crate::language::words::whole_matches;
+use crate::language::value_list;
 use crate::rules::agreement::enum_in_prose;
 use crate::syntax::json::Json;
 
@@ -79,11 +79,12 @@ fn missing_list<'f>(about: &Described<'_, '_>, taken: &[&str], findings: &'f mut
     // A default that is not on the list stands for no value, and the list would refuse it.
     let is_whole = about.param.schema.text("default").is_none_or(|default| taken.contains(&default));
     let finding = findings.report(about.keyword_pointer("description"), message).help(format!("add {suggestion}"));
-    // A model that is told each value in words has nothing to guess.
-    if taken
-        .iter()
-        .all(|value| about.passages.iter().any(|passage| whole_matches(passage.text, value).next().is_some()))
-    {
+    // A model that is told just these values in words has nothing to guess.
+    let lists_just_those = |passage: &Passage<'_>| {
+        value_list::find(passage.text)
+            .is_some_and(|said| said.len() == taken.len() && said.iter().all(|value| taken.contains(value)))
+    };
+    if about.passages.iter().any(lists_just_those) {
         finding.severity(Severity::Info);
     }
     finding.suggestion = Some(suggestion);
@@ -96,9 +97,10 @@ fn takes_tides() -> Fact {
 }
 
 cases![
-    param(json!({ "type": "string", "description": "Either high or low." }))
+    param(json!({ "type": "string", "description": "One of: high, low, slack." }))
         .seen(takes_tides())
-        .advises("/description"),
+        .warns("/description"),
+    param(json!({ "type": "string", "description": "One of: high, low." })).seen(takes_tides()).advises("/description"),
     param(json!({ "type": "string" })).seen(takes_tides()).warns("").fixes("/enum", ["high", "low"]),
     param(json!({ "enum": ["high", "low", "slack"] })).seen(takes_tides()).warns("/enum"),
     param(json!({ "enum": ["high"] })).seen(takes_tides()).passes(),
