@@ -63,6 +63,18 @@ def toolvet(tmp_path):
 
 
 @pytest.fixture
+def lay_out(tmp_path):
+    """Writes files into the test's folder. Anything but a text is written as JSON."""
+
+    def write(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+
+    return write
+
+
+@pytest.fixture
 def serve():
     """Starts a loopback server whose `answer(request)` gives (status, body) or (status, body, headers)."""
     servers = []

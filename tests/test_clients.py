@@ -28,16 +28,6 @@ def home(monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
 
 
-@pytest.fixture
-def lay_out(tmp_path):
-    def write(files):
-        for name, content in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
-
-    return write
-
-
 def listed(done):
     assert done.returncode == 0, done.stderr
     return {f"{tool['server']}/{tool['name']}": tool["description"] for tool in json.loads(done.stdout)["tools"]}

@@ -57,14 +57,9 @@ public static class Harbour {{
 SOURCES = {"src/lib.rs": RUST, "src/main/java/com/example/Harbour.java": JAVA, "Harbour.cs": C_SHARP}
 
 
-def write(folder, name, text):
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_text(text)
-
-
 @pytest.mark.parametrize("name", SOURCES)
-def test_a_declared_tool_is_read_with_its_constants(toolvet, tmp_path, name):
-    write(tmp_path, name, SOURCES[name])
+def test_a_declared_tool_is_read_with_its_constants(toolvet, lay_out, name):
+    lay_out({name: SOURCES[name]})
     (tool,) = json.loads(toolvet("dump", ".").stdout)["tools"]
     schema = tool["inputSchema"]
     assert (tool["name"], tool["description"], schema["required"]) == ("get_tides", TEXT, ["port"])
@@ -75,12 +70,12 @@ def test_a_declared_tool_is_read_with_its_constants(toolvet, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_a_finding_points_at_its_line_and_a_comment_turns_it_off(toolvet, tmp_path, name):
+def test_a_finding_points_at_its_line_and_a_comment_turns_it_off(toolvet, lay_out, name):
     source = SOURCES[name]
-    write(tmp_path, name, source)
+    lay_out({name: source})
     line = source[: source.index("//HERE")].count("\n") + 1
     assert f"{name}:{line}:" in toolvet("check", ".", "--select=param-description-missing").stdout
-    write(tmp_path, name, source.replace("//HERE", "// toolvet: ignore[param-description-missing]"))
+    lay_out({name: source.replace("//HERE", "// toolvet: ignore[param-description-missing]")})
     assert "param-description-missing" not in rules(toolvet.json("check", "."))
 
 
@@ -91,25 +86,24 @@ def test_a_finding_points_at_its_line_and_a_comment_turns_it_off(toolvet, tmp_pa
         ({"Cargo.toml": '[dependencies]\nrmcp = "3"', "src/main.rs": "fn main() {}"}, "`rmcp`"),
     ],
 )
-def test_a_framework_with_no_tool_found_is_never_a_pass(toolvet, tmp_path, files, said):
-    for name, text in files.items():
-        write(tmp_path, name, text)
+def test_a_framework_with_no_tool_found_is_never_a_pass(toolvet, lay_out, files, said):
+    lay_out(files)
     alone = toolvet("check", ".")
     assert alone.returncode == 2 and said in alone.stderr and "toolvet check -- " in alone.stderr
-    write(tmp_path, "Harbour.cs", C_SHARP)
+    lay_out({"Harbour.cs": C_SHARP})
     beside_others = toolvet("check", ".")
     assert said in beside_others.stderr and "Passed only in the part that was read" in beside_others.stdout
 
 
-def test_an_api_description_is_read_when_named_and_not_when_it_lies_in_a_folder(toolvet, tmp_path):
-    write(tmp_path, "api.yaml", (ROOT / "tests/projects/openapi/orchard.yaml").read_text())
+def test_an_api_description_is_read_when_named_and_not_when_it_lies_in_a_folder(toolvet, lay_out):
+    lay_out({"api.yaml": (ROOT / "tests/projects/openapi/orchard.yaml").read_text()})
     assert toolvet("check", ".").returncode == 2
     assert toolvet.json("check", "api.yaml")["summary"]["tools"] > 1
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_fix_leaves_the_file_as_it_is(toolvet, tmp_path, name):
-    write(tmp_path, name, SOURCES[name])
+def test_fix_leaves_the_file_as_it_is(toolvet, lay_out, tmp_path, name):
+    lay_out({name: SOURCES[name]})
     assert toolvet("fix", ".", "--unsafe", "--scaffold", "--write").returncode == 0
     assert (tmp_path / name).read_text() == SOURCES[name]
 
@@ -160,31 +154,30 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_form_of_declaration(toolvet, tmp_path, form):
+def test_a_form_of_declaration(toolvet, lay_out, form):
     files, expected = FORMS[form]
-    for name, text in files.items():
-        write(tmp_path, name, text)
+    lay_out(files)
     tools = json.loads(toolvet("dump", ".").stdout)["tools"]
     assert {tool["name"]: list(tool["inputSchema"].get("properties", [])) for tool in tools} == expected
     assert not any("_meta" in tool for tool in tools)
 
 
-def test_a_librarys_type_is_not_taken_for_the_projects_of_that_name(toolvet, tmp_path):
-    write(tmp_path, "b/Request.java", "package b;\nrecord Request(String password) {}")
-    write(tmp_path, "a/A.java", SPRING + "import vendor.Request;\nclass A { @Tool void send(Request request) {} }")
+def test_a_librarys_type_is_not_taken_for_the_projects_of_that_name(toolvet, lay_out):
+    lay_out({"b/Request.java": "package b;\nrecord Request(String password) {}"})
+    lay_out({"a/A.java": SPRING + "import vendor.Request;\nclass A { @Tool void send(Request request) {} }"})
     assert "password" not in toolvet("dump", ".").stdout and toolvet.json("check", ".")["unknown"]
 
 
-def test_a_half_typed_body_that_hides_a_tool_fails_the_run(toolvet, tmp_path):
+def test_a_half_typed_body_that_hides_a_tool_fails_the_run(toolvet, lay_out):
     methods = (
         '@Tool(description="One") String one(String a) { foo.\n}\n@Tool(description="Two") String two() { return ""; }'
     )
-    write(tmp_path, "A.java", f"{SPRING}class A {{ {methods} }}")
+    lay_out({"A.java": f"{SPRING}class A {{ {methods} }}"})
     done = toolvet("check", ".")
     assert done.returncode == 2 and "cannot be parsed" in done.stderr
 
 
-def test_a_comment_reaches_over_attributes(toolvet, tmp_path):
+def test_a_comment_reaches_over_attributes(toolvet, lay_out):
     comment = "// toolvet: ignore[param-description-missing]"
-    write(tmp_path, "lib.rs", RUST.replace("    port:", f"    {comment}\n    #[serde(default)]\n    port:"))
+    lay_out({"lib.rs": RUST.replace("    port:", f"    {comment}\n    #[serde(default)]\n    port:")})
     assert "param-description-missing" not in rules(toolvet.json("check", "."))

@@ -22,16 +22,6 @@ def script_tool(name):
     return f"server.registerTool('{name}', {{ description: 'Gets the tides of one port.' }}, run);\n"
 
 
-@pytest.fixture
-def lay_out(tmp_path):
-    def write(files):
-        for name, text in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(text.encode())
-
-    return write
-
-
 def catalogs(report):
     return {catalog["name"]: catalog["tools"] for catalog in report["catalogs"]}
 

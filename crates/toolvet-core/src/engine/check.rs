@@ -207,8 +207,14 @@ impl Check<'_> {
                 [tool.name(), &finding.rule, &finding.pointer, &finding.message].map(String::from),
             ))
         };
-        findings.retain(|finding| key_of(finding).is_none_or(|key| !self.of_shared_tools.contains(&key)));
-        self.of_shared_tools.extend(findings.iter().filter_map(key_of));
+        let mut new_keys = Vec::new();
+        findings.retain(|finding| {
+            let Some(key) = key_of(finding) else { return true };
+            let is_new = !self.of_shared_tools.contains(&key);
+            new_keys.extend(is_new.then_some(key));
+            is_new
+        });
+        self.of_shared_tools.extend(new_keys);
     }
 
     fn check_unread(&mut self) {

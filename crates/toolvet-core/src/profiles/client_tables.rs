@@ -11,7 +11,7 @@ use crate::schema::pattern::Feature;
 
 const READ: &str = "2026-12-26";
 
-const fn rejected(check: Check, source: &'static str) -> Entry {
+pub(super) const fn rejected(check: Check, source: &'static str) -> Entry {
     Entry::new(check, Outcome::Rejected, source, READ)
 }
 
@@ -19,7 +19,7 @@ const fn ignored(check: Check, source: &'static str) -> Entry {
     Entry::new(check, Outcome::Ignored, source, READ)
 }
 
-const fn disputed(check: Check, source: &'static str) -> Entry {
+pub(super) const fn disputed(check: Check, source: &'static str) -> Entry {
     Entry::new(check, Outcome::Disputed, source, READ)
 }
 

@@ -232,13 +232,14 @@ fn unnamed_api(subject: &Subject<'_>) -> Option<Fault> {
 
 /// The first parameter whose name ends in one of the phrases.
 fn asks_for(subject: &Subject<'_>, phrases: &[&str], what: &str) -> Option<Fault> {
-    let ends_in = |name: &str, phrase: &str| {
-        let (own, wanted) = (name_words(name).count(), phrase.split(' ').count());
-        own >= wanted
-            && name_words(name).skip(own - wanted).zip(phrase.split(' ')).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    let asks = |param: &&Param<'_>| {
+        let words = Vec::from_iter(name_words(param.name));
+        let ends_in = |phrase: &&str| {
+            let mut own = words.iter().rev();
+            phrase.rsplit(' ').all(|wanted| own.next().is_some_and(|word| word.eq_ignore_ascii_case(wanted)))
+        };
+        param.types != Types::BOOLEAN && phrases.iter().any(ends_in)
     };
-    let is_a_switch = |param: &Param<'_>| param.types == Types::BOOLEAN;
-    let asks = |param: &&Param<'_>| !is_a_switch(param) && phrases.iter().any(|phrase| ends_in(param.name, phrase));
     let param = subject.params().iter().find(asks)?;
     Some((param.pointer.clone(), format!("{} asks for {what}", code(&param.path))))
 }

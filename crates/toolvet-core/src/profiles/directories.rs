@@ -2,55 +2,48 @@
 
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
-use crate::profiles::checks::{Check, Probe};
-use crate::profiles::demands::Demand::{self, *};
+use crate::profiles::checks::Check::{Directory, TitleOrHintMissing};
+use crate::profiles::checks::Probe;
+use crate::profiles::client_tables::{disputed, rejected};
+use crate::profiles::demands::Demand::*;
 use crate::profiles::tables::MCP_LOADING;
 use crate::profiles::{Entry, Outcome, Target, named};
 
-const READ: &str = "2026-12-26";
 const CLAUDE_REVIEW: &str = "Anthropic's review criteria for connectors";
 const CLAUDE_POLICY: &str = "Anthropic's software directory policy";
 const MCPJAM: &str = "MCPJam/inspector, claude-readiness";
 const OPENAI_GUIDELINES: &str = "OpenAI's plugin guidelines";
 const OPENAI_REFERENCE: &str = "OpenAI's Apps SDK reference";
 
-const fn refused(demand: Demand, source: &'static str) -> Entry {
-    Entry::new(Check::Directory(demand), Outcome::Rejected, source, READ)
-}
-
-/// For a demand that only one source makes, or that is judged from a tool's words.
-const fn doubted(demand: Demand, source: &'static str) -> Entry {
-    Entry::new(Check::Directory(demand), Outcome::Disputed, source, READ)
-}
-
+// A demand is disputed where only one source makes it, or it is judged from a tool's words.
 pub(super) static CLAUDE: &[Entry] = &[
-    refused(LongName, CLAUDE_REVIEW),
-    refused(Undescribed, CLAUDE_REVIEW),
-    Entry::new(Check::TitleOrHintMissing, Outcome::Rejected, CLAUDE_REVIEW, READ),
-    refused(ReadOnlyAndDestructive, MCPJAM),
-    refused(SafeAndUnsafeMethods, CLAUDE_REVIEW),
-    refused(ChatHistory, CLAUDE_POLICY),
-    doubted(ReadsAndWrites, MCPJAM),
-    doubted(ChangeMarkedHarmless, CLAUDE_REVIEW),
-    doubted(UnnamedApi, CLAUDE_REVIEW),
-    doubted(Steering, CLAUDE_POLICY),
-    doubted(MovesMoney, CLAUDE_POLICY),
-    doubted(ViewUnderAnotherKey, MCPJAM),
+    rejected(Directory(LongName), CLAUDE_REVIEW),
+    rejected(Directory(Undescribed), CLAUDE_REVIEW),
+    rejected(TitleOrHintMissing, CLAUDE_REVIEW),
+    rejected(Directory(ReadOnlyAndDestructive), MCPJAM),
+    rejected(Directory(SafeAndUnsafeMethods), CLAUDE_REVIEW),
+    rejected(Directory(ChatHistory), CLAUDE_POLICY),
+    disputed(Directory(ReadsAndWrites), MCPJAM),
+    disputed(Directory(ChangeMarkedHarmless), CLAUDE_REVIEW),
+    disputed(Directory(UnnamedApi), CLAUDE_REVIEW),
+    disputed(Directory(Steering), CLAUDE_POLICY),
+    disputed(Directory(MovesMoney), CLAUDE_POLICY),
+    disputed(Directory(ViewUnderAnotherKey), MCPJAM),
 ];
 
 pub(super) static CHATGPT: &[Entry] = &[
-    refused(Undescribed, OPENAI_GUIDELINES),
-    refused(ReadOnlyAndDestructive, OPENAI_GUIDELINES),
-    refused(ChatHistory, OPENAI_GUIDELINES),
-    refused(LongStatus, OPENAI_REFERENCE),
-    refused(UnknownFileParameter, OPENAI_REFERENCE),
-    doubted(LongName, "MCPJam/inspector, openai-readiness"),
-    doubted(ChangeMarkedHarmless, OPENAI_GUIDELINES),
-    doubted(PromotingName, OPENAI_GUIDELINES),
-    doubted(Steering, OPENAI_GUIDELINES),
-    doubted(RestrictedData, OPENAI_GUIDELINES),
-    doubted(PreciseLocation, OPENAI_GUIDELINES),
-    doubted(MovesMoney, OPENAI_GUIDELINES),
+    rejected(Directory(Undescribed), OPENAI_GUIDELINES),
+    rejected(Directory(ReadOnlyAndDestructive), OPENAI_GUIDELINES),
+    rejected(Directory(ChatHistory), OPENAI_GUIDELINES),
+    rejected(Directory(LongStatus), OPENAI_REFERENCE),
+    rejected(Directory(UnknownFileParameter), OPENAI_REFERENCE),
+    disputed(Directory(LongName), "MCPJam/inspector, openai-readiness"),
+    disputed(Directory(ChangeMarkedHarmless), OPENAI_GUIDELINES),
+    disputed(Directory(PromotingName), OPENAI_GUIDELINES),
+    disputed(Directory(Steering), OPENAI_GUIDELINES),
+    disputed(Directory(RestrictedData), OPENAI_GUIDELINES),
+    disputed(Directory(PreciseLocation), OPENAI_GUIDELINES),
+    disputed(Directory(MovesMoney), OPENAI_GUIDELINES),
 ];
 
 const FOR_BOTH: [&str; 3] = [

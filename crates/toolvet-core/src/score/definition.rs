@@ -61,8 +61,8 @@ impl Scorecard<'_, '_> {
             && !self.is_unknown("/inputSchema/required")
         {
             self.lose(&checks::NO_REQUIRED, || {
-                let sample =
-                    samples::setting(subject.tool, &subject.tool.schema_pointer(), "required", Json::array([""; 0]));
+                let at = pointer::join(&subject.tool.schema_pointer(), "required");
+                let sample = samples::setting(subject.tool, &at, Json::array([""; 0]));
                 at_schema("nothing says which parameters are required")().written(sample)
             });
         }
@@ -93,7 +93,7 @@ impl Scorecard<'_, '_> {
         let tool = self.subject.tool;
         self.lose_share(check, share, || {
             Detail::new(&first.pointer, format!("{lack} for {}", code_list(failing.iter().map(|param| &param.path), 5)))
-                .written(samples::setting(tool, &first.pointer, key, value))
+                .written(samples::setting(tool, &pointer::join(&first.pointer, key), value))
         });
     }
 
@@ -116,8 +116,7 @@ impl Scorecard<'_, '_> {
             let known =
                 guesses.into_iter().filter_map(|(hint, value)| Some((tool.dialect.hint_key(hint)?, value.into())));
             let hints = Json::object(known.take(if effect == Effect::Reads { 1 } else { 2 }));
-            let body = tool.pointer(key).trim_end_matches(key).trim_end_matches('/').to_string();
-            let sample = samples::setting(tool, &body, key, hints);
+            let sample = samples::setting(tool, &tool.pointer(key), hints);
             Detail::new(tool.pointer(key), "no hint says whether it reads, writes or destroys").written(sample)
         });
     }
@@ -143,7 +142,7 @@ impl Scorecard<'_, '_> {
         if chosen.0.is_empty() || chosen.take_with(subject, Step::Set(at(), false.into()), &at()) {
             self.lose(&checks::OPEN_OBJECT, || {
                 Detail::new(tool.schema_pointer(), "nothing says whether other arguments are allowed")
-                    .written(samples::setting(tool, &tool.schema_pointer(), "additionalProperties", false))
+                    .written(samples::setting(tool, &at(), false))
             });
         }
     }

@@ -84,10 +84,9 @@ fn stems_of_name(name: &str) -> impl Iterator<Item = u64> {
     split::of_name(name).take(MOST_WORDS).filter_map(|word| meaning(&word))
 }
 
-fn stems_of_parameters(subject: &Subject<'_>) -> HashSet<u64> {
+fn stems_of_parameter_texts(subject: &Subject<'_>) -> HashSet<u64> {
     let mut stems = HashSet::with_capacity(100);
     for param in subject.params().iter().take(MOST_PARAMETERS) {
-        stems.extend(stems_of_name(param.name));
         stems.extend(subject.split(param.description).name_words().take(MOST_WORDS).filter_map(Word::stem));
     }
     stems
@@ -97,13 +96,16 @@ impl Prose {
     pub(super) fn read(subject: &Subject<'_>, description: &str) -> Self {
         let description = &description[..description.floor_char_boundary(MOST_BYTES)];
         let params = || subject.params().iter().take(MOST_PARAMETERS);
-        let in_parameters = LazyCell::new(|| stems_of_parameters(subject));
+        let in_parameter_texts = LazyCell::new(|| stems_of_parameter_texts(subject));
         let mut known = HashSet::with_capacity(50);
         known.extend(stems_of_name(subject.tool.name()));
         let in_names: HashSet<u64> =
             params().flat_map(|param| stems_of_name(param.name)).chain(known.iter().copied()).collect();
-        let is_in_schema =
-            |stem: u64| subject.catalog.vocabulary().has_name_stem(stem) || in_parameters.contains(&stem);
+        let is_in_schema = |stem: u64| {
+            subject.catalog.vocabulary().has_name_stem(stem)
+                || in_names.contains(&stem)
+                || in_parameter_texts.contains(&stem)
+        };
         let ties = |statement: &Statement, known: &HashSet<u64>| {
             let is_tie = |stem: &&u64| !cues::VAGUE.has(**stem) && (known.contains(*stem) || is_in_schema(**stem));
             statement.stems.iter().filter(is_tie).count()

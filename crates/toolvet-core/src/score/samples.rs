@@ -7,14 +7,15 @@ use crate::language::words::name_words;
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
-/// The key with its value, as it would be added at `owner`. It is empty where the source has no plain place for it.
-pub(super) fn setting(tool: &Tool, owner: &str, key: &str, value: impl Into<Json>) -> String {
+/// The key at `at` with this value, as it would be written. It is empty where the source has no plain place for it.
+pub(super) fn setting(tool: &Tool, at: &str, value: impl Into<Json>) -> String {
     let value = value.into();
     let Some(origin) = tool.origin.as_ref().filter(|_| tool.is_in_program()) else {
+        let key = pointer::keys(at).last().unwrap_or_default();
         return format!("\"{key}\": {value}");
     };
     let mut changed = tool.entry.clone();
-    Fix::set("", Safety::Unsafe, pointer::join(owner, key), value).apply(&mut changed);
+    Fix::set("", Safety::Unsafe, at.into(), value).apply(&mut changed);
     let edits = origin.proposed_edits(&tool.entry, &changed).unwrap_or_default();
     edits.into_iter().find_map(|edit| edit.shown).unwrap_or_default()
 }

@@ -73,13 +73,13 @@ pub(crate) fn read_into(reading: &mut Reading, project: &Project<'_>, paths: &[P
     for language in [Language::Rust, Language::Java, Language::CSharp] {
         let own = paths.par_iter().filter(|path| Language::of(path) == Some(language));
         let texts: Vec<(&Path, String)> = own.filter_map(|path| Some((path.as_path(), project.text(path)?))).collect();
-        let for_tests: HashSet<PathBuf> =
-            texts.iter().flat_map(|(path, text)| text::test_modules(path, text)).collect();
-        let is_marked = |&index: &usize| {
-            let (path, text) = &texts[index];
-            language.may_define_tools(text) && !path.with_extension("").ancestors().any(|own| for_tests.contains(own))
-        };
-        let marked: Vec<usize> = (0..texts.len()).filter(is_marked).collect();
+        let mut marked: Vec<usize> =
+            (0..texts.len()).filter(|&index| language.may_define_tools(&texts[index].1)).collect();
+        if language == Language::Rust && !marked.is_empty() {
+            let for_tests: HashSet<PathBuf> =
+                texts.iter().flat_map(|(path, text)| text::test_modules(path, text)).collect();
+            marked.retain(|&index| !texts[index].0.with_extension("").ancestors().any(|own| for_tests.contains(own)));
+        }
         if !marked.is_empty() {
             read_files(reading, &Program::new(project, language, &texts), &marked);
         }

@@ -143,7 +143,6 @@ fn parameters(tool: &Tool) -> impl Iterator<Item = (&str, &Json)> {
 pub(super) struct Act {
     effect: Effect,
     object: u64,
-    searches: bool,
     verb: String,
 }
 
@@ -156,7 +155,6 @@ impl Act {
             name_words(tool.name()).enumerate().filter_map(verb_in).min_by_key(|(_, verb)| verb.noun_too)?;
         let others = name_words(tool.name()).enumerate().filter(|&(index, _)| index != at);
         Some(Self {
-            searches: name_words(tool.name()).nth(at).is_some_and(|verb| SEARCHES.contains(verb)),
             verb: name_words(tool.name()).nth(at).unwrap_or_default().to_lowercase(),
             effect: if verb.effect == Effect::Unknown { Effect::Writes } else { verb.effect },
             object: others.fold(0, |sum, (_, word)| sum.wrapping_add(Key::of(word).stem())),
@@ -165,7 +163,7 @@ impl Act {
 
     pub(super) fn opposes(&self, other: &Self) -> bool {
         // A request to book or to buy often starts with a search, and real models do mix those two up.
-        let leads_to = |a: &Self, b: &Self| a.searches && b.effect == Effect::Commits;
+        let leads_to = |a: &Self, b: &Self| SEARCHES.contains(&a.verb) && b.effect == Effect::Commits;
         let undoes = |a: &Self, b: &Self| {
             OPPOSITES.contains(&(&a.verb, &b.verb))
                 || ["un", "de", "dis"].iter().any(|not| a.verb.strip_prefix(not) == Some(&b.verb))

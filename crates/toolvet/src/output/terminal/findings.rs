@@ -15,6 +15,10 @@ const OF_HINTS: &str = "consequential-hint-missing";
 const MOST_COUNTED: usize = 10;
 const LINE_WIDTH: usize = 110;
 
+fn findings_in(batches: &[Batch<'_>]) -> usize {
+    batches.iter().map(|batch| batch.findings.len()).sum()
+}
+
 fn only_lacks_hints(batch: &Batch<'_>) -> bool {
     batch.rule == OF_HINTS && batch.severity == Severity::Warn && batch.findings.len() > 1
 }
@@ -31,7 +35,7 @@ pub(super) fn in_full(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], ro
         leading[last] = warnings.rev().max_by_key(|batch| batch.findings.len()).unwrap_or(&leading[last]);
     }
     leading.truncate(room);
-    if !run.verbose && !leading.is_empty() && batches.iter().map(|batch| batch.findings.len()).sum::<usize>() > room {
+    if !run.verbose && !leading.is_empty() && findings_in(batches) > room {
         _ = writeln!(out, "{BOLD}Start with these{BOLD:#}\n");
     }
     let mut spare = room - leading.len();
@@ -46,16 +50,16 @@ pub(super) fn in_full(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], ro
 
 /// The only finding of a rule, or else the tools that have them.
 fn gist(batch: &Batch<'_>) -> String {
-    let [only] = batch.findings[..] else {
-        let mut tools: Vec<_> =
-            batch.findings.iter().map(|finding| finding.tool.as_ref().unwrap_or(&finding.catalog)).collect();
-        tools.dedup();
-        return match only_lacks_hints(batch) {
-            true => format!("set `destructiveHint` on {}", code_list(tools, 2)),
-            false => format!("in {}", code_list(tools, 3)),
-        };
-    };
-    headline(only)
+    if let [only] = batch.findings[..] {
+        return headline(only);
+    }
+    let mut tools: Vec<_> =
+        batch.findings.iter().map(|finding| finding.tool.as_ref().unwrap_or(&finding.catalog)).collect();
+    tools.dedup();
+    match only_lacks_hints(batch) {
+        true => format!("set `destructiveHint` on {}", code_list(tools, 2)),
+        false => format!("in {}", code_list(tools, 3)),
+    }
 }
 
 pub(super) fn counted(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], folded: &[Batch<'_>]) {
@@ -79,11 +83,11 @@ pub(super) fn counted(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], fo
         );
     }
     if !rest.is_empty() {
-        let total: usize = rest.iter().map(|batch| batch.findings.len()).sum();
+        let total = findings_in(rest);
         _ = writeln!(out, "{total:>5} more  from {}", count(rest.len(), "other rule"));
     }
     if !folded.is_empty() {
-        let total: usize = folded.iter().map(|batch| batch.findings.len()).sum();
+        let total = findings_in(folded);
         let mut commonest: Vec<_> = folded.iter().collect();
         commonest.sort_by_key(|batch| std::cmp::Reverse(batch.findings.len()));
         let named: Vec<_> = commonest.iter().take(3).map(|batch| batch.rule).collect();
@@ -93,7 +97,7 @@ pub(super) fn counted(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], fo
         };
         _ = writeln!(out, "{DIM}{total:>5} info  from {}{others}; --advice shows it{DIM:#}", named.join(", "));
     }
-    if !run.verbose && batches.iter().map(|batch| batch.findings.len()).sum::<usize>() > 1 {
+    if !run.verbose && findings_in(batches) > 1 {
         _ = writeln!(out, "{DIM}      --verbose shows each finding in full, and --format concise on one line{DIM:#}");
     }
     if !shown.is_empty() || !folded.is_empty() {

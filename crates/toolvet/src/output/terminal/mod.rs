@@ -46,10 +46,8 @@ pub(super) fn render(run: &Run<'_>) -> String {
                 .unwrap_or_else(|| screen(1, 0))
         }
     };
-    for catalog in
-        run.report.catalogs.iter().filter(|_| run.tokens && (run.verbose || run.report.catalogs.len() <= MOST_DETAILED))
-    {
-        tokens::spent(&mut out, catalog);
+    if run.tokens && (run.verbose || run.report.catalogs.len() <= MOST_DETAILED) {
+        run.report.catalogs.iter().for_each(|catalog| tokens::spent(&mut out, catalog));
     }
     checklist::of_directories(&mut out, run);
     out + &ending
