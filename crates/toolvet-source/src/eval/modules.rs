@@ -223,11 +223,11 @@ impl<'a> Evaluator<'a> {
         self.modules.loaded.contains_key(path)
     }
 
-    /// The module that a file is, or is part of.
     pub(crate) fn top_level_of(&mut self, file: &File) -> Option<&'a Scope<'a>> {
         self.module_of(file).top_level
     }
 
+    /// The module that a file is, or is part of.
     pub(super) fn module_of(&mut self, file: &File) -> &'a Module<'a> {
         self.module(module_path(Path::new(file.name())), file.language())
     }
