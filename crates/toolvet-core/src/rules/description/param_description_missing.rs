@@ -9,7 +9,7 @@ use crate::finding::{Findings, Severity};
 use crate::language::phrase::{code, code_list, count};
 use crate::language::scaffold::MARK;
 use crate::language::word_set::WordSet;
-use crate::language::words::name_words;
+use crate::language::words::{name_words, whole_matches};
 use crate::rules::description::description_missing::is_undescribed;
 use crate::schema::Types;
 use crate::schema::params::Param;
@@ -23,7 +23,8 @@ pub(crate) const META: Meta = Meta {
     why: "The model has to guess a value's form, unit or source from the name. A description behind `$ref`, in a \
           union branch or on an array's items counts, and so does a docstring's `name: …` line in the tool's \
           description. An object needs none if it has properties, and neither does a constant. It is only advice \
-          where each explains itself, as `order_id`, `timeout_seconds` or a list of values does.",
+          where the tool's description speaks of each, or it explains itself, as `order_id`, `timeout_seconds` or a \
+          list of values does.",
     example: example(
         r#"{"name": "list_orders", "inputSchema": {"type": "object",
   "properties": {"since": {"type": "string"}}}}"#,
@@ -52,7 +53,13 @@ impl Rule for ParamDescriptionMissing {
                     && (param.schema.is_object() || param.schema.as_bool().is_some())
             })
         };
-        let (plain, unclear): (Vec<_>, Vec<_>) = bare().partition(|param| explains_itself(param));
+        let is_spoken_of = |param: &Param<'_>| {
+            param.top_level
+                && whole_matches(subject.tool.description(), param.name).next().is_some()
+                && param.name.len() > 2
+        };
+        let (plain, unclear): (Vec<_>, Vec<_>) =
+            bare().partition(|param| explains_itself(param) || is_spoken_of(param));
         let bare = || unclear.iter().chain(&plain);
         let Some(first) = bare().next() else { return };
         // The branches of a union may each have a parameter of one path.
@@ -80,14 +87,22 @@ impl Rule for ParamDescriptionMissing {
 fn explains_itself(param: &Param<'_>) -> bool {
     static UNITS: WordSet = WordSet::new("seconds ms minutes hours days bytes");
     static COUNTS: WordSet = WordSet::new("limit offset page count");
-    static TEXTS: WordSet = WordSet::new("email username password title message comment description");
+    static COORDINATES: WordSet = WordSet::new("x y z pitch yaw roll latitude longitude");
+    static TEXTS: WordSet =
+        WordSet::new("email username password title message comment description question reason content");
+    static NEEDS_A_UNIT: WordSet =
+        WordSet::new("time timeout duration delay interval date timestamp ttl age amount price");
     let (words, last) = (name_words(param.name).count(), name_words(param.name).last().unwrap_or_default());
     let is_a_number = param.types.name().is_some_and(|name| name == "integer" || name == "number");
-    let names_a_thing = words > 1 && ["id", "name"].iter().any(|own| last.eq_ignore_ascii_case(own));
+    let is_a_named_number = words > 1 && !name_words(param.name).any(|word| NEEDS_A_UNIT.contains(word));
+    let is_plain_number = [&UNITS, &COUNTS, &COORDINATES].iter().any(|set| set.contains(last)) || is_a_named_number;
+    // A part of an object is qualified by that object's name, as in `author.name`.
+    let is_qualified = words > 1 || !param.top_level;
+    let names_a_thing = is_qualified && ["id", "name", "path"].iter().any(|own| last.eq_ignore_ascii_case(own));
     param.listed
         || param.schema.has("format")
-        || (param.types == Types::BOOLEAN && words > 1)
-        || (is_a_number && (UNITS.contains(last) || COUNTS.contains(last) || param.name.starts_with("max_")))
+        || (param.types == Types::BOOLEAN && is_qualified)
+        || (is_a_number && is_plain_number)
         || (!param.types.is_empty() && (names_a_thing || TEXTS.contains(last)))
 }
 
@@ -117,5 +132,10 @@ cases![
         .fixes("/properties/b/description", format!("{MARK}: say what this value means, and its form or unit.")),
     param(json!({ "type": "array", "items": { "description": "A harbour." } })).passes(),
     input(json!({ "properties": { "wait_seconds": { "type": "integer" } } })).advises("/properties/wait_seconds"),
+    input(json!({ "properties": { "deck_count": { "type": "integer" }, "x": { "type": "number" } } }))
+        .advises("/properties/deck_count"),
+    input(json!({ "properties": { "stay_duration": { "type": "integer" } } })).warns("/properties/stay_duration"),
+    described("Gets the tide. Give `since` as a date.", json!({ "since": {} }))
+        .advises("/inputSchema/properties/since"),
     param(json!({ "const": "metric" })).passes(),
 ];

@@ -8,10 +8,10 @@ use crate::language::phrase::code;
 
 pub(crate) const META: Meta = Meta {
     id: "tool-not-listed",
-    severity: Severity::Warn,
+    severity: Severity::Info,
     summary: "A name that a server answers calls for, and does not list.",
     why: "No model calls a tool that it is not told of. Either the tool was left off the list, or its case is dead \
-          code. A server that keeps an old name working can turn this rule off.",
+          code. It is only advice, since a server may keep an old name working on purpose.",
     example: example_in(
         "server.py",
         r#"from mcp.server import Server
@@ -63,6 +63,6 @@ impl Rule for ToolNotListed {
 }
 
 cases![
-    tool(json!({})).seen(Fact::AlsoDispatches { name: "get_wind".into() }).warns(""),
+    tool(json!({})).seen(Fact::AlsoDispatches { name: "get_wind".into() }).advises(""),
     tool(json!({})).seen(Fact::AlsoDispatches { name: "get_tide".into() }).passes(),
 ];

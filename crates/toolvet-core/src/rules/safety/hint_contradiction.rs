@@ -60,10 +60,13 @@ impl Rule for HintContradiction {
             }
             _ => return,
         };
-        findings
-            .report(tool.hint_pointer(hint).unwrap_or_default(), message)
-            .severity(severity)
-            .help("correct the hint, or the name");
+        let help = match hint {
+            Hint::Destructive if read_only => {
+                "if it only reads, set `destructiveHint` to false; some libraries, such as mcp-go, make it true by default"
+            }
+            _ => "correct the hint, or the name",
+        };
+        findings.report(tool.hint_pointer(hint).unwrap_or_default(), message).severity(severity).help(help);
     }
 }
 
