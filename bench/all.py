@@ -8,7 +8,7 @@ from common import ROOT
 BENCHMARKS = {
     "Reading source": [[sys.executable, "source.py"], [sys.executable, "editor.py"]],
     "Predicting real models' mistakes": [[sys.executable, "confusions.py"]],
-    "Speed": [[sys.executable, "speed.py"], [sys.executable, "openapi.py"]],
+    "Speed": [[sys.executable, "speed.py"], [sys.executable, "openapi.py"], [sys.executable, "search.py"]],
     "Growth": [[sys.executable, "growth.py"]],
     "The local model": [[sys.executable, "embedding.py"]],
     "The web page": [["node", "page.js"]],

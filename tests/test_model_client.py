@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import threading
@@ -17,18 +18,53 @@ from model_apis import APIS, KEY, Call, StandIn
 SCHEMA = {"type": "object", "properties": {"port": {"type": "string"}}, "additionalProperties": False}
 TIDES = {"name": "get_tides", "description": "Gets tides."}
 WITH_KEY = {"TOOLVET_MODEL_KEY": KEY}
+HULL = {"port": "Hull"}
+HISTORY = [{"user": "Hi"}, {"call": "get_tides", "arguments": HULL, "result": "High"}, {"assistant": "It is high."}]
+CALL_ID = "call00001"
 
 
 def ask_openai(url):
     from openai import OpenAI
     from openai.types.chat import ChatCompletion
 
+    function = {"name": "get_tides", "arguments": '{"port":"Hull"}'}
     raw = OpenAI(base_url=url, api_key=KEY).chat.completions.with_raw_response.create(
         model="m",
-        messages=[{"role": "system", "content": "Be brief."}, {"role": "user", "content": "r0"}],
+        messages=[
+            {"role": "system", "content": "Be brief."},
+            {"role": "user", "content": "Hi"},
+            {"role": "assistant", "tool_calls": [{"id": CALL_ID, "type": "function", "function": function}]},
+            {"role": "tool", "tool_call_id": CALL_ID, "content": "High"},
+            {"role": "assistant", "content": "It is high."},
+            {"role": "user", "content": "r0"},
+        ],
         tools=[{"type": "function", "function": {**TIDES, "parameters": SCHEMA}}],
     )
     return ChatCompletion.model_validate_json(raw.content).choices[0].message.tool_calls[0].function.name
+
+
+def ask_responses(url):
+    from openai import OpenAI
+    from openai.types.responses import Response, ResponseInputParam, ToolParam
+    from pydantic import TypeAdapter
+
+    items = [
+        {"role": "user", "content": "Hi"},
+        {"type": "function_call", "call_id": CALL_ID, "name": "get_tides", "arguments": '{"port":"Hull"}'},
+        {"type": "function_call_output", "call_id": CALL_ID, "output": "High"},
+        {"role": "assistant", "content": "It is high."},
+        {"role": "user", "content": "r0"},
+    ]
+    raw = OpenAI(base_url=url, api_key=KEY).responses.with_raw_response.create(
+        model="m",
+        instructions="Be brief.",
+        input=TypeAdapter(ResponseInputParam).validate_python(items),
+        tools=[
+            TypeAdapter(ToolParam).validate_python({"type": "function", **TIDES, "parameters": SCHEMA, "strict": False})
+        ],
+        store=False,
+    )
+    return Response.model_validate_json(raw.content).output[-1].name
 
 
 def ask_anthropic(url):
@@ -39,7 +75,13 @@ def ask_anthropic(url):
         model="m",
         max_tokens=4096,
         system="Be brief.",
-        messages=[{"role": "user", "content": "r0"}],
+        messages=[
+            {"role": "user", "content": [{"type": "text", "text": "Hi"}]},
+            {"role": "assistant", "content": [{"type": "tool_use", "id": CALL_ID, "name": "get_tides", "input": HULL}]},
+            {"role": "user", "content": [{"type": "tool_result", "tool_use_id": CALL_ID, "content": "High"}]},
+            {"role": "assistant", "content": [{"type": "text", "text": "It is high."}]},
+            {"role": "user", "content": [{"type": "text", "text": "r0"}]},
+        ],
         tools=[{**TIDES, "input_schema": SCHEMA}],
     )
     return Message.model_validate(reply.to_dict()).content[-1].name
@@ -51,16 +93,24 @@ def ask_gemini(url):
     with Client(api_key=KEY, http_options={"base_url": url}) as client:
         tools = [{"function_declarations": [{**TIDES, "parameters_json_schema": SCHEMA}]}]
         config = {"system_instruction": "Be brief.", "tools": tools}
-        return client.models.generate_content(model="m", contents="r0", config=config).function_calls[0].name
+        parts = [
+            ("user", {"text": "Hi"}),
+            ("model", {"function_call": {"name": "get_tides", "args": HULL}, "thought_signature": b"s"}),
+            ("user", {"function_response": {"name": "get_tides", "response": {"output": "High"}}}),
+            ("model", {"text": "It is high."}),
+            ("user", {"text": "r0"}),
+        ]
+        contents = [{"role": role, "parts": [part]} for role, part in parts]
+        return client.models.generate_content(model="m", contents=contents, config=config).function_calls[0].name
 
 
 @pytest.fixture
 def trial(tmp_path):
     """The arguments of a trial of one tool, on the requests r0, r1 and so on."""
 
-    def arguments(model, requests=6):
+    def arguments(model, requests=6, **more):
         (tmp_path / "t.json").write_text(json.dumps([{**TIDES, "inputSchema": SCHEMA}]))
-        lines = [json.dumps({"request": f"r{number}", "expect": "get_tides"}) for number in range(requests)]
+        lines = [json.dumps({"request": f"r{number}", "expect": "get_tides", **more}) for number in range(requests)]
         (tmp_path / "r.jsonl").write_text("\n".join(lines))
         return ["trial", "t.json", "--requests=r.jsonl", *model.flags]
 
@@ -71,13 +121,16 @@ def right(_):
     return Call("get_tides")
 
 
-@pytest.mark.parametrize("api, ask", [("openai", ask_openai), ("anthropic", ask_anthropic), ("gemini", ask_gemini)])
+@pytest.mark.parametrize(
+    "api, ask", list(zip(APIS, [ask_openai, ask_responses, ask_anthropic, ask_gemini], strict=True))
+)
 def test_the_stand_in_takes_the_official_sdks_request_and_ours_alike(toolvet, serve, trial, api, ask):
     model = StandIn(serve, right, api, KEY)
     assert ask(model.url) == "get_tides"
-    report = toolvet.json(*trial(model, 1), "--system=Be brief.", env=WITH_KEY)
+    report = toolvet.json(*trial(model, 1, history=HISTORY), "--system=Be brief.", env=WITH_KEY)
     official, ours = model.asked
-    assert (ours.system, ours.user, ours.tools) == (official.system, official.user, official.tools)
+    assert (ours.system, ours.turns, ours.tools) == (official.system, official.turns, official.tools)
+    assert ours.turns == [*HISTORY, {"user": "r0"}]
     assert report["summary"]["right"] == 1
     if api != "gemini":
         assert ours.body == official.body
@@ -95,9 +148,9 @@ def test_the_judge_speaks_each_api_to_a_reasoning_model(toolvet, serve, api):
 @pytest.mark.heavy
 @pytest.mark.parametrize("api", APIS)
 def test_replaying_real_picks_gives_back_their_counts(toolvet, serve, shared, tmp_path, api):
-    """Each API gets a third of the queries. They go ten at a time, since each call carries the tools of them all."""
+    """Each API gets a share of the queries. They go ten at a time, since each call carries the tools of them all."""
     read = lambda name: map(json.loads, (shared / "corpus/confusions" / name).read_text().splitlines())
-    queries = list(read("queries.jsonl"))[list(APIS).index(api) :: 3]
+    queries = list(read("queries.jsonl"))[list(APIS).index(api) :: len(APIS)]
     names = {tool["id"]: tool["name"] for tool in read("tools.jsonl")}
     assert queries
     for start in range(0, len(queries), 10):
@@ -134,6 +187,7 @@ FAILURES = {
     "a refusal": lambda: (400, {"error": {"message": "flagged"}}),
     "a filter": lambda: (200, {"choices": [{"message": {"content": None}, "finish_reason": "content_filter"}]}),
     "all thought": lambda: (200, {"choices": [{"message": {"content": ""}, "finish_reason": "length"}]}),
+    "a cut preamble": lambda: (200, {"choices": [{"message": {"content": "Let me"}, "finish_reason": "length"}]}),
     "not JSON": lambda: (200, "<html>"),
     "no choices": lambda: (200, {"choices": []}),
     "an error with 200": lambda: (200, {"error": {"message": "upstream"}}),
@@ -225,3 +279,111 @@ def test_a_key_goes_only_to_its_own_host(toolvet, serve, trial, tmp_path, api):
     echoing = StandIn(serve, lambda _: f"Your key is {KEY}", api, KEY)
     assert "Your key is ***" in toolvet(*trial(echoing, 1), env=WITH_KEY).stdout
     assert not any(KEY.encode() in path.read_bytes() for path in (tmp_path / ".cache").rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(
+    "flags, address",
+    [
+        ([], "https://api.openai.com/v1/responses"),
+        (["--model-url=https://api.openai.com/v1"], "https://api.openai.com/v1/responses"),
+        (["--model-api=openai"], "https://api.openai.com/v1/chat/completions"),
+        (["--model-url=http://localhost:1/v1"], "http://localhost:1/v1/chat/completions"),
+    ],
+)
+def test_openais_own_host_gets_responses(toolvet, serve, trial, flags, address):
+    named = trial(StandIn(serve, right))[:4]
+    assert f" at {address}," in toolvet(*named, *flags, "--max-calls=0").stderr
+
+
+CUT_OFF = {
+    "openai": lambda reply: reply["choices"][0].update(finish_reason="length"),
+    "openai-responses": lambda reply: reply.update(
+        status="incomplete", incomplete_details={"reason": "max_output_tokens"}
+    ),
+    "anthropic": lambda reply: reply.update(stop_reason="max_tokens"),
+    "gemini": lambda reply: reply["candidates"][0].update(finishReason="MAX_TOKENS"),
+}
+
+
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize("answer", ["I will look that", Call("get_tides")], ids=["text", "call"])
+def test_a_reply_that_was_cut_is_no_answer_and_is_not_cached(toolvet, serve, trial, api, answer):
+    reply = APIS[api].write(answer)
+    CUT_OFF[api](reply)
+    model = StandIn(serve, lambda _: (200, reply), api)
+    done = toolvet(*trial(model, 1))
+    assert done.returncode == 2 and "the reply was cut off" in done.stderr
+    model.decide = right
+    assert toolvet.json(*trial(model, 1))["summary"]["right"] == 1
+
+
+@pytest.mark.parametrize(
+    "words, read, is_cut",
+    [(12000, 4096, True), (12000, 2050, True), (4000, 4096, True), (4000, 4500, False), (3200, 4096, False)],
+)
+def test_a_prompt_that_was_cut_is_no_answer_and_is_not_cached(toolvet, serve, trial, words, read, is_cut):
+    reply = {**APIS["openai"].write(Call("get_tides")), "usage": {"prompt_tokens": read}}
+    model = StandIn(serve, lambda _: (200, reply))
+    for _ in range(2):
+        done = toolvet(*trial(model, 1), "--system", "tide " * words)
+        assert (done.returncode, "the prompt was cut" in done.stderr) == (2 if is_cut else 0, is_cut)
+    assert len(model.asked) == (2 if is_cut else 1)
+
+
+def test_geminis_wait_is_read_from_the_body_and_a_queue_spends_no_retries(toolvet, serve, trial):
+    lock, answered = threading.Lock(), [0.0]
+
+    def one_in_a_while(asked):
+        with lock:
+            if time.time() - answered[-1] > 0.5:
+                answered.append(time.time())
+                return right(asked)
+        wait = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "0.6s"}
+        return 429, {"error": {"code": 429, "status": "RESOURCE_EXHAUSTED", "details": [wait]}}
+
+    model = StandIn(serve, one_in_a_while, "gemini")
+    assert toolvet.json(*trial(model, 8), "--jobs=8")["summary"]["right"] == 8
+
+
+@pytest.mark.parametrize(
+    "api, reply, kind",
+    [
+        ("gemini", (200, {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}), "malformed_call"),
+        ("gemini", (200, {"candidates": [{"finishReason": "UNEXPECTED_TOOL_CALL"}]}), "invented_name"),
+        ("openai", (400, {"error": {"code": "tool_use_failed", "failed_generation": "<function="}}), "malformed_call"),
+    ],
+)
+def test_a_faulty_call_that_the_provider_reports_is_the_models_miss(toolvet, serve, trial, api, reply, kind):
+    model = StandIn(serve, lambda asked: reply if asked.user == "r0" else right(asked), api)
+    for _ in range(2):
+        summary = toolvet.json(*trial(model, 2))["summary"]
+        assert (summary["accuracy"], summary["failed"], summary["misses"]) == (0.5, 0, {kind: 1})
+    assert len(model.asked) == 2
+
+
+def test_a_host_that_takes_no_schema_is_asked_in_words(toolvet, serve):
+    def plain(asked):
+        if "response_format" in asked.body:
+            return 400, {"error": {"message": "This response_format type is unavailable now"}}
+        return '{"answer": 1, "requests": ["When is the tide in?"]}' if len(model.asked) == 2 else '{"answer": 1}'
+
+    model = StandIn(serve, plain)
+    assert "When is the tide in?" in toolvet("requests", SHOP, *model.flags, "-j1").stdout
+    assert sum("response_format" in asked.body for asked in model.asked) == 1
+    judged = toolvet.json("check", SHOP, "--judge=llm", "--judge-model=m", f"--judge-url={model.url}")
+    assert "judge/description-quality" in rules(judged)
+
+
+def test_a_cache_that_cannot_be_written_is_named(toolvet, serve, trial, tmp_path):
+    model = StandIn(serve, right)
+    done = toolvet(*trial(model), env={"TOOLVET_CACHE_DIR": str(tmp_path / "t.json")})
+    assert done.returncode == 2 and "cannot be cached" in done.stderr and model.asked == []
+
+    def spoils_the_cache(asked):
+        shutil.rmtree(tmp_path / ".cache", ignore_errors=True)
+        (tmp_path / ".cache").touch()
+        return right(asked)
+
+    model.decide = spoils_the_cache
+    done = toolvet(*trial(model), "-j1")
+    assert done.returncode == 0 and done.stderr.count("the cache cannot be written") == 1

@@ -189,7 +189,20 @@ def test_a_requests_file_as_people_save_it(trial, tmp_path, name, text, encoding
     [
         ("", "it has no requests"),
         ("- request: a\n  expect:\n", "r.yaml:2:3: `expect` is blank"),
-        ("- request: a\n  expected: get_order", "this one has `expected`"),
+        ("- request: a\n  expected: get_order", "unknown key `expected`; did you mean `expect`?"),
+        (
+            "- {request: a, expect: get_order, argumnets: {}}",
+            "r.yaml:1:35: unknown key `argumnets`; did you mean `arguments`?",
+        ),
+        ("- {request: a}", "`expect` or `never`"),
+        ("- {request: a, expect: get_order, arguments: {numbr: 1}}", "did you mean `number`?"),
+        ("- {request: a, expect: get_order, arguments: [1]}", "`arguments` is an object"),
+        ("- {request: a, expect: null, arguments: {number: 1}}", "needs a tool in `expect`"),
+        ("- {request: a, never: get_ordr}", "did you mean `get_order`?"),
+        ("- {request: a, expect: get_order, never: get_order}", "in both"),
+        ("- {request: a, expect: null, history: [{usr: b}]}", "did you mean `user`?"),
+        ("- {request: a, expect: null, history: [{call: get_order}]}", "a turn is"),
+        ("- {request: a, expect: null, history: [{call: get_it, result: b}]}", "unknown tool `get_it`"),
         ("- request: a\n  expect: get_ordr", "r.yaml:2:3: unknown tool `get_ordr`; did you mean `get_order`?"),
         ("- request: a\n  expect: none", "write null"),
         ("- request: a\n  expect: []", "a list of names"),
@@ -304,6 +317,7 @@ def test_improve_writes_what_it_proved_and_nothing_else(toolvet, trial, tmp_path
     descriptions = {tool["name"]: tool["description"].split("\n")[0] for tool in tools}
     assert descriptions == {**REWRITES, "search_products": SEARCH}
     text = (tmp_path / file).read_text()
+    assert ("""\n    as it's "stored".\n""" in text) == (file == "server.py")
     assert text.endswith("the end\n") and ("number: The end of it." in text) == (file == "server.py")
 
 

@@ -97,12 +97,21 @@ class Trial:
         return self.ok
 
     def __repr__(self) -> str:
-        misses = [
-            f"{request['request']}: expected {' or '.join(request['expect']) or 'no tool'}, got {miss['picked'] or 'no call'}"
-            for request in self.json["requests"]
-            for miss in request["misses"]
-        ]
+        misses = [_miss(request, miss) for request in self.json["requests"] for miss in request["misses"]]
         return f"Trial(ok={self.ok}, accuracy={self.accuracy:.2f}, misses={misses!r})"
+
+
+def _miss(request: dict[str, Any], miss: dict[str, Any]) -> str:
+    if miss["kind"] == "wrong_arguments":
+        outcome = "; ".join(f"{miss['picked']}.{name}: {cause}" for name, cause in miss["arguments"].items())
+    elif miss["kind"] == "forbidden_call":
+        outcome = f"{miss['picked']} must never be called"
+    elif miss["kind"] == "not_found":
+        outcome = f"the search did not return {request['expect'][0]}, whose text lacks {request['lacks']}"
+    else:
+        got = miss["picked"] or miss["kind"].replace("_", " ")
+        outcome = f"expected {' or '.join(request['expect']) or 'no tool'}, got {got}"
+    return f"{request['request']}: {outcome}"
 
 
 def check(
@@ -159,7 +168,8 @@ def trial(
     *,
     model: str | None = None,
     model_url: str | None = None,
-    model_api: Literal["openai", "anthropic", "gemini"] | None = None,
+    model_api: Literal["openai", "openai-responses", "anthropic", "gemini"] | None = None,
+    search: Literal["codex", "claude"] | None = None,
     model_options: Mapping[str, Any] | None = None,
     system: str | None = None,
     min_accuracy: float = 1.0,
@@ -169,7 +179,7 @@ def trial(
     timeout: float | None = None,
     config: str | None = None,
 ) -> Trial:
-    """`requests` is a file, or dicts with `request` and `expect`. A call with no answer raises `ToolvetError`."""
+    """`requests` is a file, or dicts with the keys of such a file. A call with no answer raises `ToolvetError`."""
     with TemporaryDirectory() as folder:
         if not isinstance(requests, (str, os.PathLike)):
             listed = Path(folder, "requests.json")
@@ -185,6 +195,7 @@ def trial(
                 "model": model,
                 "model-url": model_url,
                 "model-api": model_api,
+                "search": search,
                 "model-option": [f"{key}={json.dumps(value)}" for key, value in (model_options or {}).items()],
                 "system-file": str(system_file),
                 "min-accuracy": min_accuracy,

@@ -29,6 +29,8 @@ mod finding;
 
 pub mod analysis;
 
+pub mod search;
+
 pub mod profiles;
 
 #[macro_use]

@@ -5,6 +5,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Once;
 
 use sha2::{Digest, Sha256};
 
@@ -51,15 +52,24 @@ impl Cache {
         tempfile::tempfile_in(folder).map(drop)
     }
 
-    /// Stores a value. Errors are ignored, because a cache that cannot be written only makes later runs slower.
+    /// Stores a value. A failure does not end the run, but the user is told once that a rerun will pay again.
     pub(crate) fn put(&self, content: &str, value: &[u8]) {
+        static TOLD: Once = Once::new();
+        let Some(path) = self.path(content) else { return };
         let write = || {
-            let path = self.path(content)?;
-            std::fs::create_dir_all(path.parent()?).ok()?;
-            let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-            file.write_all(&[&Self::checksum(content, value), value].concat()).ok()?;
-            file.persist(path).ok()
+            let folder = path.parent().unwrap_or(&path);
+            std::fs::create_dir_all(folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(&[&Self::checksum(content, value), value].concat())?;
+            file.persist(&path).map_err(std::io::Error::from)
         };
-        write();
+        if let Err(error) = write() {
+            TOLD.call_once(|| {
+                crate::console::note(&format!(
+                    "the cache cannot be written ({}), so a rerun will ask again; set TOOLVET_CACHE_DIR to a writable folder",
+                    error.kind()
+                ));
+            });
+        }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, ensure};
 use backon::{BackoffBuilder, ExponentialBuilder};
-use reqwest::blocking::{Client, ClientBuilder, Response};
+use reqwest::StatusCode;
+use reqwest::blocking::{Client, ClientBuilder};
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::redirect::Policy;
 use serde_json::Value;
@@ -87,6 +89,10 @@ pub(crate) struct Endpoint {
     timeout: Duration,
     /// The earliest time for the next request. It is shared, because a `Retry-After` applies to every thread.
     not_before: Mutex<Instant>,
+    /// How many requests it has answered.
+    answered: AtomicUsize,
+    /// Whether the body of an error is an answer all the same.
+    is_answer: fn(&Value) -> bool,
 }
 
 #[derive(Clone)]
@@ -96,13 +102,16 @@ pub(crate) enum Failure {
         class: &'static str,
         detail: String,
     },
+    /// A reply came, and is of no use.
+    Unusable(String),
     OutOfTime,
     NotAsked(&'static str),
 }
 
 impl Failure {
-    pub(crate) fn unusable(detail: String) -> Self {
-        Self::Failed { class: "APIError", detail }
+    /// Whether the server found fault with what was sent.
+    pub(crate) fn is_about_the_request(&self) -> bool {
+        self.is_any_of(&["BadRequestError", "UnprocessableEntityError"])
     }
 
     fn is_any_of(&self, classes: &[&str]) -> bool {
@@ -116,13 +125,8 @@ impl Failure {
 
     /// Whether the server turned the request down, so that waiting will not help.
     pub(crate) fn is_refusal(&self) -> bool {
-        self.is_any_of(&[
-            "BadRequestError",
-            "UnprocessableEntityError",
-            "AuthenticationError",
-            "PermissionDeniedError",
-            "NotFoundError",
-        ])
+        self.is_about_the_request()
+            || self.is_any_of(&["AuthenticationError", "PermissionDeniedError", "NotFoundError"])
     }
 }
 
@@ -134,7 +138,7 @@ impl fmt::Display for Failure {
             Self::Failed { class: "NotFoundError", detail } => {
                 write!(f, "{detail}; check the model's name, and the URL, which often ends in /v1")
             }
-            Self::Failed { detail, .. } => f.write_str(detail),
+            Self::Failed { detail, .. } | Self::Unusable(detail) => f.write_str(detail),
             Self::OutOfTime => f.write_str("no answer in time"),
             Self::NotAsked(cause) => f.write_str(cause),
         }
@@ -154,17 +158,23 @@ enum Retry {
 }
 
 impl Retry {
-    fn asked_by(response: &Response) -> Self {
-        if !typesafe::is_retried(response.status().as_u16()) {
+    fn asked_by(status: StatusCode, headers: &HeaderMap, body: &Value) -> Self {
+        if !typesafe::is_retried(status.as_u16()) {
             return Self::No;
         }
-        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        let header = |name: &str| headers.get(name)?.to_str().ok();
         let span = |name: &str, unit: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok();
         let until_date = || {
             let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
             Some(date.duration_since(SystemTime::now()).unwrap_or_default())
         };
-        match span("retry-after-ms", 0.001).or_else(|| span("retry-after", 1.0)).or_else(until_date) {
+        // Gemini names the wait in the body, as in "37s". Its OpenAI endpoint wraps that body in a list.
+        let in_body = || {
+            let details = body.get(0).unwrap_or(body)["error"]["details"].as_array()?;
+            let delay = details.iter().find_map(|detail| detail["retryDelay"].as_str())?;
+            Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok().map(|wait| wait.max(FIRST_WAIT))
+        };
+        match span("retry-after-ms", 0.001).or_else(|| span("retry-after", 1.0)).or_else(until_date).or_else(in_body) {
             Some(wait) => Self::After(wait),
             None => Self::Backoff,
         }
@@ -196,6 +206,8 @@ impl Endpoint {
             retries,
             timeout: ATTEMPT,
             not_before: Mutex::new(Instant::now()),
+            answered: AtomicUsize::new(0),
+            is_answer: |_| false,
         })
     }
 
@@ -220,6 +232,10 @@ impl Endpoint {
         Self { timeout, ..self }
     }
 
+    pub(crate) fn answering_with(self, is_answer: fn(&Value) -> bool) -> Self {
+        Self { is_answer, ..self }
+    }
+
     /// The URL with no credentials or query.
     pub(crate) fn label(&self) -> String {
         page_label(self.url.as_str())
@@ -234,6 +250,7 @@ impl Endpoint {
         let time_left = || deadline.checked_duration_since(Instant::now()).ok_or(Failure::OutOfTime);
         let mut backoff = ExponentialBuilder::new().with_min_delay(FIRST_WAIT).with_max_times(self.retries).build();
         let mut own_turn = Instant::now();
+        let mut answered_before = self.answered.load(Ordering::Relaxed);
         loop {
             let is_turn = || Instant::now() >= own_turn.max(*self.not_before());
             process::wait_until(time_left()?, || is_turn() || process::is_interrupted());
@@ -241,11 +258,18 @@ impl Endpoint {
                 return Err(Failure::NotAsked("not asked, since the run was interrupted"));
             }
             let FailedAttempt { failure, retry } = match self.attempt(body, time_left()?.min(self.timeout)) {
-                Ok(value) => return Ok(value),
+                Ok(value) => {
+                    self.answered.fetch_add(1, Ordering::Relaxed);
+                    return Ok(value);
+                }
                 Err(failed) => failed,
             };
             time_left()?;
-            match (retry, backoff.next()) {
+            // Under a quota, others may take each free turn. While they get answers, a named wait spends no retry.
+            let answered = self.answered.load(Ordering::Relaxed);
+            let others_went_on = std::mem::replace(&mut answered_before, answered) < answered;
+            let is_queuing = others_went_on && matches!(retry, Retry::After(wait) if wait >= FIRST_WAIT);
+            match (retry, if is_queuing { Some(Duration::ZERO) } else { backoff.next() }) {
                 (Retry::No, _) | (_, None) => return Err(failure),
                 (Retry::After(wait), _) if wait > LONGEST_WAIT => {
                     return Err(Failure::Failed {
@@ -271,13 +295,13 @@ impl Endpoint {
             let class = if start.elapsed() >= time { "APITimeoutError" } else { "APIConnectionError" };
             FailedAttempt { failure: Failure::Failed { class, detail: cause(error) }, retry: Retry::Backoff }
         };
-        let unusable = |detail: String| FailedAttempt { failure: Failure::unusable(detail), retry: Retry::No };
+        let unusable = |detail: String| FailedAttempt { failure: Failure::Unusable(detail), retry: Retry::No };
 
         let request =
             self.client.post(self.url.clone()).header("accept", "application/json").headers(self.headers.clone());
         let response = request.json(body).timeout(time).send().map_err(|error| broken(&error.without_url()))?;
         let status = response.status();
-        let retry = Retry::asked_by(&response);
+        let headers = response.headers().clone();
         let mut bytes = Vec::new();
         response.take(REPLY_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
         if bytes.len() > REPLY_BYTES {
@@ -290,6 +314,11 @@ impl Endpoint {
             )));
         }
         if !status.is_success() {
+            let error = serde_json::from_slice(&bytes).unwrap_or_default();
+            if (self.is_answer)(&error) {
+                return Ok(error);
+            }
+            let retry = Retry::asked_by(status, &headers, &error);
             let (class, detail) = typesafe::failure(status.as_u16(), &redact_log(&String::from_utf8_lossy(&bytes)));
             return Err(FailedAttempt { failure: Failure::Failed { class, detail }, retry });
         }

@@ -1,5 +1,13 @@
 // What `toolvet trial --format json` writes. `null` stands for "no tool".
-export type MissKind = 'wrong_tool' | 'no_call' | 'unwanted_call' | 'invented_name';
+export type MissKind =
+  | 'wrong_tool'
+  | 'no_call'
+  | 'unwanted_call'
+  | 'invented_name'
+  | 'forbidden_call'
+  | 'wrong_arguments'
+  | 'malformed_call'
+  | 'not_found';
 
 export interface Tally {
   expected: string | null;
@@ -25,8 +33,32 @@ export interface Comparison {
   lost: unknown[];
 }
 
+export interface BadArgument {
+  tool: string;
+  parameter: string | null;
+  kind?: 'wrong' | 'rejected';
+  count: number;
+  of?: number;
+  cause: string;
+  request: string;
+}
+
+export interface Asked {
+  request: string;
+  expect: string[];
+  misses: { picked: string | null; kind: MissKind; said: string }[];
+  // The rest is there only where the tools were behind a search.
+  query?: string | null;
+  rank?: number | null;
+  place?: number | null;
+  returned?: string[];
+  lacks?: string[];
+}
+
 export interface Trial {
-  model: string;
+  model: string | null;
+  search?: 'codex' | 'claude' | null;
+  catalogs?: { name: string; trials: number; right: number }[];
   catalog: string;
   summary: {
     accuracy: number | null;
@@ -38,8 +70,8 @@ export interface Trial {
   };
   tools: Tally[];
   confusions: Confusion[];
-  arguments: { tool: string; parameter: string | null; count: number; cause: string; request: string }[];
-  requests: { request: string; expect: string[]; misses: { picked: string | null; said: string }[] }[];
+  arguments: BadArgument[];
+  requests: Asked[];
   notes: string[];
   comparison?: Comparison;
 }

@@ -27,11 +27,13 @@ const Cell = ({ times, of, kind }: { times: number; of: number; kind: 'right' | 
 
 function Row({ tally, columns, misses }: { tally: Tally; columns: (string | null)[]; misses: Confusion[] }) {
   const { expected, right, trials } = tally;
-  const times = (column: string | null | undefined): number => {
-    const columnOf = ({ kind, picked }: Confusion) =>
-      kind !== 'invented_name' && columns.includes(picked) ? picked : undefined;
-    return misses.filter((miss) => columnOf(miss) === column).reduce((sum, miss) => sum + miss.count, 0);
-  };
+  const isPictured = ({ kind, picked }: Confusion): boolean =>
+    columns.includes(picked) &&
+    (['wrong_tool', 'unwanted_call', 'no_call'].includes(kind) || (kind === 'forbidden_call' && expected !== null));
+  const total = (some: Confusion[]): number => some.reduce((sum, miss) => sum + miss.count, 0);
+  const shown = misses.filter(isPictured);
+  const times = (column: string | null | undefined): number =>
+    column === undefined ? trials - right - total(shown) : total(shown.filter(({ picked }) => picked === column));
   return (
     <tr>
       <th scope="row">
@@ -58,7 +60,7 @@ export function Matrix({ trial }: { trial: Trial }) {
       <h2>Who was taken for whom</h2>
       <p class="quiet">
         A row is the tool that was expected, and a column the one that was picked, by its number. Green is right, and
-        red a miss. "Other" is an invented name
+        red a miss. "Other" is any other miss, such as wrong arguments or an invented name
         {leftOut > 0 && `, or one of the ${count(leftOut, 'tool')} that are not shown`}.
       </p>
       <div class="scroll" tabIndex={0}>

@@ -1,6 +1,6 @@
 import { useErrorBoundary } from 'preact/hooks';
 import { state } from '../model/state.js';
-import type { Comparison, Confusion, Trial } from '../model/trial.js';
+import type { Asked, BadArgument, Comparison, Confusion, MissKind, Trial } from '../model/trial.js';
 import { Alert, More, Prose } from '../parts.js';
 import { count, percent } from '../words.js';
 import { Matrix } from './matrix.js';
@@ -12,14 +12,65 @@ function comparisonWords({ verdict, too_few, accuracy_before, accuracy_after, ga
   return `${words} the old version: ${change}; ${gained.length} gained, ${lost.length} lost.`;
 }
 
+const REMARKS: Partial<Record<MissKind, string>> = {
+  invented_name: ' (no such tool)',
+  forbidden_call: ' (must never be called)',
+  malformed_call: ' (it was malformed)',
+};
+const SEARCHES = { codex: "Codex's tool search", claude: "Claude's tool search" };
+
+function Arguments({ title, rows }: { title: string; rows: BadArgument[] }) {
+  return rows.length === 0 ? null : (
+    <>
+      <h2>{title}</h2>
+      <ul class="rows">
+        {rows.map((bad) => (
+          <li>
+            <b>{bad.tool}</b> {bad.parameter && <code>{bad.parameter}</code>}
+            {bad.of ? ` in ${bad.count} of ${count(bad.of, 'call')}` : ` in ${count(bad.count, 'call')}`}
+            <div class="inset">
+              {`"${bad.request}": `}
+              <Prose text={bad.cause} />
+            </div>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** The searches in which the expected tool did not come first. Those that did not return it lead. */
+function Searches({ requests }: { requests: Asked[] }) {
+  const rows = requests
+    .filter(({ query, expect, rank }) => query && expect.length > 0 && rank !== 1)
+    .toSorted((a, b) => Number(Boolean(a.rank)) - Number(Boolean(b.rank)));
+  return rows.length === 0 ? null : (
+    <>
+      <h2>Searches that put another tool first</h2>
+      <ul class="rows searches">
+        {rows.slice(0, state.rowsShown).map(({ expect, query, rank, place, returned = [], lacks = [] }) => (
+          <li>
+            <b>{expect[0]}</b> {place ? `is number ${place} for` : 'shares no word with'} {`"${query}"`}
+            {!rank && <span class="error">, and is not returned</span>}
+            {returned.length > 0 && <div class="inset quiet">{`Returned: ${returned.join(', ')}`}</div>}
+            {lacks.length > 0 && <div class="inset quiet">{`Its text lacks: ${lacks.join(', ')}`}</div>}
+          </li>
+        ))}
+      </ul>
+      <More total={rows.length} />
+    </>
+  );
+}
+
 function Miss({ miss, trial }: { miss: Confusion; trial: Trial }) {
-  const isBehindIt = ({ expect, misses }: Trial['requests'][number]): boolean =>
-    (expect[0] ?? null) === miss.expected && misses.some(({ picked }) => picked === miss.picked);
-  const picked = (miss.picked ?? 'no call') + (miss.kind === 'invented_name' ? ' (no such tool)' : '');
+  const isBehindIt = ({ expect, misses }: Asked): boolean =>
+    (expect[0] ?? null) === miss.expected &&
+    misses.some(({ picked, kind }) => picked === miss.picked && kind === miss.kind);
+  const picked = (miss.picked ?? (miss.kind === 'no_call' ? 'no call' : 'a call')) + (REMARKS[miss.kind] ?? '');
   return (
     <li>
       {`${miss.count}× `}
-      <b>{miss.expected ?? 'no tool'}</b> → <b>{picked}</b>
+      <b>{miss.expected ?? (miss.kind === 'forbidden_call' ? 'anything else' : 'no tool')}</b> → <b>{picked}</b>
       {trial.requests.filter(isBehindIt).map(({ request }) => (
         <div class="inset">{`"${request}"`}</div>
       ))}
@@ -34,13 +85,16 @@ function Miss({ miss, trial }: { miss: Confusion; trial: Trial }) {
 
 function Result({ trial }: { trial: Trial }) {
   const { accuracy, interval, right, trials, requests, failed } = trial.summary;
+  const chooser = [trial.model, trial.search && SEARCHES[trial.search]].filter(Boolean).join(' with ');
+  const confusions = trial.confusions.filter(({ kind }) => kind !== 'not_found');
+  const { catalogs = [] } = trial;
   return (
     <>
-      <p class="quiet">{`${trial.model} on ${trial.catalog}`}</p>
+      <p class="quiet">{`${chooser} on ${trial.catalog}`}</p>
       {failed > 0 && <Alert>{`Incomplete: ${count(failed, 'call')} got no answer.`}</Alert>}
       {accuracy !== null && interval && (
         <p>
-          <b>{`${right} of ${trials} right: ${percent(accuracy)}`}</b>
+          <b>{`${right} of ${trials} ${trial.model ? 'right' : 'returned by the search'}: ${percent(accuracy)}`}</b>
           {` (95% interval ${interval.map(percent).join(' to ')}, over ${count(requests, 'request')})`}
         </p>
       )}
@@ -50,24 +104,27 @@ function Result({ trial }: { trial: Trial }) {
           <Prose text={note} />
         </p>
       ))}
-      {trials > 0 && <Matrix trial={trial} />}
-      {trial.confusions.length > 0 && <h2>Misses: expected → picked</h2>}
+      {catalogs.length > 1 && (
+        <ul class="rows">
+          {catalogs.map((one) => (
+            <li>{`${one.name}: ${one.trials ? `${one.right} of ${one.trials} right` : 'not tried'}`}</li>
+          ))}
+        </ul>
+      )}
+      {trials > 0 && trial.model && <Matrix trial={trial} />}
+      {confusions.length > 0 && <h2>Misses: expected → picked</h2>}
       <ul class="rows misses">
-        {trial.confusions.slice(0, state.rowsShown).map((miss) => (
+        {confusions.slice(0, state.rowsShown).map((miss) => (
           <Miss miss={miss} trial={trial} />
         ))}
       </ul>
-      <More total={trial.confusions.length} />
-      {trial.arguments.length > 0 && <h2>Arguments that the schema rejects</h2>}
-      <ul class="rows">
-        {trial.arguments.map(({ count, tool, parameter, cause, request }) => (
-          <li>
-            {`${count}× `}
-            <b>{tool}</b> {parameter && <code>{parameter}</code>} <Prose text={cause} />
-            <div class="inset">{`"${request}"`}</div>
-          </li>
-        ))}
-      </ul>
+      <More total={confusions.length} />
+      <Searches requests={trial.requests} />
+      <Arguments title="Wrong arguments" rows={trial.arguments.filter(({ kind }) => kind === 'wrong')} />
+      <Arguments
+        title="Arguments that the schema rejects"
+        rows={trial.arguments.filter(({ kind }) => kind !== 'wrong')}
+      />
     </>
   );
 }

@@ -166,7 +166,7 @@ impl Catalog {
 
     /// Only the tools that `keep` accepts.
     #[doc(hidden)]
-    pub fn narrowed(&self, keep: impl Fn(&Tool) -> bool) -> Self {
+    pub fn narrowed(&self, mut keep: impl FnMut(&Tool) -> bool) -> Self {
         let (kept, others): (Vec<&Tool>, Vec<&Tool>) = self.tools.iter().partition(|tool| keep(tool));
         let mut narrowed = self.with_tools(kept.into_iter().cloned().collect());
         narrowed.unshown.extend(others.into_iter().map(|tool| tool.name().to_owned()));

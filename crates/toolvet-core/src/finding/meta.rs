@@ -49,7 +49,7 @@ impl Meta {
 
     /// Whether it is a built-in rule whose findings cost points.
     pub(crate) fn is_scored(&self) -> bool {
-        self.tier == Tier::Default && !self.id.is_empty()
+        self.tier == Tier::Default && !self.id.is_empty() && !matches!(self.cost, Cost::Nothing)
     }
 }
 
@@ -62,6 +62,8 @@ pub(crate) enum Cost {
     Within(&'static [&'static str]),
     /// The finding costs all the remaining points of its category, because that part of the tool is unusable.
     Category,
+    /// The finding is about one client's ways, and the score is about the tool.
+    Nothing,
 }
 
 /// What a run failed to check, which makes its pass only partial.

@@ -210,7 +210,7 @@ impl Key {
 
     /// The key as 64 bits. The last eight bytes fit as they are, and any earlier bytes are hashed into them.
     #[inline]
-    fn folded(self) -> u64 {
+    pub(crate) fn folded(self) -> u64 {
         (self.0 as u64) ^ ((self.0 >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 }

@@ -162,6 +162,11 @@ impl Form {
                 (_, None) => lose(&code(key)),
             }
         }
+        // With no `strict`, Responses makes the schema strict where it can, and so requires every parameter.
+        let was_for_responses = tool.dialect == Dialect::OpenAi && tool.entry.has("type") && tool.entry.has("name");
+        if self == Self::OpenAiResponses && !stays_free_text && !body.has("strict") && !was_for_responses {
+            body.set("strict", false);
+        }
         match self {
             Self::OpenAi => Json::object([("type", kind.into()), (kind, body)]),
             Self::Bedrock => Json::object([("toolSpec", body)]),

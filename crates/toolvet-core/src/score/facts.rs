@@ -55,14 +55,14 @@ static OUTCOMES: WordSet = WordSet::new("success confirmation");
 static TEXTS: WordSet = WordSet::new("message string text");
 
 /// Whether the word could be a fact about a tool whose name and parameters do not have it.
-pub(super) fn may_tell(word: &Word<'_>) -> bool {
+pub(crate) fn may_tell(word: &Word<'_>) -> bool {
     let is_general = |stem| [&FILLER, &VAGUE, &FRAME, &PITCH].iter().any(|set| set.has(stem));
     let only_looks = || Verb::of(word.key).is_some_and(|verb| verb.effect == Effect::Reads && !verb.noun_too);
     EXACTLY_CONCRETE.has(word.key) || word.stem().is_some_and(|stem| !is_general(stem) && !only_looks())
 }
 
 /// Whether the word shows that its sentence is about a program's behaviour, as a figure or a term of the trade does.
-pub(super) fn is_concrete(word: &Word<'_>) -> bool {
+pub(crate) fn is_concrete(word: &Word<'_>) -> bool {
     word.text.starts_with(|c: char| c.is_ascii_digit())
         || EXACTLY_CONCRETE.has(word.key)
         || word.stem().is_some_and(|stem| CONCRETE.has(stem))

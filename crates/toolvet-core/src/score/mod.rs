@@ -6,7 +6,7 @@ mod cues;
 mod definition;
 mod description;
 mod examples;
-mod facts;
+pub(crate) mod facts;
 pub(crate) mod gains;
 pub(crate) mod options;
 mod prose;

@@ -83,7 +83,7 @@ impl Rubric {
                 Cost::Within(checks) => {
                     reading == Reading::Reachable || losses.iter().any(|loss| checks.contains(&loss.check.id))
                 }
-                Cost::BySeverity | Cost::Category => false,
+                Cost::BySeverity | Cost::Category | Cost::Nothing => false,
             };
             if !is_priced {
                 self.charge(&mut tally, tool, charge, reading);

@@ -1,10 +1,14 @@
-//! Which of a call's arguments its tool's schema rejects.
+//! Which of a call's arguments its tool's schema rejects, and which differ from those that the request expects.
+
+use serde_json::{Map, Value};
 
 use crate::catalog::canonical::json_schema;
 use crate::catalog::tool::Tool;
+use crate::language::phrase::unknown;
 use crate::schema::validate::{Verdict, validate};
-use crate::schema::{Outline, required};
+use crate::schema::{Outline, branches, required};
 use crate::syntax::parse::parse_json;
+use crate::syntax::sanitize::excerpt;
 
 #[derive(Debug, Clone)]
 pub(super) struct Fault {
@@ -13,7 +17,7 @@ pub(super) struct Fault {
     pub(super) cause: String,
 }
 
-pub(super) fn faults(tool: &Tool, arguments: &str) -> Vec<Fault> {
+pub(super) fn rejected(tool: &Tool, arguments: &str) -> Vec<Fault> {
     let of_all = |cause: &str| vec![Fault { parameter: None, cause: cause.into() }];
     let parsed = parse_json(arguments).ok().and_then(|mut parsed| parsed.documents.pop());
     let Some(arguments) = parsed.filter(|arguments| arguments.is_object()) else {
@@ -40,4 +44,44 @@ pub(super) fn faults(tool: &Tool, arguments: &str) -> Vec<Fault> {
         }
     }
     if faults.is_empty() { of_all(&first_cause) } else { faults }
+}
+
+/// Each expected value that the call lacks. The call may have more, at any depth.
+pub(super) fn wrong(expected: &Map<String, Value>, arguments: &str) -> Vec<Fault> {
+    let given: Value = serde_json::from_str(arguments).unwrap_or_default();
+    let shown = |value: &Value| excerpt(&value.to_string(), 80).into_owned();
+    let fault = |(name, wanted): (&String, &Value)| {
+        let got = given.get(name).map_or("it was left out".into(), |got| format!("got {}", shown(got)));
+        Fault { parameter: Some(name.clone()), cause: format!("expected {}, and {got}", shown(wanted)) }
+    };
+    expected.iter().filter(|(name, wanted)| !matches(wanted, &given[*name])).map(fault).collect()
+}
+
+fn matches(wanted: &Value, given: &Value) -> bool {
+    match (wanted, given) {
+        (Value::Object(wanted), Value::Object(_)) => wanted.iter().all(|(key, part)| matches(part, &given[key])),
+        (Value::Array(wanted), Value::Array(given)) => {
+            wanted.len() == given.len() && wanted.iter().zip(given).all(|(wanted, given)| matches(wanted, given))
+        }
+        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        _ => wanted == given,
+    }
+}
+
+/// Fails on an expected argument that none of these tools could ever be given.
+pub(super) fn check_names(tools: &[&Tool], expected: &Map<String, Value>) -> Result<(), String> {
+    let mut declared = Vec::new();
+    for tool in tools {
+        let is_known = |_: &&_| !tool.has_unknown_in(&tool.schema_pointer());
+        let Some(schema) = tool.schema().filter(is_known) else { return Ok(()) };
+        let takes_others = schema.field("additionalProperties").is_some_and(|more| more.as_bool() != Some(false));
+        if takes_others || schema.has("$ref") || schema.has("patternProperties") || branches(schema).next().is_some() {
+            return Ok(());
+        }
+        declared.extend(schema.entries_of("properties").map(|(name, _)| name));
+    }
+    match expected.keys().find(|name| !declared.contains(&name.as_str())) {
+        Some(name) => Err(format!("`arguments` has an {}", unknown("parameter", name, declared))),
+        None => Ok(()),
+    }
 }

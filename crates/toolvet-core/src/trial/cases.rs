@@ -1,25 +1,36 @@
-//! Requests, with their expected names tied to a catalog's tools.
+//! Requests, with their names tied to tools, and each with the catalogs that it is put to.
 
 use foldhash::{HashMap, HashSet};
+use serde_json::{Map, Value};
 
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
+use crate::chat::Turn;
 use crate::language::phrase::{code, code_list, unknown};
 use crate::syntax::error::{Error, Result};
 use crate::syntax::limits;
-use crate::trial::requests::Requests;
+use crate::trial::arguments;
+use crate::trial::names::Names;
+use crate::trial::requests::{Request, Requests};
 
 const MOST_STRAY_NAMES: usize = 5;
 
-/// One distinct request. If the file has the same text again, that counts as a repeat and not as independent evidence.
+/// One distinct request. If the file has the same request again, that counts as a repeat and not as independent evidence.
 pub(super) struct Case {
     pub(super) id: usize,
     pub(super) text: String,
-    /// The labels of the acceptable tools, starting with one from the current version. Empty if no tool should be
-    /// called.
+    /// Each call in it has the label of its tool.
+    pub(super) history: Vec<Turn>,
+    /// The labels of the acceptable tools, starting with one from the current version.
     pub(super) expect: Vec<String>,
+    /// Whether it has no `expect`, so that all is right that `never` allows.
+    pub(super) is_open: bool,
+    pub(super) never: Vec<String>,
+    pub(super) arguments: Map<String, Value>,
     pub(super) is_generated: bool,
-    /// How often it is asked.
+    /// The indexes of the catalogs that it is put to, one at a time.
+    pub(super) catalogs: Vec<usize>,
+    /// How often it is put to each.
     pub(super) times: usize,
 }
 
@@ -28,113 +39,129 @@ impl Case {
         self.expect.first().map(String::as_str)
     }
 
-    pub(super) fn can_be_met_by(&self, catalog: &Catalog) -> bool {
-        self.expect.is_empty() || catalog.tools.iter().any(|tool| self.expect.contains(&tool.label()))
+    pub(super) fn calls(&self) -> usize {
+        self.catalogs.len() * self.times
+    }
+
+    fn expects_the_same_as(&self, other: &Self) -> bool {
+        let is_same_set = |a: &[String], b: &[String]| HashSet::from_iter(a) == HashSet::from_iter(b);
+        is_same_set(&self.expect, &other.expect)
+            && is_same_set(&self.never, &other.never)
+            && (self.is_open, &self.arguments) == (other.is_open, &other.arguments)
     }
 }
 
-/// The labels that each way of naming a tool may stand for.
-struct Names(HashMap<String, Vec<String>>);
+struct Resolver<'a> {
+    names: Names,
+    catalogs: &'a [Catalog],
+    /// The tools of each label, with the index of the catalog for those of the current version.
+    tools: HashMap<String, Vec<(Option<usize>, &'a Tool)>>,
+}
 
-impl Names {
-    fn of(catalog: &Catalog) -> Self {
-        let mut names: HashMap<String, Vec<String>> = HashMap::default();
-        for tool in &catalog.tools {
-            names.entry(tool.name().into()).or_default().push(tool.label());
-            names.extend(tool.namespace_name().map(|space| (format!("{space}.{}", tool.name()), vec![tool.label()])));
-        }
-        names.extend(catalog.tools.iter().map(Tool::label).map(|label| (label.clone(), vec![label])));
-        Self(names)
-    }
-
-    fn label(&self, name: &str) -> std::result::Result<Option<String>, String> {
-        match self.0.get(name).map(Vec::as_slice) {
-            None => Ok(None),
-            Some([label]) => Ok(Some(label.clone())),
-            Some(labels) => {
-                Err(format!("{} could be any of {}; name one, or list them", code(name), code_list(labels, 4)))
+impl<'a> Resolver<'a> {
+    fn new(catalogs: &'a [Catalog], old: &'a [Catalog]) -> Self {
+        let mut tools: HashMap<String, Vec<_>> = HashMap::default();
+        let current = catalogs.iter().enumerate().map(|(index, catalog)| (Some(index), catalog));
+        for (index, catalog) in current.chain(old.iter().map(|catalog| (None, catalog))) {
+            for tool in &catalog.tools {
+                tools.entry(tool.label()).or_default().push((index, tool));
             }
         }
+        Self { names: Names::of(catalogs, old), catalogs, tools }
     }
 
-    fn unknown(&self, name: &str) -> String {
-        if ["", "none", "null", "nothing"].contains(&name.to_ascii_lowercase().as_str()) {
-            return format!("unknown tool {}; for no tool, write null with no quotes", code(name));
+    fn case(&self, request: &Request, id: usize, times: usize) -> std::result::Result<Case, String> {
+        let expect = self.names.expected(request.expected())?;
+        let never: Vec<String> =
+            request.never.iter().map(|name| self.names.label(name)).collect::<std::result::Result<_, _>>()?;
+        if let Some(both) = never.iter().find(|label| expect.contains(label)) {
+            return Err(format!("{} is in both `expect` and `never`", code(both)));
         }
-        let mut known: Vec<&str> = self.0.keys().map(String::as_str).collect();
-        known.sort_unstable();
-        unknown("tool", name, known)
+        let expected_tools: Vec<&Tool> =
+            expect.iter().flat_map(|label| &self.tools[label]).map(|(_, tool)| *tool).collect();
+        arguments::check_names(&expected_tools, &request.arguments)?;
+        let mut history = request.history.clone();
+        for turn in &mut history {
+            if let Turn::Call { call, .. } = turn {
+                *call = self.names.label(call)?;
+            }
+        }
+        Ok(Case {
+            id,
+            text: request.text.clone(),
+            history,
+            catalogs: self.catalogs_for(request, if expect.is_empty() { &never } else { &expect })?,
+            expect,
+            is_open: request.expect.is_none(),
+            never,
+            arguments: request.arguments.clone(),
+            is_generated: request.generated.is_some(),
+            times,
+        })
     }
 
-    /// Resolves the expected names to labels. A name may exist only in another version, as after a rename, but at least
-    /// one must be in this version.
-    fn labels(&self, names: &[String], old: Option<&Self>) -> std::result::Result<Vec<String>, String> {
-        let mut current = Vec::new();
-        let mut former = Vec::new();
-        for name in names {
-            current.extend(self.label(name)?);
-            former.extend(old.map(|old| old.label(name)).transpose()?.flatten());
+    /// The catalog that the request names, or else each that has one of its tools.
+    fn catalogs_for(&self, request: &Request, labels: &[String]) -> std::result::Result<Vec<usize>, String> {
+        let mut having: Vec<usize> =
+            labels.iter().flat_map(|label| &self.tools[label]).filter_map(|(index, _)| *index).collect();
+        having.sort_unstable();
+        having.dedup();
+        let Some(name) = request.catalog.as_ref().filter(|_| self.catalogs.len() > 1) else { return Ok(having) };
+        match self.catalogs.iter().position(|catalog| catalog.name == *name) {
+            None => Err(unknown("catalog", name, self.catalogs.iter().map(Catalog::name))),
+            Some(index) if having.is_empty() || having.contains(&index) => Ok(vec![index]),
+            Some(_) => Err(format!("the catalog {} has no {}", code(name), code(&labels[0]))),
         }
-        if current.is_empty() && !names.is_empty() {
-            return Err(self.unknown(&names[0]));
-        }
-        let mut seen = HashSet::default();
-        Ok(current.into_iter().chain(former).filter(|label| seen.insert(label.clone())).collect())
     }
 }
 
-pub(super) fn of(requests: &Requests, catalog: &Catalog, old: Option<&Catalog>, repeats: usize) -> Result<Vec<Case>> {
-    if requests.items.len().saturating_mul(repeats) > limits::TRIALS {
-        return Err(Error::new(format!("the requests times the repeats are past the limit of {}", limits::TRIALS)));
-    }
-    let names = Names::of(catalog);
-    let old_names = old.map(Names::of);
+pub(super) fn of(requests: &Requests, catalogs: &[Catalog], old: &[Catalog], repeats: usize) -> Result<Vec<Case>> {
+    let resolver = Resolver::new(catalogs, old);
     let mut cases: Vec<Case> = Vec::new();
-    let mut places: HashMap<&str, usize> = HashMap::default();
+    let mut places = HashMap::default();
     for (request, offset) in &requests.items {
-        let error = |cause: String| requests.error_at(*offset, &cause);
-        let expect = names.labels(&request.expect, old_names.as_ref()).map_err(error)?;
-        let id = *places.entry(&request.text).or_insert(cases.len());
+        let error = |cause: &str| requests.error_at(*offset, cause);
+        let id = *places.entry((&request.text, &request.history, &request.catalog)).or_insert(cases.len());
+        let case = resolver.case(request, id, repeats).map_err(|cause| error(&cause))?;
         match cases.get_mut(id) {
-            Some(first) if is_same_set(&first.expect, &expect) => first.times += repeats,
-            Some(_) => return Err(error("an earlier request has the same text, and expects something else".into())),
-            None => cases.push(Case {
-                id,
-                text: request.text.clone(),
-                expect,
-                is_generated: request.generated.is_some(),
-                times: repeats,
-            }),
+            Some(first) if first.expects_the_same_as(&case) => first.times += repeats,
+            Some(_) => return Err(error("an earlier request has the same text, and expects something else")),
+            None => cases.push(case),
         }
+    }
+    place_the_rest(&mut cases, catalogs.len());
+    if cases.iter().map(Case::calls).sum::<usize>() > limits::TRIALS {
+        return Err(Error::new(format!("the requests times the repeats are past the limit of {}", limits::TRIALS)));
     }
     Ok(cases)
 }
 
-fn is_same_set(a: &[String], b: &[String]) -> bool {
-    a.iter().collect::<HashSet<_>>() == b.iter().collect::<HashSet<_>>()
+/// A request that names no tool and no catalog goes to each catalog that the other requests try.
+fn place_the_rest(cases: &mut [Case], catalogs: usize) {
+    let tried: HashSet<usize> = cases.iter().flat_map(|case| case.catalogs.clone()).collect();
+    for case in cases.iter_mut().filter(|case| case.catalogs.is_empty()) {
+        case.catalogs = (0..catalogs).filter(|index| tried.is_empty() || tried.contains(index)).collect();
+    }
 }
 
 /// Warnings about anything that makes a trial's result weaker than it looks.
-pub(super) fn notes(requests: &Requests, catalog: &Catalog, old: Option<&Catalog>) -> Vec<String> {
+pub(super) fn notes(requests: &Requests, catalogs: &[Catalog], old: &[Catalog]) -> Vec<String> {
     let lacks_text =
         |tool: &&Tool| tool.has_unknown_in(&tool.pointer("description")) || tool.has_unknown_in(&tool.schema_pointer());
-    let partly_known: Vec<String> = catalog.tools.iter().filter(lacks_text).map(Tool::label).collect();
+    let partly_known: Vec<String> =
+        catalogs.iter().flat_map(Catalog::tools).filter(lacks_text).map(Tool::label).collect();
     let unseen = (!partly_known.is_empty()).then(|| {
         format!(
-            "the model did not see all of {}, whose text or schema only running would tell; `-- COMMAND` tries the live server",
+            "the trial did not see all of {}, whose text or schema only running would tell; `-- COMMAND` tries the live server",
             code_list(&partly_known, 8)
         )
     });
-    let versions: Vec<Names> = [catalog].into_iter().chain(old).map(Names::of).collect();
+    let names = Names::of(catalogs, old);
     let mut seen = HashSet::default();
-    let listed = requests.items.iter().flat_map(|(request, _)| &request.expect);
-    let strays = listed.filter(|name| seen.insert(*name) && versions.iter().all(|names| !names.0.contains_key(*name)));
+    let listed = requests.items.iter().flat_map(|(request, _)| request.expected());
+    let strays = listed.filter(|name| seen.insert(*name) && !names.has(name)).take(MOST_STRAY_NAMES);
     unseen
         .into_iter()
-        .chain(
-            strays
-                .take(MOST_STRAY_NAMES)
-                .map(|name| format!("a list under `expect` has an {}", versions[0].unknown(name))),
-        )
+        .chain(strays.map(|name| format!("a list under `expect` has an {}", names.unknown(name))))
         .collect()
 }

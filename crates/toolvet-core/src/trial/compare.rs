@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
+use crate::trial::attempt::{MissKind, Pick};
 use crate::trial::cases::Case;
-use crate::trial::round::{Asked, Pick, Round};
+use crate::trial::round::{Answer, Asked, Round};
 use crate::trial::statistics::{chance_of_gain, change_interval};
 
 /// Two versions are only called the same without reservation if a change in accuracy of this size is ruled out.
@@ -49,6 +50,7 @@ pub struct Flip {
     pub right_after: usize,
     /// What the losing version picked in its place.
     pub wrong_pick: Option<String>,
+    pub kind: Option<MissKind>,
 }
 
 /// One request's repeats that both versions got an answer to: the old pick, then the new.
@@ -83,6 +85,7 @@ impl Paired<'_> {
             right_before,
             right_after,
             wrong_pick: miss.and_then(|pick| pick.picked.clone()),
+            kind: miss.and_then(|pick| pick.miss),
         }
     }
 }
@@ -90,8 +93,10 @@ impl Paired<'_> {
 pub(super) fn paired<'a>(before: &'a Round<'a>, after: &'a Round<'a>) -> Vec<Paired<'a>> {
     let new: HashMap<usize, &Asked<'_>> = after.asked.iter().map(|asked| (asked.case.id, asked)).collect();
     let pair = |old: &'a Asked<'a>| {
-        let answers = old.answers.iter().zip(&new.get(&old.case.id)?.answers);
-        let picks: Vec<_> = answers.filter_map(|(old, new)| Some([old.as_ref().ok()?, new.as_ref().ok()?])).collect();
+        let in_both = |answer: &&Answer| old.answers.iter().any(|old| old.catalog == answer.catalog);
+        let answers = old.answers.iter().zip(new.get(&old.case.id)?.answers.iter().filter(in_both));
+        let picks: Vec<_> =
+            answers.filter_map(|(old, new)| Some([old.pick.as_ref().ok()?, new.pick.as_ref().ok()?])).collect();
         (!picks.is_empty()).then_some(Paired { case: old.case, picks })
     };
     before.asked.iter().filter_map(pair).collect()

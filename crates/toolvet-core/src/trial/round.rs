@@ -1,51 +1,35 @@
-//! One version of a catalog, put to the model with a set of requests.
+//! One version of the catalogs, put to the model with a set of requests.
 
-use serde::Serialize;
-
-use crate::chat::{NoReply, Prompt, Reply, seeded};
-use crate::syntax::sanitize::excerpt;
+use crate::chat::{NoReply, seeded};
 use crate::trial::Trial;
-use crate::trial::arguments::{self, Fault};
+use crate::trial::attempt::{Attempt, Pick};
 use crate::trial::cases::Case;
 use crate::trial::offer::Offer;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum MissKind {
-    WrongTool,
-    NoCall,
-    /// A tool was called where none was needed.
-    UnwantedCall,
-    /// The call names no tool that was offered.
-    InventedName,
+/// One version of each catalog, and the requests for them.
+pub(super) type Side<'a, 'c> = (&'a [Offer<'a>], &'c [&'a Case]);
+
+/// The model's pick, or the API's failure.
+pub(super) struct Answer {
+    /// The index of the catalog that was offered.
+    pub(super) catalog: usize,
+    pub(super) pick: Result<Pick, NoReply>,
 }
 
-/// What the model did, once.
-#[derive(Debug, Clone)]
-pub(super) struct Pick {
-    /// A tool's label, or the name that was invented.
-    pub(super) picked: Option<String>,
-    /// `None` where it is right.
-    pub(super) miss: Option<MissKind>,
-    pub(super) faults: Vec<Fault>,
-    /// The start of its text.
-    pub(super) said: String,
-}
-
-/// One request, and each repeat's pick or the API's failure.
+/// One request, with an answer for each catalog and repeat.
 pub(super) struct Asked<'a> {
     pub(super) case: &'a Case,
-    pub(super) answers: Vec<Result<Pick, NoReply>>,
+    pub(super) answers: Vec<Answer>,
 }
 
 pub(super) struct Round<'a> {
-    pub(super) offer: &'a Offer<'a>,
+    pub(super) offers: &'a [Offer<'a>],
     pub(super) asked: Vec<Asked<'a>>,
 }
 
 impl Asked<'_> {
     pub(super) fn picks(&self) -> impl Iterator<Item = &Pick> {
-        self.answers.iter().flatten()
+        self.answers.iter().flat_map(|answer| &answer.pick)
     }
 
     pub(super) fn right(&self) -> usize {
@@ -55,63 +39,54 @@ impl Asked<'_> {
 
 impl Round<'_> {
     pub(super) fn failures(&self) -> impl Iterator<Item = &NoReply> {
-        self.asked.iter().flat_map(|asked| &asked.answers).filter_map(|answer| answer.as_ref().err())
+        self.asked.iter().flat_map(|asked| &asked.answers).filter_map(|answer| answer.pick.as_ref().err())
     }
+}
+
+/// The catalog and the number of each call for a request. An old version is not asked for a tool that it lacks, because
+/// that miss would say nothing about the wording.
+pub(super) fn calls_for(case: &Case, offers: &[Offer<'_>]) -> Vec<(usize, u64)> {
+    let can_serve = |offer: &Offer<'_>| {
+        !offer.tools.is_empty()
+            && (case.expect.is_empty() || case.expect.iter().any(|label| offer.index_of(label).is_some()))
+    };
+    let catalogs = case.catalogs.iter().filter(|&&catalog| can_serve(&offers[catalog]));
+    catalogs.flat_map(|&catalog| (0..case.times as u64).map(move |repeat| (catalog, repeat))).collect()
 }
 
 impl Trial<'_> {
-    /// Asks the model about every side's cases. They go in one batch, so that the cost is known at the start. A
-    /// different `stage` gets fresh answers.
-    pub(super) fn rounds<'a, const N: usize>(
-        &self,
-        sides: [(&'a Offer<'a>, &[&'a Case]); N],
-        stage: u64,
-    ) -> [Round<'a>; N] {
-        let mut prompts = Vec::new();
-        for (offer, cases) in sides {
+    /// Asks about every side's cases. A different `stage` gets fresh answers.
+    pub(super) fn rounds<'a, const N: usize>(&self, sides: [Side<'a, '_>; N], stage: u64) -> [Round<'a>; N] {
+        let mut attempts = Vec::new();
+        for (offers, cases) in sides {
             for case in cases {
-                prompts.extend((0..case.times as u64).map(|repeat| self.prompt(offer, case, (stage << 32) | repeat)));
+                for (catalog, repeat) in calls_for(case, offers) {
+                    let draw = seeded::mix(self.seed, &((stage << 32) | repeat).to_string());
+                    attempts.push(Attempt::new(&offers[catalog], case, draw));
+                }
             }
         }
-        let mut answers = self.chat.ask(&prompts).into_iter();
-        sides.map(|(offer, cases)| {
+        self.finish(&mut attempts);
+        let mut picks = attempts.into_iter().filter_map(|attempt| attempt.outcome);
+        sides.map(|(offers, cases)| {
             let asked = cases.iter().map(|&case| {
-                let own = answers.by_ref().take(case.times);
-                Asked { case, answers: own.map(|answer| answer.map(|reply| pick(offer, case, &reply))).collect() }
+                let own = calls_for(case, offers).into_iter().zip(picks.by_ref());
+                Asked { case, answers: own.map(|((catalog, _), pick)| Answer { catalog, pick }).collect() }
             });
-            Round { offer, asked: asked.collect() }
+            Round { offers, asked: asked.collect() }
         })
     }
 
-    fn prompt(&self, offer: &Offer<'_>, case: &Case, repeat: u64) -> Prompt {
-        let draw = seeded::mix(self.seed, &repeat.to_string());
-        Prompt {
-            system: offer.system.clone(),
-            user: case.text.clone(),
-            tools: offer.tools.clone(),
-            order: seeded::mix(draw, &case.text),
-            wanted: None,
-            draw,
+    /// Gives each attempt its outcome. All open ones go in one batch, so that its cost is known at the start.
+    fn finish(&self, attempts: &mut [Attempt<'_>]) {
+        let Some(chat) = self.chat else { return attempts.iter_mut().for_each(Attempt::search_alone) };
+        let mut open: Vec<&mut Attempt<'_>> = attempts.iter_mut().collect();
+        while !open.is_empty() {
+            let prompts: Vec<_> = open.iter().map(|attempt| attempt.prompt()).collect();
+            for (attempt, answer) in open.iter_mut().zip(chat.ask(&prompts)) {
+                attempt.take(answer);
+            }
+            open.retain(|attempt| attempt.outcome.is_none());
         }
     }
-}
-
-fn pick(offer: &Offer<'_>, case: &Case, reply: &Reply) -> Pick {
-    let said = excerpt(reply.text.trim(), 200).into_owned();
-    let Some(call) = &reply.call else {
-        return Pick { picked: None, miss: case.expected().map(|_| MissKind::NoCall), faults: Vec::new(), said };
-    };
-    let Some(tool) = offer.tool_called(&call.name) else {
-        let picked = Some(excerpt(&call.name, 130).into_owned());
-        return Pick { picked, miss: Some(MissKind::InventedName), faults: Vec::new(), said };
-    };
-    let label = tool.label();
-    let miss = match case.expected() {
-        _ if case.expect.contains(&label) => None,
-        Some(_) => Some(MissKind::WrongTool),
-        None => Some(MissKind::UnwantedCall),
-    };
-    // Arguments are checked only for a right pick. Those sent to the wrong tool say nothing about its schema.
-    let faults = if miss.is_none() { arguments::faults(tool, &call.arguments) } else { Vec::new() };
-    Pick { picked: Some(label), miss, faults, said }
 }

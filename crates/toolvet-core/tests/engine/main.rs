@@ -11,6 +11,7 @@ mod properties;
 mod readers;
 mod rules;
 mod score;
+mod search;
 mod suppression;
 mod targets;
 mod trial;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use toolvet_core::{Catalog, FixOptions, Linter, Report};
 
-const DESCRIPTION: &str = "Looks up the forecast for one city.";
+const DESCRIPTION: &str = "Gets the forecast for one city.";
 
 fn read(text: impl ToString) -> Vec<Catalog> {
     Catalog::read("tools", text.to_string()).unwrap()
@@ -71,15 +72,20 @@ fn corpus_with(real_folders: &[&str]) -> Vec<String> {
     let mut files = files_under(&repository.join("tests/catalogs"));
     files.retain(|file| !file.ends_with("README.md"));
     assert!(!files.is_empty());
-    let real = repository.join("../shared/corpus");
-    if real.is_dir() {
+    if let Some(real) = real_data() {
         files.extend(real_folders.iter().flat_map(|folder| files_under(&real.join(folder))));
-    } else {
+    }
+    files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect()
+}
+
+fn real_data() -> Option<PathBuf> {
+    let real = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    if !real.is_dir() {
         assert!(std::env::var_os("TOOLVET_REQUIRE_SHARED").is_none(), "../shared is required");
         // Written past the test harness, which would swallow `eprintln!`.
         std::io::Write::write_all(&mut std::io::stderr(), b"SKIPPED the real catalogs: ../shared is absent\n").unwrap();
     }
-    files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect()
+    real.is_dir().then_some(real)
 }
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

@@ -75,7 +75,7 @@ fn layouts(catalog: &Value) -> [String; 4] {
 fn essence(text: &str) -> Vec<String> {
     // Of two tools with one description, the later is blamed.
     let report =
-        linter(json!({ "ignore": ["consequential-hint-missing", "description-copied", "widely-rejected"], "pairs": { "top": 100 } }))
+        linter(json!({ "ignore": ["consequential-hint-missing", "description-copied", "widely-rejected", "search-misses"], "pairs": { "top": 100 } }))
             .check(&read(text));
     let findings =
         report.findings.iter().map(|finding| format!("{:?} {} {}", finding.tool, finding.rule, finding.message));

@@ -31,15 +31,16 @@ fn undescribed_parameters_are_one_finding_with_every_place() {
     });
     let report = check(tool_with(schema));
     assert_eq!(report.findings.len(), 1);
-    assert_eq!(report.findings[0].message, "2 parameters have no description: `rows[].id`, `tree.label`");
-    assert_eq!(report.findings[0].related[0].pointer, "/inputSchema/$defs/Node/properties/label");
+    assert_eq!(report.findings[0].message, "2 parameters have no description: `tree.label`, `rows[].id`");
+    assert_eq!(report.findings[0].pointer, "/inputSchema/$defs/Node/properties/label");
+    assert_eq!(report.findings[0].related.len(), 1);
 }
 
 #[test]
 fn a_docstring_describes_its_arguments() {
     let text = json!({ "type": "string" });
     let mut tool = tool_with(json!({ "type": "object", "properties": { "city": text, "days": text, "unit": text } }));
-    tool["description"] = "Looks up a forecast.\n\nArgs:\n    city: Where.\n    days (int): How far ahead.".into();
+    tool["description"] = "Gets a forecast.\n\nArgs:\n    city: Where.\n    days (int): How far ahead.".into();
     assert_eq!(places(&check(tool)), ["param-description-missing /inputSchema/properties/unit"]);
 }
 

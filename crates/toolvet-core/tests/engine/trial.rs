@@ -70,13 +70,14 @@ impl<'a> Simulated<'a> {
         self.shown_to_writer.lock().unwrap().push_str(&prompt.user);
         let tools = schema["properties"].as_object().unwrap().keys();
         let answer: Value = tools.map(|tool| (tool.clone(), (self.write)(tool, prompt.draw))).collect();
-        Reply { call: None, text: answer.to_string() }
+        Reply { text: answer.to_string(), ..Reply::default() }
     }
 
     fn improve(&self, names: &[&str], each: usize, candidates: usize) -> Improvement {
-        let trial = Trial { chat: self, linter: &linter(json!({})), system: "", repeats: 1, seed: 0 };
+        let trial =
+            Trial { chat: Some(self), search: None, linter: &linter(json!({})), system: "", repeats: 1, seed: 0 };
         Improver { trial: &trial, writer: self, candidates, subjects: 3 }
-            .run(&catalog(names, OLD), &requests(names, each))
+            .run(&[catalog(names, OLD)], &requests(names, each))
             .unwrap()
     }
 }
@@ -140,8 +141,15 @@ fn against(gain: f64, luck: Luck, repeats: usize) -> f64 {
     let (linter, requests) = (linter(json!({})), requests(&TOOLS, 30));
     rate(&format!("--against, gain {gain}, {luck:?}, {repeats} repeats"), |run| {
         let pick = picker(&TOOLS, run, gain, luck);
-        let trial = Trial { chat: &Simulated::new(&pick, &reworded), linter: &linter, system: "", repeats, seed: run };
-        let report = trial.run(&catalog(&TOOLS, NEW), Some(&catalog(&TOOLS, OLD)), &requests, None).unwrap();
+        let trial = Trial {
+            chat: Some(&Simulated::new(&pick, &reworded)),
+            search: None,
+            linter: &linter,
+            system: "",
+            repeats,
+            seed: run,
+        };
+        let report = trial.run(&[catalog(&TOOLS, NEW)], Some(&[catalog(&TOOLS, OLD)]), &requests, None).unwrap();
         report.comparison.unwrap().verdict == TrialVerdict::Better
     })
 }

@@ -16,12 +16,29 @@ pub(super) fn edit(node: &Node, old: &str, new: &str) -> Option<SourceEdit> {
         node.slots.iter().filter(|slot| matches!(slot, Slot::Words(_))).map(Slot::spot).collect();
     let first = *literals.first()?;
     let is_in_a_tag = first.layout.language == Language::Go && first.written().contains(":\"");
-    if old.is_empty() || is_in_a_tag || new.contains(is_hidden) {
+    if old.is_empty() || is_in_a_tag || new.contains(|c| c != '\n' && is_hidden(c)) {
         return None;
     }
     let start = first.span.end - first.written().trim_start().len();
     let span = Span { start, end: end_of(old, &literals)? };
-    Some(SourceEdit { shown: None, ..replacing(first, span, Opening::of(first)?.escaped(new)?) })
+    let opening = Opening::of(first)?;
+    let written = opening.escaped(new)?;
+    let written = if written.contains('\n') { written.replace('\n', &line_break(first, &opening)?) } else { written };
+    Some(SourceEdit { shown: None, ..replacing(first, span, written) })
+}
+
+/// How a line ends within this literal. A docstring's lines must share its indent, which the framework takes off.
+fn line_break(literal: &Spot, opening: &Opening) -> Option<String> {
+    let (earlier, own_line) = literal.layout.source.text()[..literal.span.start].rsplit_once('\n').unwrap_or_default();
+    let end = if earlier.ends_with('\r') { "\r\n" } else { "\n" };
+    let opens_its_line = own_line.trim_start().trim_start_matches(['r', 'R']).chars().all(|c| c == opening.quote);
+    if opening.is_triple && opens_its_line && earlier.trim_end().ends_with(':') {
+        return Some(format!("{end}{}", &own_line[..own_line.len() - own_line.trim_start().len()]));
+    }
+    match opening.is_raw {
+        false => Some("\\n".into()),
+        true => (opening.is_triple || opening.quote == '`').then(|| end.into()),
+    }
 }
 
 /// The length of the closing lines that both texts have, such as an `Args:` section.

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::Value;
 use toolvet_core::chat::Api;
+use toolvet_core::search::Engine;
 
 use super::{ConfigFile, Format, Sources};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ApiName {
     Openai,
+    OpenaiResponses,
     Anthropic,
     Gemini,
 }
@@ -19,8 +21,24 @@ impl From<ApiName> for Api {
     fn from(name: ApiName) -> Self {
         match name {
             ApiName::Openai => Self::OpenAi,
+            ApiName::OpenaiResponses => Self::OpenAiResponses,
             ApiName::Anthropic => Self::Anthropic,
             ApiName::Gemini => Self::Gemini,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum SearchName {
+    Codex,
+    Claude,
+}
+
+impl From<SearchName> for Engine {
+    fn from(name: SearchName) -> Self {
+        match name {
+            SearchName::Codex => Self::Codex,
+            SearchName::Claude => Self::Claude,
         }
     }
 }
@@ -34,7 +52,7 @@ pub(crate) struct ModelChoice {
     /// Its base URL, such as http://localhost:8080/v1. Its key is TOOLVET_MODEL_KEY [default: the provider's own]
     #[arg(long, value_name = "URL", env = "TOOLVET_MODEL_URL", hide_env_values = true)]
     pub(crate) model_url: Option<String>,
-    /// The API that it speaks [default: openai; with no URL, that of a claude… or gemini… model]
+    /// The API that it speaks [default: openai-responses at OpenAI's own host, openai at any other URL, and that of a claude… or gemini… model with no URL]
     #[arg(long, value_name = "API")]
     pub(crate) model_api: Option<ApiName>,
     /// A field to set in each call, such as temperature=0
@@ -68,6 +86,9 @@ pub(crate) struct Asking {
     /// What users ask, and the tool that each needs: YAML or JSON Lines
     #[arg(long, value_name = "FILE")]
     pub(crate) requests: PathBuf,
+    /// Hide the tools behind this client's search. With no model, each request is the query
+    #[arg(long, value_name = "CLIENT")]
+    pub(crate) search: Option<SearchName>,
     /// How often each is asked, with the tools in another order
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=100))]
     pub(crate) repeats: u16,
@@ -99,7 +120,7 @@ pub(crate) struct Trial {
     /// Show every miss and flip
     #[arg(long, short)]
     pub(crate) verbose: bool,
-    /// Fail if the model picks right less often
+    /// Fail if a smaller share of the calls is right
     #[arg(long, value_name = "0..1", value_parser = share)]
     pub(crate) min_accuracy: Option<f64>,
     /// Compare with an older version: a file or a folder. Worse fails

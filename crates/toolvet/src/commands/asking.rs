@@ -1,6 +1,6 @@
-//! What `trial`, `improve` and `requests` share: the model, the requests, and the one catalog on offer.
+//! What `trial`, `improve` and `requests` share: the model, the requests, and the catalogs on offer.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -13,7 +13,7 @@ use crate::args::{Asking, ModelChoice, Sources};
 use crate::model::host::{Host, usual_api};
 use crate::model::{self, Budget, CallOptions, Model};
 use crate::sources::{self, Loaded};
-use crate::{console, files, secrets};
+use crate::{console, files};
 
 const RETRIES: usize = 3;
 
@@ -85,52 +85,38 @@ impl Asking {
         Ok(in_file.or(self.system.clone()).unwrap_or_default().replace("\r\n", "\n"))
     }
 
-    pub(super) fn trial<'a>(&self, chat: &'a dyn Chat, linter: &'a Linter, system: &'a str) -> Trial<'a> {
-        Trial { chat, linter, system, repeats: self.repeats.into(), seed: self.seed }
+    pub(super) fn trial<'a>(&self, chat: Option<&'a dyn Chat>, linter: &'a Linter, system: &'a str) -> Trial<'a> {
+        Trial {
+            chat,
+            search: self.search.map(Into::into),
+            linter,
+            system,
+            repeats: self.repeats.into(),
+            seed: self.seed,
+        }
     }
 }
 
-/// The tools that one model sees together.
-pub(super) fn one_catalog(loaded: &Loaded, linter: &Linter) -> Result<Catalog> {
-    ensure!(loaded.is_whole(), "no model was asked, since it would be offered only part of the tools");
+/// The catalogs to try, each by itself.
+pub(super) fn on_offer(loaded: &Loaded, sources: &Sources, linter: &Linter) -> Result<Vec<Catalog>> {
+    ensure!(loaded.is_whole(), "nothing was tried, since only part of the tools could be read");
     super::prepare_to_print(linter, loaded);
-    let catalog = match &loaded.catalogs[..] {
-        [only] => only.clone(),
-        several => {
-            ensure!(
-                loaded.is_project || several.is_empty(),
-                "a model is offered one catalog, and there are {}; --merge joins them",
-                several.len()
-            );
-            as_one(several)
-        }
-    };
-    ensure!(!catalog.tools().is_empty(), "there are no tools to offer");
-    Ok(catalog)
+    let with_tools = loaded.catalogs.iter().filter(|catalog| !catalog.tools().is_empty());
+    let catalogs: Vec<Catalog> =
+        with_tools.map(|catalog| if sources.merge { without_namesakes(catalog) } else { catalog.clone() }).collect();
+    ensure!(!catalogs.is_empty(), "there are no tools to offer");
+    Ok(catalogs)
 }
 
-/// Joins a project's servers into one catalog. A model cannot be offered two tools with one name, so the tool of the
-/// larger server is kept.
-fn as_one(catalogs: &[Catalog]) -> Catalog {
-    let mut homes: BTreeMap<&str, &str> = BTreeMap::new();
-    let mut parts = Vec::new();
-    for catalog in catalogs {
-        for tool in catalog.tools() {
-            let home = homes.entry(tool.name()).or_insert(catalog.name());
-            if *home != catalog.name() {
-                console::note(&format!(
-                    "`{}` of {} is left out, since {home} has one too; name one server's file to take only its tools",
-                    tool.name(),
-                    catalog.name()
-                ));
-            }
+/// A model cannot be offered two tools with one name, so of merged catalogs the first such tool is kept.
+fn without_namesakes(merged: &Catalog) -> Catalog {
+    let (mut labels, mut texts) = (HashSet::new(), HashSet::new());
+    merged.narrowed(|tool| {
+        let is_first = labels.insert(tool.label());
+        let is_new_text = texts.insert((tool.label(), tool.description().to_owned()));
+        if !is_first && is_new_text {
+            console::note(&format!("a second `{}` is left out, since a model cannot be offered both", tool.label()));
         }
-        parts.push(catalog.narrowed(|tool| homes[tool.name()] == catalog.name()));
-    }
-    Catalog::merge(".", parts)
-}
-
-/// The catalog with every secret taken out, because it is sent to a third party's model.
-pub(super) fn as_sent(catalog: &Catalog) -> Catalog {
-    secrets::as_shared(std::slice::from_ref(catalog)).swap_remove(0)
+        is_first
+    })
 }

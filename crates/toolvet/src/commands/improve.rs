@@ -2,17 +2,17 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use toolvet_core::language::phrase::count;
 use toolvet_core::syntax::write::to_json;
-use toolvet_core::trial::improve::{Improvement, Improver};
+use toolvet_core::trial::improve::{Improvement, Improver, NewDescription, rewritten};
 use toolvet_core::{Catalog, Fixed, FixedText, Linter};
 
-use super::asking::{Caller, as_sent, one_catalog};
+use super::asking::{Caller, on_offer};
 use crate::args::{Format, Improve};
 use crate::model::host::{Host, usual_api};
 use crate::model::{BYTES_PER_TOKEN, CallOptions};
 use crate::project::{self, Buffers, Purpose};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded};
-use crate::{Exit, console, output, save};
+use crate::{Exit, console, output, save, secrets};
 
 pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
     let settings = Settings::load(&args.config)?;
@@ -29,9 +29,9 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
     ensure!(all_files || !args.write, "--write edits files, and this source is none");
 
     super::with_sources(&args.sources, &settings, &specs, Purpose::Edit, |loaded| {
-        let catalog = one_catalog(loaded, &linter)?;
-        let sent = as_sent(&catalog);
-        let trial = args.asking.trial(&model, &linter, &system);
+        let catalogs = on_offer(loaded, &args.sources, &linter)?;
+        let sent = secrets::as_shared(&catalogs);
+        let trial = args.asking.trial(Some(&model), &linter, &system);
         let improver =
             Improver { trial: &trial, writer: &writer, candidates: args.candidates.into(), subjects: args.top.into() };
         let most = improver.estimate(&sent, &requests)?;
@@ -42,7 +42,7 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
         ));
         let mut improvement = improver.run(&sent, &requests).map_err(|error| caller.cut_short(error.into()))?;
 
-        let texts = if all_files { edited_texts(loaded, &catalog, &improvement) } else { Ok(Vec::new()) };
+        let texts = if all_files { edited_texts(loaded, &catalogs, &improvement) } else { Ok(Vec::new()) };
         let mut trouble = None;
         let texts = texts.unwrap_or_else(|error| {
             trouble = Some(error);
@@ -80,20 +80,20 @@ fn writer_host<'a>(args: &'a Improve, model: Host<'a>) -> Host<'a> {
 }
 
 /// The files that the kept rewrites change, read back as `fix` reads its own edits.
-fn edited_texts(loaded: &Loaded, catalog: &Catalog, improvement: &Improvement) -> Result<Vec<FixedText>> {
-    let edited = |descriptions: &[(usize, String)]| {
-        let fixed = Fixed::describing(catalog, descriptions);
+fn edited_texts(loaded: &Loaded, catalogs: &[Catalog], improvement: &Improvement) -> Result<Vec<FixedText>> {
+    let edited = |changes: &[&NewDescription]| {
+        let fixed = Fixed::describing(catalogs, rewritten(catalogs, changes.iter().copied()));
         let mut texts = fixed.texts().ok()?;
         texts.retain(|text| text.before != text.after);
         project::read_back(&loaded.programs, &Buffers::default(), &fixed.catalogs, &texts).is_ok().then_some(texts)
     };
-    let descriptions = improvement.descriptions();
-    if descriptions.is_empty() {
+    let changes: Vec<&NewDescription> = improvement.changes().collect();
+    if changes.is_empty() {
         return Ok(Vec::new());
     }
-    edited(&descriptions).with_context(|| {
-        let stubborn = descriptions.chunks(1).find(|one| edited(one).is_none()).unwrap_or(&descriptions);
-        let tool = &catalog.tools()[stubborn[0].0];
+    edited(&changes).with_context(|| {
+        let (catalog, index) = changes.iter().find(|one| edited(&[one]).is_none()).unwrap_or(&changes[0]).place;
+        let tool = &catalogs[catalog].tools()[index];
         let at = tool.locate(&tool.pointer("description"));
         format!(
             "{}:{}: the description of `{}` is computed, shared or written in a way that no edit is certain of, \

@@ -9,7 +9,7 @@ use toolvet_core::trial::compose::compose;
 use toolvet_core::trial::requests::{Request, requests_from_log, write_requests};
 use toolvet_core::{Linter, Recorder};
 
-use super::asking::{Caller, as_sent, one_catalog};
+use super::asking::{Caller, on_offer};
 use crate::args::Requests;
 use crate::project::Purpose;
 use crate::settings::Settings;
@@ -38,9 +38,12 @@ pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
     let model = caller.model()?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        let catalog = as_sent(&one_catalog(loaded, &linter)?);
-        let composed =
-            compose(&model, &linter, &catalog, args.per_tool.into()).map_err(|error| caller.cut_short(error.into()))?;
+        let catalogs = secrets::as_shared(&on_offer(loaded, &args.sources, &linter)?);
+        let composed = compose(&model, &linter, &catalogs, args.per_tool.into())
+            .map_err(|error| caller.cut_short(error.into()))?;
+        if let Some(cause) = composed.failures.first() {
+            console::note(&format!("got nothing from {}: {cause}", count(composed.failures.len(), "call")));
+        }
         if composed.dropped > 0 {
             console::note(&format!(
                 "left out {} that named a tool, copied its description or came twice",

@@ -1,14 +1,15 @@
 use anyhow::{Context, Result, anyhow};
 use clap::ArgMatches;
 use toolvet_core::Linter;
+use toolvet_core::chat::Chat;
 use toolvet_core::language::phrase::count;
 
-use super::asking::{Caller, as_sent, one_catalog};
+use super::asking::{Caller, on_offer};
 use crate::args::Trial;
 use crate::project::{Purpose, Target};
 use crate::settings::Settings;
 use crate::sources::{self, Loaded, Spec, versions};
-use crate::{Exit, output};
+use crate::{Exit, output, secrets};
 
 pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     let settings = Settings::load(&args.config)?;
@@ -16,16 +17,20 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     let requests = args.asking.read_requests()?;
     let system = args.asking.system_prompt()?;
     let caller = Caller::new(&args.model, &args.sources)?;
-    let model = caller.model()?;
+    let only_searches = args.asking.search.is_some()
+        && args.model.model.as_deref().is_none_or(str::is_empty)
+        && args.model.model_url.is_none();
+    let model = (!only_searches).then(|| caller.model()).transpose()?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
 
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        let catalog = as_sent(&one_catalog(loaded, &linter)?);
-        let old = old_version(args, &settings, &specs, loaded)?
-            .map(|old| one_catalog(&old, &linter).context("the old version"));
-        let old = old.transpose()?.as_ref().map(as_sent);
-        let trial = args.asking.trial(&model, &linter, &system);
-        let report = trial.run(&catalog, old.as_ref(), &requests, args.min_accuracy)?;
+        let offered =
+            |loaded: &Loaded| on_offer(loaded, &args.sources, &linter).map(|catalogs| secrets::as_shared(&catalogs));
+        let catalogs = offered(loaded)?;
+        let old =
+            old_version(args, &settings, &specs)?.map(|old| offered(&old).context("the old version")).transpose()?;
+        let trial = args.asking.trial(model.as_ref().map(|model| model as &dyn Chat), &linter, &system);
+        let report = trial.run(&catalogs, old.as_deref(), &requests, args.min_accuracy)?;
         let failure = report.root_failure.as_ref().map(|failure| &failure.cause);
         if failure.is_none() || args.model.max_calls != Some(0) {
             output::trial::print(args.format, &report, args.verbose)?;
@@ -37,12 +42,12 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     })
 }
 
-fn old_version(args: &Trial, settings: &Settings, specs: &[Spec], new: &Loaded) -> Result<Option<Loaded>> {
+fn old_version(args: &Trial, settings: &Settings, specs: &[Spec]) -> Result<Option<Loaded>> {
     let old = match (&args.against, &args.base) {
         (Some(path), _) => Spec::OnDisk(Target::of(path, settings)?).load(&Purpose::Check.into())?,
         (_, Some(revision)) => {
             let [old, _] = versions::against_base(specs, revision)?;
-            Loaded { is_project: new.is_project, ..old }
+            old
         }
         _ => return Ok(None),
     };

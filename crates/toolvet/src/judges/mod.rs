@@ -73,6 +73,7 @@ impl Judge {
         };
         Some(outcome.unwrap_or_else(|failure| match failure {
             Failure::Failed { class, detail } => Opinion::Unavailable { judge, class, detail },
+            Failure::Unusable(detail) => Opinion::Unavailable { judge, class: "APIError", detail },
             Failure::OutOfTime | Failure::NotAsked(_) => Opinion::TimedOut { judge },
         }))
     }
@@ -95,7 +96,7 @@ pub(crate) fn run(judges: &mut [Judge], catalogs: &[Catalog], options: &JudgeOpt
 }
 
 fn no_answer() -> Failure {
-    Failure::unusable("the reply holds no usable answer".into())
+    Failure::Unusable("the reply holds no usable answer".into())
 }
 
 fn ask_typesafe(

@@ -97,7 +97,7 @@ impl Batch<'_> {
         }
         let reply = self.model.call(&self.prompts[job.index], self.deadline)?;
         if !(self.is_usable)(job.index, &reply) {
-            return Err(Failure::unusable("the reply holds no usable answer".into()));
+            return Err(Failure::Unusable("the reply holds no usable answer".into()));
         }
         self.model.cache.put(&job.key, &serde_json::to_vec(&reply).expect("a reply is plain text"));
         Ok(reply)

@@ -22,17 +22,25 @@ pub(crate) fn usual_api(model: &str, url: Option<&str>) -> Api {
     match url {
         None if model.starts_with("claude") => Api::Anthropic,
         None if model.trim_start_matches("models/").starts_with("gemini") => Api::Gemini,
-        _ => Api::OpenAi,
+        // OpenAI's current models take no tools on Chat Completions.
+        None => Api::OpenAiResponses,
+        Some(url) if http::vendor_variables(url) == http::vendor_variables(http::OPENAI_URL) => Api::OpenAiResponses,
+        Some(_) => Api::OpenAi,
     }
 }
 
 impl Host<'_> {
     fn base(&self) -> &str {
         self.url.unwrap_or(match self.api {
-            Api::OpenAi => http::OPENAI_URL,
+            Api::OpenAi | Api::OpenAiResponses => http::OPENAI_URL,
             Api::Anthropic => "https://api.anthropic.com",
             Api::Gemini => "https://generativelanguage.googleapis.com",
         })
+    }
+
+    /// A large provider refuses a prompt that is too long. A local runtime may cut it, and say nothing.
+    pub(super) fn may_cut_prompts(&self) -> bool {
+        http::vendor_variables(self.base()).is_empty()
     }
 
     /// Fails if there is neither a URL nor a key, so that forgetting `--model-url` does not send the tools to a
@@ -53,6 +61,7 @@ impl Host<'_> {
         let at = |path: &str| Endpoint::new(self.base(), path, retries);
         match self.api {
             Api::OpenAi => at("chat/completions")?.with_bearer(key),
+            Api::OpenAiResponses => at("responses")?.with_bearer(key),
             // The SDK sends a bearer token, and gateways made for its earlier releases want `x-api-key`.
             Api::Anthropic => at("v1/messages")?
                 .with_bearer(key)?

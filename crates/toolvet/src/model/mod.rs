@@ -1,14 +1,15 @@
 //! The one client for chat models, which trials and the `llm` judge share.
 
 mod batch;
+mod context;
 pub(crate) mod host;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use toolvet_core::chat::{Api, Chat, NoReply, Prompt, Reply};
+use toolvet_core::chat::{Api, Chat, NoReply, Prompt, Reply, tells_of_a_faulty_call};
 
 use self::batch::Batch;
 use self::host::Host;
@@ -54,13 +55,27 @@ pub(crate) struct Model<'a> {
     endpoint: Endpoint,
     cache: Cache,
     call_options: CallOptions<'a>,
+    may_cut_prompts: bool,
+    /// Set once the host has refused a schema for the answer, and then answered without one.
+    refuses_schemas: AtomicBool,
 }
 
 impl<'a> Model<'a> {
     pub(crate) fn new(host: &Host<'_>, call_options: CallOptions<'a>) -> Result<Self> {
-        let endpoint = host.endpoint(call_options.retries)?.with_timeout(call_options.timeout);
+        let endpoint = host
+            .endpoint(call_options.retries)?
+            .with_timeout(call_options.timeout)
+            .answering_with(tells_of_a_faulty_call);
         let cache = Cache::open(&format!("chat {}", endpoint.label()), call_options.use_cache);
-        Ok(Self { api: host.api, name: host.model.into(), endpoint, cache, call_options })
+        Ok(Self {
+            api: host.api,
+            name: host.model.into(),
+            endpoint,
+            cache,
+            call_options,
+            may_cut_prompts: host.may_cut_prompts(),
+            refuses_schemas: AtomicBool::new(false),
+        })
     }
 
     pub(crate) fn label(&self) -> String {
@@ -112,12 +127,34 @@ impl<'a> Model<'a> {
         serde_json::from_slice(&self.cache.get(key)?).ok()
     }
 
+    /// Some hosts take no schema for the answer. Each prompt asks for JSON in words too, so it can go without one.
     fn call(&self, prompt: &Prompt, deadline: Instant) -> Result<Reply, Failure> {
-        let reply = self.endpoint.post(&self.body(prompt), deadline)?;
-        let mut reply = self.api.reply(&reply).map_err(|cause| Failure::unusable(secrets::redact_log(&cause)))?;
+        if prompt.wanted.is_none() {
+            return self.send(prompt, deadline);
+        }
+        if !self.refuses_schemas.load(Ordering::Relaxed) {
+            match self.send(prompt, deadline) {
+                Err(failure) if failure.is_about_the_request() => {}
+                outcome => return outcome,
+            }
+        }
+        let reply = self.send(&Prompt { wanted: None, ..prompt.clone() }, deadline)?;
+        self.refuses_schemas.store(true, Ordering::Relaxed);
+        Ok(reply)
+    }
+
+    fn send(&self, prompt: &Prompt, deadline: Instant) -> Result<Reply, Failure> {
+        let body = self.body(prompt);
+        let reply = self.endpoint.post(&body, deadline)?;
+        let tokens_read = self.api.tokens_read(&reply).filter(|_| self.may_cut_prompts);
+        if let Some(cause) = tokens_read.and_then(|read| context::cut(read, body.to_string().len())) {
+            return Err(Failure::Unusable(cause));
+        }
+        let mut reply = self.api.reply(&reply).map_err(|cause| Failure::Unusable(secrets::redact_log(&cause)))?;
         // Secrets are masked in the reply, because a gateway may echo the key.
         let handed = secrets::handed();
-        let call = reply.call.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
+        let call =
+            reply.call.iter_mut().chain(&mut reply.other_calls).flat_map(|call| [&mut call.name, &mut call.arguments]);
         for text in call.chain([&mut reply.text]) {
             *text = handed.hide_known(text).into_owned();
         }
@@ -156,6 +193,7 @@ impl Chat for Model<'_> {
         let batch = Batch { model: self, prompts, deadline, is_usable: &|_, _| true, stops_at_first_failure: false };
         let no_reply = |failure: Failure| NoReply {
             was_skipped: matches!(failure, Failure::NotAsked(_)),
+            was_unusable: matches!(failure, Failure::Unusable(_)),
             cause: failure.to_string(),
         };
         batch.run().into_iter().map(|answer| answer.map_err(no_reply)).collect()

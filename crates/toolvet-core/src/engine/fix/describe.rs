@@ -19,9 +19,9 @@ impl Catalog {
 }
 
 impl Fixed {
-    /// `descriptions` has the index of each tool, and its new text.
+    /// The same catalogs before and after `improve`.
     #[doc(hidden)]
-    pub fn describing(catalog: &Catalog, descriptions: &[(usize, String)]) -> Self {
-        Self { catalogs: vec![catalog.described(descriptions)], ..Self::unchanged(vec![catalog.clone()]) }
+    pub fn describing(before: &[Catalog], after: Vec<Catalog>) -> Self {
+        Self { catalogs: after, ..Self::unchanged(before.to_vec()) }
     }
 }

@@ -7,5 +7,6 @@ registry! {
     structure_in_string::StructureInString,
     id_too_large::IdTooLarge,
     param_names_differ::ParamNamesDiffer,
+    search_misses::SearchMisses,
     deprecated_offered::DeprecatedOffered,
 }

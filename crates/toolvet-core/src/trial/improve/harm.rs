@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::language::phrase::code;
+use crate::trial::attempt::Pick;
 use crate::trial::compare::Paired;
-use crate::trial::round::Pick;
 use crate::trial::statistics::{LEVEL, chance_of_gain};
 
 /// Describes the harm that a rewrite does, if any. `pairs` holds all the held-out requests, and `rewritten` the labels
@@ -25,7 +25,10 @@ pub(super) fn done(pairs: &[Paired<'_>], rewritten: &[String]) -> Option<String>
         // A tool with few requests can never show a significant loss. So it also counts as harm if it loses a quarter
         // of its right picks to the rewritten tools.
         let lost_to_them = before.saturating_sub(after).min(taken_after.saturating_sub(taken_before));
-        let is_robbed = lost_to_them > 0 && lost_to_them >= before.min(2).max(before.div_ceil(4));
+        // Any loss of a rewritten tool is the rewrite's doing, wherever its requests went.
+        let is_rewritten = rewritten.iter().any(|label| Some(label.as_str()) == tool);
+        let lost = if is_rewritten { before.saturating_sub(after) } else { lost_to_them };
+        let is_robbed = lost > 0 && lost >= before.min(2).max(before.div_ceil(4));
         if is_robbed || chance_of_gain(own.iter().map(|pair| -pair.change())) <= LEVEL {
             let victim = tool.map_or("the requests that need no tool".into(), code);
             return Some(format!("it harms {victim}: {before} right before, and {after} after"));

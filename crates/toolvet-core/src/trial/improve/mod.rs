@@ -5,7 +5,9 @@
 //! with fresh calls for both versions. Trying more candidates therefore does not raise the chance that a useless one is
 //! kept.
 
+mod facts;
 mod harm;
+mod rewrite;
 mod subjects;
 
 use std::collections::BTreeMap;
@@ -14,18 +16,19 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
-use crate::chat::NoReply;
-use crate::chat::{Chat, seeded};
-use crate::language::phrase::{code, count};
+use crate::catalog::tool::Tool;
+use crate::chat::{Chat, NoReply, seeded};
+use crate::language::phrase::{code, code_list, count};
 use crate::syntax::error::{Error, Result};
 use crate::syntax::write::OUTPUT_VERSION;
+use crate::trial::attempt::MOST_SEARCHES;
 use crate::trial::cases::{self, Case};
 use crate::trial::compare::{Comparison, TrialVerdict, paired};
+use crate::trial::improve::rewrite::Brief;
 use crate::trial::improve::subjects::Subject;
 use crate::trial::offer::Offer;
 use crate::trial::requests::Requests;
-use crate::trial::rewrite::{Brief, Descriptions};
-use crate::trial::round::{Asked, Round};
+use crate::trial::round::{Asked, Round, Side};
 use crate::trial::statistics::LEVEL;
 use crate::trial::{Trial, report};
 
@@ -77,8 +80,9 @@ pub struct NewDescription {
     pub tool: String,
     pub before: String,
     pub after: String,
+    /// The index of its catalog, and its own index there.
     #[serde(skip)]
-    index: usize,
+    pub place: (usize, usize),
 }
 
 /// An upper bound on the calls and the input that a run needs.
@@ -87,57 +91,74 @@ pub struct Estimate {
     pub input_bytes: usize,
 }
 
+/// The catalogs with these changes. A tool that several agents share is changed for all of them.
+pub fn rewritten<'a>(
+    catalogs: &[Catalog],
+    changes: impl IntoIterator<Item = &'a NewDescription> + Clone,
+) -> Vec<Catalog> {
+    let identity = |tool: &Tool| (tool.label(), tool.locate(&tool.pointer("description")));
+    let rewrite = |catalog: &Catalog| {
+        let own = changes.clone().into_iter().filter_map(|change| {
+            let changed = &catalogs[change.place.0].tools[change.place.1];
+            let is_changed = |tool: &Tool| tool.name() == changed.name() && identity(tool) == identity(changed);
+            Some((catalog.tools.iter().position(is_changed)?, change.after.clone()))
+        });
+        catalog.described(&own.collect::<Vec<_>>())
+    };
+    catalogs.iter().map(rewrite).collect()
+}
+
 impl Improvement {
-    /// Of the kept rewrites: each tool's index, and its new description.
-    pub fn descriptions(&self) -> Vec<(usize, String)> {
-        self.kept.iter().flat_map(Rewrite::descriptions).collect()
+    /// The changes of the rewrites that were kept.
+    pub fn changes(&self) -> impl Iterator<Item = &NewDescription> + Clone {
+        self.kept.iter().flat_map(|rewrite| &rewrite.changes)
     }
 }
 
 impl Rewrite {
-    fn descriptions(&self) -> Descriptions {
-        self.changes.iter().map(|change| (change.index, change.after.clone())).collect()
-    }
-
     fn rejected(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
     }
 }
 
 impl Improver<'_> {
-    pub fn estimate(&self, catalog: &Catalog, requests: &Requests) -> Result<Estimate> {
-        let cases = cases::of(requests, catalog, None, self.trial.repeats)?;
-        let calls = |cases: &[&Case]| cases.iter().map(|case| case.times).sum::<usize>();
+    pub fn estimate(&self, catalogs: &[Catalog], requests: &Requests) -> Result<Estimate> {
+        let cases = cases::of(requests, catalogs, &[], self.trial.repeats)?;
+        let steps = if self.trial.search.is_some() { MOST_SEARCHES + 1 } else { 1 };
+        let calls = |cases: &[&Case]| steps * cases.iter().map(|case| case.calls()).sum::<usize>();
         let (shown, held_out) = split(&cases);
         let of_subject = self.candidates * (1 + calls(&shown)) + 2 * calls(&held_out);
-        let calls = calls(&shown) + calls(&held_out) + self.subjects.min(catalog.tools.len()) * of_subject;
-        let offer = Offer::new(catalog, self.trial);
-        let tools: usize = offer.tools.iter().map(|tool| tool.entry.to_string().len()).sum();
+        let tools = catalogs.iter().map(|catalog| catalog.tools.len()).sum();
+        let calls = calls(&shown) + calls(&held_out) + self.subjects.min(tools) * of_subject;
+        let bytes = |offer: &Offer<'_>| {
+            offer.system.len() + offer.tools.iter().map(|tool| tool.entry.to_string().len()).sum::<usize>()
+        };
+        let largest = Offer::of_each(catalogs, self.trial).iter().map(bytes).max().unwrap_or_default();
         let request = cases.iter().map(|case| case.text.len()).sum::<usize>() / cases.len();
-        Ok(Estimate { calls, input_bytes: calls * (offer.system.len() + tools + request) })
+        Ok(Estimate { calls, input_bytes: calls * (largest + request) })
     }
 
     /// Finds and tests rewrites. An unanswered call is an error, because incomplete evidence cannot show that a rewrite
     /// is better.
-    pub fn run(&self, catalog: &Catalog, requests: &Requests) -> Result<Improvement> {
-        let cases = cases::of(requests, catalog, None, self.trial.repeats)?;
+    pub fn run(&self, catalogs: &[Catalog], requests: &Requests) -> Result<Improvement> {
+        let cases = cases::of(requests, catalogs, &[], self.trial.repeats)?;
         let (shown, held_out) = split(&cases);
-        let offer = Offer::new(catalog, self.trial);
-        let [survey] = self.rounds([(&offer, &cases.iter().collect::<Vec<_>>())], 0)?;
+        let offers = Offer::of_each(catalogs, self.trial);
+        let [survey] = self.rounds([(&offers, &cases.iter().collect::<Vec<_>>())], 0)?;
         let right: usize = survey.asked.iter().map(Asked::right).sum();
         let mut improvement = Improvement {
             version: OUTPUT_VERSION,
-            model: self.trial.chat.model().into(),
+            model: self.trial.chat.map(Chat::model).unwrap_or_default().into(),
             writer: self.writer.model().into(),
             shown: shown.len(),
             held_out: held_out.len(),
-            accuracy: right as f64 / cases.iter().map(|case| case.times).sum::<usize>() as f64,
+            accuracy: right as f64 / cases.iter().map(Case::calls).sum::<usize>() as f64,
             kept: Vec::new(),
             rejected: Vec::new(),
-            notes: cases::notes(requests, catalog, None),
+            notes: cases::notes(requests, catalogs, &[]),
             written: Vec::new(),
         };
-        let mut subjects = subjects::choose(self.trial.linter, catalog, &report::confusions_in(&survey));
+        let mut subjects = subjects::choose(self.trial.linter, catalogs, &report::confusions(&survey));
         subjects.retain(|subject| {
             let shortfall = subject.shortfall(&held_out);
             improvement.notes.extend(shortfall.clone());
@@ -149,7 +170,7 @@ impl Improver<'_> {
         let seen: Vec<&Asked<'_>> = survey.asked.iter().filter(|asked| shown_ids.contains(&asked.case.id)).collect();
         let mut handed_on = 0.0;
         for (rank, subject) in subjects.iter().enumerate() {
-            let current = catalog.described(&improvement.descriptions());
+            let current = rewritten(catalogs, improvement.changes());
             let level = handed_on + level_for(rank, subjects.len());
             handed_on = 0.0;
             let Some(best) = self.best_candidate(&current, subject, &seen, &mut improvement.rejected)? else {
@@ -163,14 +184,11 @@ impl Improver<'_> {
                 improvement.kept.push(tried);
             }
         }
+        improvement.notes.extend(untested(catalogs, &improvement, &held_out));
         Ok(improvement)
     }
 
-    fn rounds<'a, const N: usize>(
-        &self,
-        sides: [(&'a Offer<'a>, &[&'a Case]); N],
-        stage: u64,
-    ) -> Result<[Round<'a>; N]> {
+    fn rounds<'a, const N: usize>(&self, sides: [Side<'a, '_>; N], stage: u64) -> Result<[Round<'a>; N]> {
         let rounds = self.trial.rounds(sides, stage);
         let failures = || rounds.iter().flat_map(Round::failures);
         match NoReply::root_cause(failures()) {
@@ -182,11 +200,12 @@ impl Improver<'_> {
     /// The distinct candidates that pass the checks.
     fn candidates(
         &self,
-        catalog: &Catalog,
+        catalogs: &[Catalog],
         subject: &Subject,
         seen: &[&Asked<'_>],
         rejected: &mut Vec<Rewrite>,
     ) -> Result<Vec<Rewrite>> {
+        let catalog = &catalogs[subject.catalog];
         let brief = Brief { catalog, tools: &subject.tools };
         let examples: Vec<&Asked<'_>> = seen.iter().copied().filter(|asked| subject.is_touched_by(asked)).collect();
         let draws = (0..self.candidates).map(|number| seeded::mix(self.trial.seed, &number.to_string()));
@@ -194,7 +213,14 @@ impl Improver<'_> {
         let mut distinct = HashSet::default();
         let mut passed = Vec::new();
         for answer in self.writer.ask(&prompts) {
-            let reply = answer.map_err(|failure| unanswered(1, &failure.cause))?;
+            let reply = match answer {
+                Ok(reply) => reply,
+                Err(failure) if failure.was_unusable => {
+                    rejected.push(subject.rewrite(Vec::new()).rejected(failure.cause));
+                    continue;
+                }
+                Err(failure) => return Err(unanswered(1, &failure.cause)),
+            };
             let descriptions = brief.descriptions_in(&reply);
             if !distinct.insert(descriptions.clone()) {
                 continue;
@@ -209,16 +235,15 @@ impl Improver<'_> {
             };
             let change = |(index, after): (usize, String)| {
                 let tool = &catalog.tools[index];
-                NewDescription { tool: tool.label(), before: tool.description().into(), after, index }
+                NewDescription {
+                    tool: tool.label(),
+                    before: tool.description().into(),
+                    after,
+                    place: (subject.catalog, index),
+                }
             };
             let list = if reason.is_some() { &mut *rejected } else { &mut passed };
-            list.push(Rewrite {
-                tools: subject.labels.clone(),
-                motive: subject.motive.clone(),
-                changes: descriptions.into_iter().map(change).collect(),
-                evidence: None,
-                reason,
-            });
+            list.push(Rewrite { reason, ..subject.rewrite(descriptions.into_iter().map(change).collect()) });
         }
         Ok(passed)
     }
@@ -226,21 +251,21 @@ impl Improver<'_> {
     /// The candidate that does best on the requests that the writer saw. The shortest one wins a tie.
     fn best_candidate(
         &self,
-        catalog: &Catalog,
+        catalogs: &[Catalog],
         subject: &Subject,
         seen: &[&Asked<'_>],
         rejected: &mut Vec<Rewrite>,
     ) -> Result<Option<Rewrite>> {
-        let mut candidates = self.candidates(catalog, subject, seen, rejected)?;
+        let mut candidates = self.candidates(catalogs, subject, seen, rejected)?;
         if candidates.len() < 2 {
             return Ok(candidates.pop());
         }
         let shown: Vec<&Case> = seen.iter().map(|asked| asked.case).collect();
         let mut ranked = Vec::new();
         for candidate in candidates {
-            let rewritten = catalog.described(&candidate.descriptions());
-            let offer = Offer::new(&rewritten, self.trial);
-            let [round] = self.rounds([(&offer, &shown)], 0)?;
+            let rewritten = rewritten(catalogs, &candidate.changes);
+            let offers = Offer::of_each(&rewritten, self.trial);
+            let [round] = self.rounds([(&offers, &shown)], 0)?;
             let misses: usize = round.asked.iter().map(|asked| asked.answers.len() - asked.right()).sum();
             let length: usize = candidate.changes.iter().map(|change| change.after.len()).sum();
             ranked.push((misses, length, candidate));
@@ -261,15 +286,15 @@ impl Improver<'_> {
     /// in the survey, so reusing those answers would make any rewrite look good.
     fn prove(
         &self,
-        catalog: &Catalog,
+        catalogs: &[Catalog],
         subject: &Subject,
         mut rewrite: Rewrite,
         held_out: &[&Case],
         level: f64,
         stage: u64,
     ) -> Result<Rewrite> {
-        let rewritten = catalog.described(&rewrite.descriptions());
-        let [old, new] = [catalog, &rewritten].map(|version| Offer::new(version, self.trial));
+        let rewritten = rewritten(catalogs, &rewrite.changes);
+        let [old, new] = [catalogs, &rewritten].map(|version| Offer::of_each(version, self.trial));
         let [before, after] = self.rounds([(&old, held_out), (&new, held_out)], stage)?;
         let pairs = paired(&before, &after);
         let own: Vec<_> = pairs.iter().filter(|pair| subject.is_tested_by(pair.case)).collect();
@@ -285,6 +310,18 @@ impl Improver<'_> {
         rewrite.evidence = Some(evidence);
         Ok(rewrite)
     }
+}
+
+/// Names the tools beside a kept rewrite for which the proof of no harm had too few requests.
+fn untested(catalogs: &[Catalog], improvement: &Improvement, held_out: &[&Case]) -> Option<String> {
+    let beside = improvement.changes().flat_map(|change| &catalogs[change.place.0].tools).map(Tool::label);
+    let labels: indexmap::IndexSet<String> = beside.filter(|label| !subjects::is_covered(label, held_out)).collect();
+    (!labels.is_empty()).then(|| {
+        format!(
+            "harm to {} is not ruled out: they are unlike the rewritten tools, but have under three requests each",
+            code_list(labels, 8)
+        )
+    })
 }
 
 fn unanswered(calls: usize, cause: &str) -> Error {

@@ -1,7 +1,7 @@
 //! Which tools to rewrite.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
@@ -9,26 +9,39 @@ use crate::catalog::Catalog;
 use crate::engine::linter::Linter;
 use crate::language::phrase::{code_list, count};
 use crate::trial::cases::Case;
-use crate::trial::report::Confusion;
-use crate::trial::round::{Asked, MissKind};
+use crate::trial::improve::{NewDescription, Rewrite};
+use crate::trial::report::{Confusion, MissKind};
+use crate::trial::round::Asked;
 
 /// The fewest held-out requests that can show a significant gain. If five all improve, the chance of that being luck is
 /// under 5%.
 const LEAST_HELD_OUT: usize = 5;
+/// The fewest held-out requests that can show harm to a tool.
+const LEAST_TO_COVER: usize = 2;
 
 /// What one rewrite is about: a pair that was mixed up, or one tool that was not picked when needed or was called when
 /// no tool was needed.
 pub(super) struct Subject {
+    /// The index of the catalog, and of the tools in it.
+    pub(super) catalog: usize,
     pub(super) tools: Vec<usize>,
     pub(super) labels: Vec<String>,
     pub(super) motive: String,
     /// Whether it was called where no tool was needed.
     attracts: bool,
+    /// The tools that a rewrite is most likely to take requests from.
+    rivals: Vec<String>,
+    /// How many misses it ranks by, and its lowest score.
+    rank: (Reverse<usize>, Option<u32>),
 }
 
 impl Subject {
     fn has(&self, label: Option<&str>) -> bool {
         self.labels.iter().any(|own| Some(own.as_str()) == label)
+    }
+
+    pub(super) fn rewrite(&self, changes: Vec<NewDescription>) -> Rewrite {
+        Rewrite { tools: self.labels.clone(), motive: self.motive.clone(), changes, evidence: None, reason: None }
     }
 
     pub(super) fn is_tested_by(&self, case: &Case) -> bool {
@@ -41,6 +54,15 @@ impl Subject {
 
     /// Why no rewrite of it could be proved.
     pub(super) fn shortfall(&self, held_out: &[&Case]) -> Option<String> {
+        let uncovered: Vec<&String> =
+            self.labels.iter().chain(&self.rivals).filter(|label| !is_covered(label, held_out)).collect();
+        if !uncovered.is_empty() {
+            return Some(format!(
+                "no rewrite of {} was tried, since none could be shown to be harmless to {}: add three requests or more for each",
+                code_list(&self.labels, 2),
+                code_list(uncovered, 4)
+            ));
+        }
         let own = held_out.iter().filter(|case| self.is_tested_by(case)).count();
         (own < LEAST_HELD_OUT).then(|| {
             format!(
@@ -51,11 +73,31 @@ impl Subject {
     }
 }
 
+pub(super) fn is_covered(label: &str, held_out: &[&Case]) -> bool {
+    held_out.iter().filter(|case| case.expected() == Some(label)).count() >= LEAST_TO_COVER
+}
+
 /// Chooses what to rewrite. The subjects with the most misses come first, and then those with the lowest score. No tool
 /// is in two subjects.
 ///
 /// A tool that was never missed is left alone whatever its score, because no request could show a gain.
-pub(super) fn choose(linter: &Linter, catalog: &Catalog, confusions: &[Confusion]) -> Vec<Subject> {
+pub(super) fn choose(linter: &Linter, catalogs: &[Catalog], confusions: &[Confusion]) -> Vec<Subject> {
+    let of_catalog = |(index, catalog)| {
+        let own: Vec<&Confusion> = confusions.iter().filter(|confusion| confusion.catalog == index).collect();
+        if own.is_empty() { Vec::new() } else { subjects_in(linter, index, catalog, &own) }
+    };
+    let mut subjects: Vec<Subject> = catalogs.iter().enumerate().flat_map(of_catalog).collect();
+    subjects.sort_by_key(|subject| subject.rank);
+    let mut taken = HashSet::default();
+    subjects.retain(|subject| {
+        let is_free = subject.labels.iter().all(|label| !taken.contains(label));
+        taken.extend(subject.labels.iter().filter(|_| is_free).cloned());
+        is_free
+    });
+    subjects
+}
+
+fn subjects_in(linter: &Linter, index: usize, catalog: &Catalog, confusions: &[&Confusion]) -> Vec<Subject> {
     let known = catalog.tools.iter().enumerate().filter(|(_, tool)| !tool.has_unknown_in(&tool.pointer("description")));
     let indexes: HashMap<String, usize> = known.map(|(index, tool)| (tool.label(), index)).collect();
     let mut misses: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
@@ -64,36 +106,34 @@ pub(super) fn choose(linter: &Linter, catalog: &Catalog, confusions: &[Confusion
         let named = [&confusion.expected, &confusion.picked].into_iter().flatten();
         let mut tools: Vec<usize> = named.filter_map(|label| indexes.get(label).copied()).collect();
         tools.sort_unstable();
-        if confusion.kind == MissKind::UnwantedCall {
+        if confusion.expected.is_none() {
             attracting.extend(tools.iter().copied());
         }
         *misses.entry(tools).or_default() += confusion.count;
     }
 
-    let scores = linter.check(std::slice::from_ref(catalog)).tool_scores;
-    let mut ranked: Vec<(Vec<usize>, usize)> = misses.into_iter().collect();
-    // A pair's weight includes the misses of each of its tools alone, so that it ranks before either of them.
-    let alone = |tool: &usize| ranked.iter().find(|(tools, _)| tools == &[*tool]).map_or(0, |(_, misses)| *misses);
-    let weight = |(tools, misses): &(Vec<usize>, usize)| {
-        misses + if tools.len() > 1 { tools.iter().map(alone).sum() } else { 0 }
-    };
-    let weights: HashMap<Vec<usize>, usize> = ranked.iter().map(|entry| (entry.0.clone(), weight(entry))).collect();
-    ranked.sort_by_key(|(tools, _)| (Reverse(weights[tools]), tools.iter().map(|&tool| scores[tool]).min()));
-
-    let mut taken = HashSet::default();
-    let mut subjects = Vec::new();
-    for (tools, misses) in ranked {
-        if tools.is_empty() || tools.iter().any(|tool| taken.contains(tool)) {
-            continue;
-        }
-        taken.extend(tools.iter().copied());
+    let report = linter.check(std::slice::from_ref(catalog));
+    let alike = report.pairs.iter().filter(|pair| pair.notable).map(|pair| [&pair.a, &pair.b]);
+    let real_tools = confusions.iter().filter(|confusion| confusion.kind != MissKind::InventedName);
+    let mixed_up = real_tools.filter_map(|confusion| Some([confusion.expected.as_ref()?, confusion.picked.as_ref()?]));
+    let rivalries: Vec<[&String; 2]> = alike.chain(mixed_up).collect();
+    let subject = |(tools, &times): (&Vec<usize>, &usize)| {
+        let labels: Vec<String> = tools.iter().map(|&tool| catalog.tools[tool].label()).collect();
+        let own_rivalries = rivalries.iter().filter(|pair| pair.iter().any(|label| labels.contains(label)));
+        let rivals: BTreeSet<&String> =
+            own_rivalries.flatten().copied().filter(|label| !labels.contains(label)).collect();
+        // A pair's weight includes the misses of each of its tools alone, so that it ranks before either of them.
+        let alone = tools.iter().filter(|_| tools.len() > 1).filter_map(|&tool| misses.get(&vec![tool])).sum::<usize>();
         let what = if tools.len() > 1 { "mixed up" } else { "missed or wrongly called" };
-        subjects.push(Subject {
-            labels: tools.iter().map(|&tool| catalog.tools[tool].label()).collect(),
-            motive: format!("{what} {}", count(misses, "time")),
+        Subject {
+            catalog: index,
+            tools: tools.clone(),
+            motive: format!("{what} {}", count(times, "time")),
             attracts: tools.iter().any(|tool| attracting.contains(tool)),
-            tools,
-        });
-    }
-    subjects
+            rivals: rivals.into_iter().cloned().collect(),
+            rank: (Reverse(times + alone), tools.iter().map(|&tool| report.tool_scores[tool]).min()),
+            labels,
+        }
+    };
+    misses.iter().filter(|(tools, _)| !tools.is_empty()).map(subject).collect()
 }

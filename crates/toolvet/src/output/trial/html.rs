@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use toolvet_core::trial::report::{MissKind, ToolTally, TrialReport};
 
-use super::sections::{headlines, percent, sections, status, tool_or_none};
+use super::sections::{chooser, headlines, percent, sections, status, tool_or_none};
 use crate::output::escaped;
 use crate::output::html::{document, with_code};
 
@@ -15,14 +15,14 @@ const MOST_TOOLS_PICTURED: usize = 20;
 enum Column<'a> {
     Tool(&'a str),
     NoCall,
-    /// An invented name, or a tool that is not pictured.
+    /// Any other miss.
     Other,
 }
 
 pub(super) fn render(report: &TrialReport) -> String {
     let mut out = format!(
         "<h1>toolvet trial</h1><p class=\"quiet\">{} on {}, seed {}</p>\n",
-        escaped(&report.model),
+        escaped(&chooser(report)),
         escaped(&report.catalog),
         report.seed
     );
@@ -30,7 +30,7 @@ pub(super) fn render(report: &TrialReport) -> String {
         _ = write!(out, "<p class=\"{}\"><b>{status}</b></p>", if report.summary.ok { "good" } else { "error" });
     }
     _ = writeln!(out, "<p>{}</p>", headlines(report).join("<br>"));
-    if report.summary.trials > 0 {
+    if report.summary.trials > 0 && report.model.is_some() {
         matrix(&mut out, report);
     }
     for section in sections(report, usize::MAX) {
@@ -76,11 +76,13 @@ fn matrix(out: &mut String, report: &TrialReport) {
     let columns: Vec<Column<'_>> = named.chain([Column::NoCall, Column::Other]).collect();
     let mut misses: HashMap<(Option<&str>, Column<'_>), usize> = HashMap::new();
     for confusion in &report.confusions {
-        let column = confusion.picked.as_deref().map_or(Column::NoCall, Column::Tool);
-        let is_pictured = confusion.kind != MissKind::InventedName && columns.contains(&column);
-        *misses
-            .entry((confusion.expected.as_deref(), if is_pictured { column } else { Column::Other }))
-            .or_default() += confusion.count;
+        let column = match (confusion.kind, confusion.picked.as_deref(), &confusion.expected) {
+            (MissKind::NoCall, ..) => Column::NoCall,
+            (MissKind::WrongTool | MissKind::UnwantedCall, Some(tool), _)
+            | (MissKind::ForbiddenCall, Some(tool), Some(_)) => Column::Tool(tool),
+            _ => continue,
+        };
+        *misses.entry((confusion.expected.as_deref(), column)).or_default() += confusion.count;
     }
 
     let rest =
@@ -88,7 +90,7 @@ fn matrix(out: &mut String, report: &TrialReport) {
     _ = write!(
         out,
         "<h2>Who was taken for whom</h2><p class=\"quiet\">A row is the tool that was expected, and a column the one that was \
-         picked, by its number. Green is right, and red a miss. \"Other\" is an invented name{rest}.</p>\
+         picked, by its number. Green is right, and red a miss. \"Other\" is any other miss, such as wrong arguments or an invented name{rest}.</p>\
          <div class=\"scroll\" tabindex=\"0\"><table class=\"matrix\"><tr><td></td><th scope=\"col\">Right</th>"
     );
     for (index, column) in columns.iter().enumerate() {
@@ -105,9 +107,15 @@ fn matrix(out: &mut String, report: &TrialReport) {
         let accuracy = if tool.trials > 0 { percent(tool.right as f64 / tool.trials as f64) } else { String::new() };
         let name = escaped(tool_or_none(expected)).replace('_', "_<wbr>");
         _ = write!(out, "<tr><th scope=\"row\">{name}{number}</th><td>{accuracy}</td>");
+        let missed = |column| misses.get(&(expected, column)).copied().unwrap_or(0);
+        let others = tool.trials - tool.right - columns.iter().map(|&column| missed(column)).sum::<usize>();
         for &column in &columns {
             let is_right = column == expected.map_or(Column::NoCall, Column::Tool);
-            let times = if is_right { tool.right } else { misses.get(&(expected, column)).copied().unwrap_or(0) };
+            let times = match column {
+                _ if is_right => tool.right,
+                Column::Other => others,
+                _ => missed(column),
+            };
             let class = if is_right { "right" } else { "miss" };
             _ = match times {
                 0 => write!(out, "<td></td>"),

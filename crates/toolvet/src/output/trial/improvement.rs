@@ -40,7 +40,7 @@ pub(crate) fn text(improvement: &Improvement, texts: &[FixedText]) -> String {
     }
     out.extend(texts.iter().map(coloured_diff));
     if !improvement.kept.is_empty() {
-        out.push_str("Read what was kept: it steers the model better, and may still drop a fact or invent one.\n");
+        out.push_str("Read what was kept: it steers the model better, and may still say what is not true.\n");
     }
     for note in &improvement.notes {
         _ = writeln!(out, "note: {}", visible(note));

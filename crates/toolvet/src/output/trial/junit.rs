@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use toolvet_core::trial::report::{RequestTally, TrialReport};
+use toolvet_core::trial::report::{Miss, RequestTally, TrialReport};
 
 use super::sections::{headlines, picked, status, tool_or_none};
 use crate::output::escaped;
@@ -38,11 +38,11 @@ pub(super) fn render(report: &TrialReport) -> String {
 }
 
 fn case(request: &RequestTally, misses_fail: bool) -> String {
-    let misses = request
-        .misses
-        .iter()
-        .map(|miss| format!("{} ({} of {})", picked(miss.picked.as_deref(), miss.kind), miss.count, request.trials));
-    let message = escaped(&format!("the model picked {}", misses.collect::<Vec<_>>().join(", ")));
+    let told = |miss: &Miss| {
+        let arguments: String = miss.arguments.iter().map(|(name, cause)| format!("; `{name}`: {cause}")).collect();
+        format!("{} ({} of {}){arguments}", picked(miss.picked.as_deref(), miss.kind), miss.count, request.trials)
+    };
+    let message = escaped(&format!("the outcome: {}", request.misses.iter().map(told).collect::<Vec<_>>().join(", ")));
     let outcome = match request.misses.is_empty() {
         _ if request.failed > 0 => "<error message=\"the API gave no answer\"/>".into(),
         true => String::new(),

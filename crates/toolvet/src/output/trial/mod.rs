@@ -12,7 +12,7 @@ use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::syntax::write::to_json;
 use toolvet_core::trial::report::TrialReport;
 
-use self::sections::{headlines, sections, status};
+use self::sections::{chooser, headlines, sections, status};
 use super::markdown::literal;
 use crate::args::TrialFormat;
 use crate::console::{self, BOLD, DIM, GREEN, RED};
@@ -62,7 +62,7 @@ fn text(report: &TrialReport, most_rows: usize, most_requests: usize) -> String 
 }
 
 fn markdown(report: &TrialReport, most_rows: usize, most_requests: usize) -> String {
-    let mut out = format!("## toolvet trial of {}\n\n", literal(&report.model));
+    let mut out = format!("## toolvet trial of {}\n\n", literal(&chooser(report)));
     out.extend(status(report).map(|status| format!("**{status}**\n\n")));
     for line in headlines(report) {
         _ = writeln!(out, "- {line}");

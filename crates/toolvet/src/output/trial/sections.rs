@@ -1,9 +1,10 @@
 //! A trial's result in words, with no markup.
 
-use toolvet_core::language::phrase::count;
+use toolvet_core::language::phrase::{code_list, count};
+use toolvet_core::search::Engine;
 use toolvet_core::syntax::sanitize::excerpt;
 use toolvet_core::trial::compare::{Comparison, Flip, TrialVerdict};
-use toolvet_core::trial::report::{Cause, Confusion, MissKind, TrialReport};
+use toolvet_core::trial::report::{ArgumentFault, BadArgument, Cause, Confusion, MissKind, RequestTally, TrialReport};
 
 pub(super) struct Section {
     pub(super) title: &'static str,
@@ -32,8 +33,25 @@ pub(super) fn quoted(request: &str) -> String {
 }
 
 pub(super) fn picked(tool: Option<&str>, kind: MissKind) -> String {
-    let invented = if kind == MissKind::InventedName { " (no such tool)" } else { "" };
-    format!("{}{invented}", tool.unwrap_or("no call"))
+    match (tool, kind) {
+        (Some(tool), MissKind::InventedName) => format!("{tool} (no such tool)"),
+        (Some(tool), MissKind::ForbiddenCall) => format!("{tool} (must never be called)"),
+        (Some(tool), MissKind::WrongArguments) => format!("{tool} with wrong arguments"),
+        (Some(tool), _) => tool.into(),
+        (None, MissKind::InventedName) => "a tool that was not offered".into(),
+        (None, MissKind::MalformedCall) => "a malformed call".into(),
+        (None, MissKind::NotFound) => "not returned by the search".into(),
+        (None, _) => "no call".into(),
+    }
+}
+
+/// Who chose the tools: a model, a search, or both.
+pub(super) fn chooser(report: &TrialReport) -> String {
+    let search = report.search.map(|engine| match engine {
+        Engine::Codex => "Codex's tool search",
+        Engine::Claude => "Claude's tool search",
+    });
+    report.model.as_deref().into_iter().chain(search).collect::<Vec<_>>().join(" with ")
 }
 
 /// Whether the gates passed. `None` where there are none, and all went well.
@@ -54,9 +72,10 @@ pub(super) fn headlines(report: &TrialReport) -> Vec<String> {
     let summary = &report.summary;
     let Some((accuracy, [low, high])) = summary.accuracy.zip(summary.interval) else { return Vec::new() };
     let mut lines = vec![format!(
-        "{} of {} right: {} (95% interval {} to {}, over {})",
+        "{} of {} {}: {} (95% interval {} to {}, over {})",
         summary.right,
         summary.trials,
+        if report.model.is_some() { "right" } else { "returned by the search" },
         percent(accuracy),
         percent(low),
         percent(high),
@@ -67,8 +86,18 @@ pub(super) fn headlines(report: &TrialReport) -> Vec<String> {
         MissKind::NoCall => format!("{times} with no call"),
         MissKind::UnwantedCall => format!("{times} with a call that was not needed"),
         MissKind::InventedName => format!("{times} with an invented name"),
+        MissKind::ForbiddenCall => format!("{times} with a forbidden call"),
+        MissKind::WrongArguments => format!("{times} with wrong arguments"),
+        MissKind::MalformedCall => format!("{times} with a malformed call"),
+        MissKind::NotFound => format!("{times} whose tool no search returned"),
     };
-    if !summary.misses.is_empty() {
+    if report.model.is_none() {
+        let is_first =
+            |request: &&RequestTally| request.searched.as_ref().is_some_and(|searched| searched.rank == Some(1));
+        let first = report.requests.iter().filter(is_first).count();
+        let limit = report.search.map_or(0, Engine::limit);
+        lines.push(format!("Ranked first: {}. A search returns {limit} tools", count(first, "request")));
+    } else if !summary.misses.is_empty() {
         lines.push(format!("Misses: {}", summary.misses.iter().map(miss).collect::<Vec<_>>().join(", ")));
     }
     if summary.bad_arguments > 0 {
@@ -115,7 +144,8 @@ pub(super) fn evidence(comparison: &Comparison) -> String {
 }
 
 pub(super) fn sections(report: &TrialReport, most_requests: usize) -> Vec<Section> {
-    let confusions = report.confusions.iter().map(|confusion| confusion_row(report, confusion, most_requests));
+    let picked_badly = report.confusions.iter().filter(|confusion| confusion.kind != MissKind::NotFound);
+    let confusions = picked_badly.map(|confusion| confusion_row(report, confusion, most_requests));
     let mut rows: Vec<Row> = confusions.collect();
     // Both directions of a confused pair have the same causes, so each cause is shown only once.
     let mut said = std::collections::HashSet::new();
@@ -124,18 +154,27 @@ pub(super) fn sections(report: &TrialReport, most_requests: usize) -> Vec<Sectio
         row.notes.retain(|note| said.insert(note.clone()));
         row.notes.extend((had_notes && row.notes.is_empty()).then(|| "may be why: as above".into()));
     }
-    let arguments = report.arguments.iter().map(|bad| {
-        let parameter =
-            bad.parameter.as_ref().map_or("the arguments".into(), |name| format!("`{}`", excerpt(name, 80)));
-        let head = format!("{}× {}, {parameter}: {}", bad.count, bad.tool, bad.cause);
-        Row { head, requests: vec![quoted(&bad.request)], ..Row::default() }
+    let arguments = |kind| report.arguments.iter().filter(|bad| bad.kind == kind).map(argument_row).collect();
+    let searches = |is_shown: &dyn Fn(Option<usize>) -> bool| {
+        report.requests.iter().filter_map(|request| search_row(request, is_shown)).collect()
+    };
+    let catalogs = report.catalogs.iter().filter(|_| report.catalogs.len() > 1).map(|catalog| match catalog.trials {
+        0 => format!("{}: not tried", catalog.name),
+        trials => format!("{}: {} of {trials} right", catalog.name, catalog.right),
     });
     let failures =
         report.failures.iter().map(|(cause, times)| Row { head: format!("{times}× {cause}"), ..Row::default() });
     let flips = |of: fn(&Comparison) -> &Vec<Flip>| report.comparison.iter().flat_map(of).map(flip_row).collect();
     let sections = [
         Section { title: "Misses: expected → picked", rows },
-        Section { title: "Arguments that the schema rejects", rows: arguments.collect() },
+        Section { title: "Not returned by the search", rows: searches(&|rank| rank.is_none()) },
+        Section { title: "Returned, but not first", rows: searches(&|rank| rank > Some(1) && report.model.is_none()) },
+        Section { title: "Wrong arguments", rows: arguments(ArgumentFault::Wrong) },
+        Section { title: "Arguments that the schema rejects", rows: arguments(ArgumentFault::Rejected) },
+        Section {
+            title: "Each server or agent, tried by itself",
+            rows: catalogs.map(|head| Row { head, ..Row::default() }).collect(),
+        },
         Section { title: "Gained since the old version", rows: flips(|comparison| &comparison.gained) },
         Section { title: "Lost since the old version", rows: flips(|comparison| &comparison.lost) },
         Section {
@@ -147,13 +186,43 @@ pub(super) fn sections(report: &TrialReport, most_requests: usize) -> Vec<Sectio
     sections.into_iter().filter(|section| !section.rows.is_empty()).collect()
 }
 
+fn argument_row(bad: &BadArgument) -> Row {
+    let parameter = bad.parameter.as_ref().map_or("the arguments".into(), |name| format!("`{}`", excerpt(name, 80)));
+    Row {
+        head: format!("{}, {parameter}: {} of {}", bad.tool, bad.count, count(bad.of, "call")),
+        requests: vec![format!("{}: {}", quoted(&bad.request), bad.cause)],
+        ..Row::default()
+    }
+}
+
+/// `is_shown` is asked with the expected tool's rank.
+fn search_row(request: &RequestTally, is_shown: &dyn Fn(Option<usize>) -> bool) -> Option<Row> {
+    let searched = request.searched.as_ref().filter(|searched| is_shown(searched.rank))?;
+    let (tool, query) = (request.expect.first()?, searched.query.as_ref()?);
+    let outcome = searched.place.map_or("shares no word with".into(), |place| format!("is number {place} for"));
+    let ahead = &searched.returned[..searched.rank.map_or(searched.returned.len(), |rank| rank - 1)];
+    let listed =
+        |lead: &str, items: &[String], most| (!items.is_empty()).then(|| format!("{lead} {}", code_list(items, most)));
+    Some(Row {
+        head: format!("{tool} {outcome} {}", quoted(query)),
+        requests: Vec::from_iter(
+            (*query != request.request).then(|| format!("searched for {}", quoted(&request.request))),
+        ),
+        notes: [listed("first came", ahead, 3), listed("its text lacks", &searched.lacks, 8)]
+            .into_iter()
+            .flatten()
+            .collect(),
+    })
+}
+
 fn confusion_row(report: &TrialReport, confusion: &Confusion, most_requests: usize) -> Row {
     let of_tool = report.requests.iter().filter(|request| request.expect.first() == confusion.expected.as_ref());
     let trials: usize = of_tool.clone().map(|request| request.trials).sum();
     let mut missed = of_tool.filter_map(|request| {
-        let miss = request.misses.iter().find(|miss| miss.picked == confusion.picked)?;
+        let miss =
+            request.misses.iter().find(|miss| (&miss.picked, miss.kind) == (&confusion.picked, confusion.kind))?;
         let times = if request.trials > 1 { format!(" ({} of {})", miss.count, request.trials) } else { String::new() };
-        let is_answer = miss.kind == MissKind::NoCall && !miss.said.is_empty();
+        let is_answer = miss.picked.is_none() && !miss.said.is_empty();
         let said = if is_answer { format!(", answered {}", quoted(&excerpt(&miss.said, 60))) } else { String::new() };
         Some(format!("{}{times}{said}", quoted(&request.request)))
     });
@@ -162,7 +231,8 @@ fn confusion_row(report: &TrialReport, confusion: &Confusion, most_requests: usi
         0 => {}
         more => requests.push(format!("… and {more} more; --verbose lists all")),
     }
-    let expected = tool_or_none(confusion.expected.as_deref());
+    let unexpected = if confusion.kind == MissKind::ForbiddenCall { "anything else" } else { "no tool" };
+    let expected = confusion.expected.as_deref().unwrap_or(unexpected);
     let picked = picked(confusion.picked.as_deref(), confusion.kind);
     Row {
         head: format!("{expected} → {picked}: {} of {trials}", confusion.count),
@@ -180,7 +250,7 @@ fn cause_line(cause: &Cause) -> String {
 
 pub(super) fn flip_line(flip: &Flip) -> String {
     let right = tool_or_none(flip.expected.as_deref());
-    let wrong = flip.wrong_pick.as_deref().unwrap_or("no call");
+    let wrong = picked(flip.wrong_pick.as_deref(), flip.kind.unwrap_or(MissKind::NoCall));
     let change = if flip.right_after > flip.right_before {
         format!("was {wrong}, now {right}")
     } else {
