@@ -10,8 +10,8 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from conftest import BINARY, FIXTURES, ROOT, SHOP, output
-from manual import blocks
+from conftest import BINARY, FIXTURES, NODE_BIN, ROOT, SHOP, output
+from manual import GIT, blocks
 from model_apis import Call, StandIn
 
 pytestmark = pytest.mark.heavy
@@ -135,16 +135,82 @@ def test_export_recipes(toolvet, recipe):
     assert [report["summary"][key] for key in ("tools", "errors", "warnings")] == [1, 0, 0]
 
 
-@pytest.mark.parametrize(("language", "count"), [("python", 1), ("js", 3)])
-def test_the_manuals_examples_run(wheel, tarball, serve, tmp_path, language, count):
-    model = StandIn(serve, lambda asked: Call("cancel_order"))
-    env = {**os.environ, "TOOLVET_MODEL": "m", "TOOLVET_MODEL_URL": model.url, "TOOLVET_CACHE_DIR": str(tmp_path)}
-    program = [wheel / "bin/python", "-"] if language == "python" else ["node", "--input-type=module"]
+def test_the_manuals_examples_of_the_older_apis_run(tarball):
     shutil.copy(SHOP, tarball / "tools.json")
-    examples = [text for own, _, text in blocks(ROOT / "docs/api.md") if own == language]
-    assert len(examples) == count
+    examples = [text for language, file, text in blocks(ROOT / "docs/api.md") if language == "js" and not file]
+    assert len(examples) == 3
     for example in examples:
-        assert output(*program, input=example, cwd=tarball, env={**env, "TYPESAFE_API_KEY": ""})
+        assert output(
+            "node", "--input-type=module", input=example, cwd=tarball, env={**os.environ, "TYPESAFE_API_KEY": ""}
+        )
+
+
+@pytest.mark.parametrize("file", ["test_tools.py", "tools.test.js"])
+def test_the_manuals_tests_pass_and_a_failure_is_shown_whole(wheel, tarball, serve, tmp_path, file):
+    model = StandIn(serve, lambda asked: Call("cancel_order"))
+    packages = next(wheel.glob("lib/*/site-packages"))
+    env = {
+        **os.environ,
+        **GIT,
+        "TOOLVET_MODEL": "m",
+        "TOOLVET_MODEL_URL": model.url,
+        "TOOLVET_CACHE_DIR": str(tmp_path),
+    }
+    env |= {"PYTHONPATH": str(packages), "NO_COLOR": "1"}
+    project = shutil.copytree(ROOT / "examples/project", tmp_path / "shop")
+    output("bash", "-ec", "git init -qb main; git add .; git commit -qm Start", cwd=project, env=env)
+    (project / "node_modules").mkdir()
+    (project / "node_modules/toolvet").symlink_to(tarball / "node_modules/toolvet")
+    (project / "node_modules/vitest").symlink_to(ROOT / "node_modules/vitest")
+    (project / file).write_text(next(text for _, name, text in blocks(ROOT / "docs/api.md") if name == file))
+    runner = [sys.executable, "-m", "pytest"] if file.endswith(".py") else [NODE_BIN / "vitest", "run"]
+    assert "4 passed" in output(*runner, cwd=project, env=env)
+
+    (project / "toolvet.toml").write_text("strict = true")
+    (project / "server.py").write_text(
+        (project / "server.py").read_text().replace("def cancel_order", "def drop_order")
+    )
+    done = subprocess.run(runner, check=False, cwd=project, env=env, capture_output=True, text=True)
+    printed = done.stdout + done.stderr
+    report = json.loads(
+        subprocess.run(
+            [BINARY, "check", "server.py", "--format=json"], cwd=project, check=False, capture_output=True
+        ).stdout
+    )
+    warnings = [finding for finding in report["findings"] if finding["severity"] == "warn"]
+    assert len(warnings) > 2 and all(f"{one['message']}; {one['help']}" in printed for one in warnings)
+    assert "breaking cancel_order: the tool was removed" in printed and "info[" not in printed
+
+
+def test_pythons_errors_speak_of_arguments(wheel, monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(next(wheel.glob("lib/*/site-packages")))
+    import toolvet
+
+    tools, asked = json.loads(SHOP.read_text()), [{"request": "a", "expect": None}]
+    for call, said in [
+        (lambda: toolvet.trial(tools, asked), "name a model with `model`"),
+        (lambda: toolvet.trial(tools, asked, min_accuracy=90), "for `min_accuracy`: give a share"),
+        (lambda: toolvet.trial(tools, [{"request": "a", "expct": None}], search="codex"), "^`requests`: unknown key"),
+        (lambda: toolvet.diff(tools, base="main"), "one path and `base`"),
+        (lambda: toolvet.fix(tools, write=True), "must be a path"),
+    ]:
+        with pytest.raises(toolvet.ToolvetError, match=said) as error:
+            call()
+        assert "--" not in str(error.value)
+    assert toolvet.diff(tools, tools["tools"][1:]).failures == [
+        f"breaking {tools['tools'][0]['name']}: the tool was removed"
+    ]
+    file = Path(shutil.copy(SHOP, tmp_path))
+    assert (
+        toolvet.fix(file, unsafe=True, write=True).score_after == toolvet.score(file).score > toolvet.score(SHOP).score
+    )
+
+
+def test_the_javascript_commands(tarball):
+    for library in ("ai", "zod", "@langchain"):
+        (tarball / "node_modules" / library).symlink_to(ROOT / "node_modules" / library)
+    shutil.copy(FIXTURES / "commands.test.js", tarball)
+    assert "# fail 0" in output("node", "--test", "--test-reporter=tap", "commands.test.js", cwd=tarball)
 
 
 def test_the_javascript_api(tarball):

@@ -2,15 +2,13 @@
 // Runs the native program for this platform.
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { fileURLToPath } from 'node:url';
+import { PLATFORM, PROGRAM } from './program.js';
 
-const platform = `${process.platform}-${process.arch}`;
-const program = `../native/${platform}/toolvet${process.platform === 'win32' ? '.exe' : ''}`;
-const child = spawn(fileURLToPath(new URL(program, import.meta.url)), process.argv.slice(2), { stdio: 'inherit' });
+const child = spawn(PROGRAM, process.argv.slice(2), { stdio: 'inherit' });
 
 for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
 child.on('exit', (code, signal) => process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0)));
 child.on('error', (error) => {
-  console.error(`toolvet: cannot run the program for ${platform} (${error.message}); build it with cargo install`);
+  console.error(`toolvet: cannot run the program for ${PLATFORM} (${error.message}); build it with cargo install`);
   process.exit(2);
 });

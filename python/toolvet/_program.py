@@ -1,10 +1,17 @@
 """Runs the native program that the wheel installs."""
 
 import json
+import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module, metadata
-from typing import Any, NoReturn
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NoReturn, TypeGuard
+
+# Each item of these lists is one flag, whose name is in the singular.
+FLAGS = {"targets": "--target", "model_options": "--model-option"}
 
 
 class ToolvetError(Exception):
@@ -59,20 +66,62 @@ def refuse(value: object) -> NoReturn:
     )
 
 
-def run(
-    command: str, tools: object, options: Mapping[str, bool | float | str | Sequence[str] | None]
-) -> tuple[Any, str]:
-    """The JSON on stdout, and stderr."""
-    arguments = [find_program(), command, "-", "--format=json"]
-    for flag, value in options.items():
-        if value is True:
-            arguments.append(f"--{flag}")
-        elif isinstance(value, (str, int, float)) and value is not False:
-            arguments.append(f"--{flag}={value}")
-        elif isinstance(value, Sequence):
-            arguments += [f"--{flag}={item}" for item in value]
-    catalog = json.dumps(plain(tools), default=refuse)
-    done = subprocess.run(arguments, check=False, input=catalog, capture_output=True, encoding="utf-8")
+def is_path(value: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(value, (str, os.PathLike))
+
+
+def flag_for(argument: str) -> str:
+    return FLAGS.get(argument, "--" + argument.replace("_", "-"))
+
+
+def as_flags(argument: str, value: object) -> list[str]:
+    if value is None or isinstance(value, bool):
+        return [flag_for(argument)] if value else []
+    items = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    return [f"{flag_for(argument)}={item}" for item in items]
+
+
+def in_terms_of(arguments: Iterable[str], stderr: str) -> str:
+    """The program's error, with each flag named as the argument that stands for it."""
+    message = stderr[max(stderr.find("error: "), 0) :].removeprefix("error: ").split("\n\nFor more information")[0]
+    for argument in arguments:
+        flag = flag_for(argument)
+        message = re.sub(rf"'{flag}(?: <[^>]*>)?'|`?{flag}(?![\w-])`?", f"`{argument}`", message)
+    return message.strip()
+
+
+def without_places(report: Any, names: Sequence[str]) -> None:
+    """Tools in memory have no file, so a line of their JSON would only mislead."""
+    for key in ("findings", "new_findings", "changes"):
+        for item in report.get(key, []):
+            if item.get("location", {}).get("path") in names:
+                del item["location"]
+
+
+def run(command: str, inputs: Mapping[str, object], options: Mapping[str, object]) -> tuple[Any, str]:
+    """The JSON on stdout, and stderr. Each input is a path, or a value to hand over as JSON."""
+    arguments = [find_program(), command, "--format=json"]
+    arguments += [flag for argument, value in options.items() for flag in as_flags(argument, value)]
+    piped = ""
+    names = {"<stdin>": "tools"}
+    with TemporaryDirectory() as folder:
+        for argument, value in inputs.items():
+            if is_path(value):
+                # A relative path that starts with a dash would be read as a flag.
+                path = os.path.join(".", value) if os.fspath(value).startswith("-") else os.fspath(value)
+            elif argument == "tools":
+                path, piped = "-", json.dumps(plain(value), default=refuse)
+            else:
+                path = str(Path(folder, f"{argument}.json"))
+                Path(path).write_text(json.dumps(plain(value), default=refuse, indent=1))
+                names[path] = argument
+            arguments.append(f"--requests={path}" if argument == "requests" else path)
+        done = subprocess.run(arguments, check=False, input=piped, capture_output=True, encoding="utf-8")
     if done.returncode not in (0, 1):
-        raise ToolvetError(done.stderr.strip().removeprefix("error: "))
-    return json.loads(done.stdout), done.stderr
+        message = in_terms_of(options, done.stderr)
+        for path, argument in names.items():
+            message = re.sub(rf"{re.escape(path)}(:\d+:\d+)?", f"`{argument}`", message)
+        raise ToolvetError(message)
+    report = json.loads(done.stdout)
+    without_places(report, list(names))
+    return report, done.stderr

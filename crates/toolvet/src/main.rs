@@ -2,6 +2,7 @@
 
 mod args;
 mod baseline;
+mod breaks;
 mod cache;
 mod commands;
 mod console;

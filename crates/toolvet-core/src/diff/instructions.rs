@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::{Catalog, joined_instructions};
+use crate::catalog::{Catalog, INSTRUCTIONS_POINTER, joined_instructions};
 use crate::diff::INSTRUCTIONS;
 use crate::schema::compare::Change;
+use crate::syntax::source::Location;
 
 pub(super) struct Rewording {
     /// The label that the change is listed under.
@@ -50,6 +51,15 @@ impl Instructions {
         self.changed.iter().map(|Rewording { label, old, new }| {
             (label.clone(), Change::of_text("the server's instructions changed", old, new))
         })
+    }
+}
+
+/// Where the instructions are written in a program, or else the start of the file that has them.
+pub(super) fn location(catalogs: &[Catalog]) -> Option<Location> {
+    let origin = catalogs.iter().flat_map(|catalog| &catalog.instructions).find_map(|told| told.origin.as_ref());
+    match origin.map(|origin| origin.place(INSTRUCTIONS_POINTER, None)) {
+        Some((source, range)) => Some(source.locate(range)),
+        None => Some(catalogs.iter().flat_map(Catalog::tools).next()?.source().locate(0..0)),
     }
 }
 

@@ -3,11 +3,12 @@
 mod effects;
 mod instructions;
 mod matching;
+mod places;
 mod tools;
 pub mod words;
 
 use foldhash::HashSet;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::effects::Checked;
@@ -19,6 +20,7 @@ use crate::engine::linter::Linter;
 use crate::finding::{Finding, Severity};
 use crate::schema::compare::{Change, Impact};
 use crate::syntax::error::Result;
+use crate::syntax::source::Location;
 use crate::syntax::write::OUTPUT_VERSION;
 
 pub use self::effects::{PairChange, ToolChange};
@@ -54,13 +56,50 @@ pub struct Difference {
     /// Arguments that were valid, and no longer are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub example: Option<Value>,
+    /// Where it is written in the new version, or in the old one if the tool is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Whether it is a break that the project has accepted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub accepted: bool,
+    /// For a break, what tells it from another with the same message.
+    #[serde(skip)]
+    pub digest: Option<String>,
+}
+
+/// A break that is meant.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AcceptedBreak {
+    pub tool: String,
+    pub change: String,
+    /// An entry that was written by hand has none, and goes by the message alone.
+    pub digest: Option<String>,
+    /// For reviewers.
+    pub reason: Option<String>,
 }
 
 impl Difference {
-    fn new(tool: &str, Change { impact, message, texts, example }: Change) -> Self {
+    fn new(tool: &str, Change { impact, message, texts, example, .. }: Change) -> Self {
         let (old, new) = texts.unzip();
         let example = example.and_then(|call| serde_json::from_str(&call.to_string()).ok());
-        Self { impact, tool: tool.into(), message, old, new, example }
+        Self { impact, tool: tool.into(), message, old, new, example, location: None, accepted: false, digest: None }
+    }
+
+    fn of_match(found: &matching::Match<'_>, change: Change) -> Self {
+        let location = places::location(found, &change.part);
+        let digest = (change.impact == Impact::Breaking).then(|| places::fingerprint(found, &change.part));
+        Self { location, digest, ..Self::new(&found.label, change) }
+    }
+
+    pub fn is_unaccepted_break(&self) -> bool {
+        self.impact == Impact::Breaking && !self.accepted
+    }
+
+    fn is_accepted_by(&self, entry: &AcceptedBreak) -> bool {
+        self.impact == Impact::Breaking
+            && (&entry.tool, &entry.change) == (&self.tool, &self.message)
+            && (entry.digest.is_none() || entry.digest == self.digest)
     }
 }
 
@@ -92,6 +131,7 @@ pub struct DiffOptions<'a> {
     pub tokenizer: Option<&'a dyn Tokenizer>,
     /// Gates beyond those that always hold.
     pub fail_on: &'a [Gate],
+    pub accepted: &'a [AcceptedBreak],
 }
 
 pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOptions<'_>) -> Result<Diff> {
@@ -101,11 +141,15 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
     let is_new_partial = new.iter().any(|catalog| !catalog.gaps.is_empty()) || doubts(new) > doubts(old);
     let of_match = |index: usize| {
         let changes = tools::changes(&matches[index], is_new_partial);
-        changes.into_iter().map(|change| Difference::new(&matches[index].label, change)).collect::<Vec<_>>()
+        changes.into_iter().map(|change| Difference::of_match(&matches[index], change)).collect::<Vec<_>>()
     };
     let mut changes = parallel::map(matches.len(), of_match).concat();
     let instructions = instructions::Instructions::of(old, new);
-    changes.extend(instructions.changes().map(|(label, change)| Difference::new(&label, change)));
+    let of_instructions = |(label, change): (String, Change)| Difference {
+        location: instructions::location(new),
+        ..Difference::new(&label, change)
+    };
+    changes.extend(instructions.changes().map(of_instructions));
 
     let was = Checked::of(linter, old, options.embedder)?;
     let is = Checked::of(linter, new, options.embedder)?;
@@ -117,8 +161,19 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
     let touched: HashSet<&str> =
         matches.iter().filter(|found| found.differs()).map(matching::Match::own_label).collect();
     let pairs = effects::pairs(&was, &is, &touched, linter.config.pairs.threshold);
-    changes.extend(pairs.iter().filter_map(|pair| Some(Difference::new(&pair.b, pair.as_new_twin()?))));
-    changes.sort_by_key(|change| change.impact);
+    let of_twin = |pair: &PairChange| {
+        let change = pair.as_new_twin()?;
+        let own = matches.iter().find(|found| found.own_label() == pair.b && found.new.is_some());
+        Some(Difference {
+            location: own.and_then(|found| places::location(found, &change.part)),
+            ..Difference::new(&pair.b, change)
+        })
+    };
+    changes.extend(pairs.iter().filter_map(of_twin));
+    for change in &mut changes {
+        change.accepted = options.accepted.iter().any(|entry| change.is_accepted_by(entry));
+    }
+    changes.sort_by_key(|change| (change.impact, change.accepted));
 
     let tokenizer = options.tokenizer.filter(|_| !touched.is_empty());
     let total_tokens = |catalogs: &[Catalog]| {
@@ -149,7 +204,7 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
 impl Diff {
     fn fails(&self, gate: Gate) -> bool {
         match gate {
-            Gate::Breaking => self.changes.iter().any(|change| change.impact == Impact::Breaking),
+            Gate::Breaking => self.changes.iter().any(Difference::is_unaccepted_break),
             Gate::Safety => self.new_findings.iter().any(effects::is_safety_error),
             Gate::Findings => self.new_findings.iter().any(|finding| finding.severity != Severity::Info),
             Gate::Score => {

@@ -117,11 +117,11 @@ fn between(old: &Tool, new: &Tool) -> Vec<Change> {
     for key in ["description", "title"] {
         let [old, new] = [&was, &is].map(|tool| tool.text(key).unwrap_or_default());
         if old != new {
-            changes.push(Change::of_text(format!("the {key} changed"), old, new));
+            changes.push(Change::of_text(format!("the {key} changed"), old, new).in_field(key));
         }
     }
     if [old, new].iter().all(|tool| !tool.has_unknown_in("/annotations")) {
-        changes.extend(hints(old, new));
+        changes.extend(hints(old, new).map(|change| change.in_field(new.dialect.hints_key().unwrap_or_default())));
     }
     // A manifest leaves schemas to the server.
     if [old, new]
@@ -177,7 +177,7 @@ fn other_fields(was: &Json, is: &Json) -> Vec<Change> {
     let change = |key: &str| {
         let [old, new] = [was, is].map(|tool| tool.field(key).map_or("none".into(), |value| code(value.to_string())));
         let impact = if CLIENT_FIELDS.contains(&key) { Impact::Harmless } else { Impact::Review };
-        Change::new(impact, format!("{} changed from {old} to {new}", code(key)))
+        Change::new(impact, format!("{} changed from {old} to {new}", code(key))).in_field(key)
     };
     keys.into_iter().filter(is_other).map(change).collect()
 }

@@ -57,6 +57,8 @@ pub struct Report {
 pub struct Summary {
     /// Whether the gate passed.
     pub ok: bool,
+    /// Whether warnings fail the run too.
+    pub strict: bool,
     /// Whether it passed, and with what reservation.
     pub conclusion: Conclusion,
     /// False if there may be tools that were not read.
@@ -140,6 +142,7 @@ impl Summary {
         self.errors = with(Severity::Error);
         self.warnings = with(Severity::Warn);
         self.infos = with(Severity::Info);
+        self.strict = strict;
         self.ok = self.errors == 0 && !(strict && self.warnings > 0);
         let mut rules: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings {

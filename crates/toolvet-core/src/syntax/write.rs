@@ -67,7 +67,8 @@ impl Layout<'_> {
     }
 }
 
-pub(crate) fn quoted(text: &str) -> String {
+/// A string in quotes, as JSON and YAML both read it.
+pub fn quoted(text: &str) -> String {
     escape_json(serde_json::to_string(text).expect("a string serializes"))
 }
 

@@ -54,12 +54,8 @@ pub(crate) enum Command {
     Login(Login),
     /// Delete the sign-in to a server
     Logout { url: String },
-    /// Write a toolvet.toml
-    Init {
-        /// Print the config's JSON Schema instead
-        #[arg(long)]
-        schema: bool,
-    },
+    /// Set this project up: a config, a baseline of its findings, and if asked a workflow, a hook and a skill
+    Init(Init),
     /// Serve editors over the Language Server Protocol, on stdio
     Lsp {
         /// Accepted because some editors pass it
@@ -147,7 +143,7 @@ pub(crate) struct Rules {
     #[arg(long, value_name = "RULES", value_delimiter = ',')]
     pub(crate) ignore: Vec<String>,
     /// A provider or client that must accept the tools: mcp, openai, openai-strict, anthropic, anthropic-strict, gemini,
-    /// gemini-json-schema, bedrock, claude-code, claude-desktop, cursor, vscode, codex, gemini-cli, chatgpt, copilot-studio,
+    /// gemini-json-schema, bedrock, claude-code, claude-desktop, claude-directory, cursor, vscode, codex, gemini-cli, chatgpt, copilot-studio,
     /// llama-cpp, xai or moonshot
     #[arg(long, value_delimiter = ',')]
     pub(crate) target: Vec<String>,
@@ -175,6 +171,7 @@ pub(crate) enum CheckFormat {
     #[default]
     Text,
     Concise,
+    Agent,
     Json,
     Sarif,
     Github,
@@ -197,7 +194,7 @@ pub(crate) struct Check {
     /// Show every finding in full
     #[arg(long, short)]
     pub(crate) verbose: bool,
-    /// Show the advice too, which text output otherwise only counts
+    /// Show the advice too, which the formats text and agent otherwise only count
     #[arg(long)]
     pub(crate) advice: bool,
     /// Warnings fail the run too
@@ -326,6 +323,8 @@ pub(crate) enum DiffFormat {
     Text,
     Json,
     Markdown,
+    Github,
+    Sarif,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -344,9 +343,12 @@ pub(crate) enum FailOn {
 pub(crate) struct Diff {
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: DiffFormat,
-    /// Compare files or folders with what they held at this git revision
+    /// Compare files or folders with what they held when this branch left that git revision
     #[arg(long, value_name = "REF")]
     pub(crate) base: Option<String>,
+    /// Accept this tool's breaking changes as meant, in toolvet-breaks.toml; `*` matches any text
+    #[arg(long, value_name = "TOOL")]
+    pub(crate) accept: Vec<String>,
     /// What else fails the run
     #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
     pub(crate) fail_on: Vec<FailOn>,
@@ -411,6 +413,22 @@ pub(crate) struct Rule {
     /// Print the score's deductions, in Markdown
     #[arg(long)]
     pub(crate) deductions: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Init {
+    /// Also write a GitHub workflow that checks each pull request, with the Action at this address
+    #[arg(long, value_name = "OWNER/REPO@REF", num_args = 0..=1)]
+    pub(crate) workflow: Option<Option<String>>,
+    /// Also write a hook for pre-commit
+    #[arg(long)]
+    pub(crate) hook: bool,
+    /// Also write a skill for coding agents
+    #[arg(long)]
+    pub(crate) skill: bool,
+    /// Print the config's JSON Schema instead
+    #[arg(long, conflicts_with_all = ["workflow", "hook", "skill"])]
+    pub(crate) schema: bool,
 }
 
 #[derive(Args)]

@@ -126,7 +126,7 @@ pub(crate) struct Trial {
     /// Compare with an older version: a file or a folder. Worse fails
     #[arg(long, value_name = "OLD")]
     pub(crate) against: Option<String>,
-    /// Compare with what the source held at this git revision. Worse fails
+    /// Compare with what the source held when this branch left that git revision. Worse fails
     #[arg(long, value_name = "REF", conflicts_with = "against")]
     pub(crate) base: Option<String>,
     #[command(flatten)]

@@ -47,8 +47,10 @@ pub(crate) fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
         Command::Margins(args) => margins::run(&args),
         Command::Rule(args) => rule(&args).and_then(|text| console::verbatim(&text)).map(|()| Exit::Passed),
         Command::Ui(args) => ui::run(&args, matches),
-        Command::Init { schema: true } => console::verbatim(&(to_json(&config_schema()) + "\n")).map(|()| Exit::Passed),
-        Command::Init { schema: false } => init::run(),
+        Command::Init(args) if args.schema => {
+            console::verbatim(&(to_json(&config_schema()) + "\n")).map(|()| Exit::Passed)
+        }
+        Command::Init(args) => init::run(&args),
         Command::Login(args) => login::login(&args),
         Command::Logout { url } => login::logout(&url),
         Command::Lsp { .. } => lsp::run(),

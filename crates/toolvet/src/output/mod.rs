@@ -1,10 +1,11 @@
 //! The output formats. Each is one function of a report, or of a diff.
 
+mod agent;
+pub(crate) mod diff;
 mod github;
 mod html;
 mod junit;
 mod markdown;
-pub(crate) mod review;
 mod sarif;
 pub(crate) mod scores;
 mod snippet;
@@ -16,7 +17,9 @@ use toolvet_core::language::phrase::count;
 use toolvet_core::score::grade;
 use toolvet_core::syntax::lines::with_line_feeds;
 use toolvet_core::syntax::sanitize::{excerpt, visible, visible_lines};
-use toolvet_core::{Catalog, Category, Conclusion, Finding, FixedText, Linter, Report, Scores, ToolScore, Verdict};
+use toolvet_core::{
+    Catalog, Category, Conclusion, Finding, FixedText, Linter, Location, Report, Scores, Severity, ToolScore, Verdict,
+};
 
 use crate::args::CheckFormat;
 use crate::console::{self, DIM, GREEN, RED, YELLOW};
@@ -29,6 +32,28 @@ pub(crate) struct Run<'a> {
     pub(crate) advice: bool,
     /// Whether token counts were asked for. For a client's set-up they are counted anyway, for its table of servers.
     pub(crate) tokens: bool,
+}
+
+/// A finding or a change, as an annotation on a line.
+struct Remark<'a> {
+    rule: &'a str,
+    severity: Severity,
+    text: String,
+    location: Option<&'a Location>,
+    /// What it is placed at if it has no location.
+    catalog: &'a str,
+}
+
+impl<'a> Remark<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        Self {
+            rule: &finding.rule,
+            severity: finding.severity,
+            text: full_text(finding),
+            location: finding.location.as_ref(),
+            catalog: &finding.catalog,
+        }
+    }
 }
 
 pub(crate) fn print(format: CheckFormat, run: &Run<'_>) -> Result<()> {
@@ -44,6 +69,7 @@ pub(crate) fn print(format: CheckFormat, run: &Run<'_>) -> Result<()> {
             let lines: String = run.report.findings.iter().map(concise).collect();
             console::styled(&line(lines + &totals(run.report)))
         }
+        CheckFormat::Agent => console::plain(&agent::render(run)),
         CheckFormat::Json => console::json(&line(run.report.to_json())),
         CheckFormat::Sarif => console::json(&line(sarif::render(run))),
         CheckFormat::Github => console::annotations(&line(github::render(run.report))),

@@ -21,7 +21,7 @@ use toolvet_core::Catalog;
 pub(crate) use self::copies::{Leftovers, settle_copies};
 pub(crate) use self::program::{Program, read_back};
 pub(crate) use self::read::{Intent, Purpose};
-pub(crate) use self::root::absolute;
+pub(crate) use self::root::{absolute, git_root};
 pub(crate) use self::selection::PathRole;
 use self::selection::Selection;
 use self::tree::Tree;
@@ -147,6 +147,11 @@ impl Target {
     /// As it was at a git revision.
     pub(crate) fn at_revision(&self, revision: &str) -> Result<Self> {
         Ok(self.on(Arc::new(Commit::around(&self.path(), revision)?)))
+    }
+
+    /// The project's root, if a config, a repository or a manifest marks one.
+    pub(crate) fn root(&self) -> Option<&Path> {
+        self.project.has_bounds.then_some(&self.project.root)
     }
 
     fn on(&self, tree: Arc<dyn Tree>) -> Self {

@@ -22,7 +22,7 @@ pub(super) fn has_manifest(folder: &Path, is_file: impl Fn(&Path) -> bool) -> bo
     MANIFESTS.iter().any(|name| is_file(&folder.join(name)))
 }
 
-pub(super) fn git_root(start: &Path) -> Option<&Path> {
+pub(crate) fn git_root(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| folder.join(".git").exists())
 }
 

@@ -110,7 +110,7 @@ impl Break {
             }
             _ => format!("{} no longer takes {}", subject(&self.path), self.shown_value()),
         };
-        Change { example: self.call, ..Change::new(Impact::Breaking, message) }
+        Change { example: self.call, ..Change::new(Impact::Breaking, message).in_input(&self.path) }
     }
 
     fn is_closing(&self) -> bool {

@@ -34,11 +34,29 @@ pub(crate) struct Change {
     pub(crate) texts: Option<(String, String)>,
     /// Arguments that were valid, and no longer are.
     pub(crate) example: Option<Json>,
+    pub(crate) part: Part,
+}
+
+/// The part of a tool that a change is in.
+pub(crate) enum Part {
+    Whole,
+    /// A field of the tool, such as `description`.
+    Field(String),
+    /// The path of a parameter, which is empty for the input as a whole.
+    Input(String),
 }
 
 impl Change {
     pub(crate) fn new(impact: Impact, message: impl Into<String>) -> Self {
-        Self { impact, message: message.into(), texts: None, example: None }
+        Self { impact, message: message.into(), texts: None, example: None, part: Part::Whole }
+    }
+
+    pub(crate) fn in_field(self, key: &str) -> Self {
+        Self { part: Part::Field(key.into()), ..self }
+    }
+
+    fn in_input(self, path: &str) -> Self {
+        Self { part: Part::Input(path.into()), ..self }
     }
 
     pub(crate) fn of_text(message: impl Into<String>, old: &str, new: &str) -> Self {
@@ -72,7 +90,10 @@ pub(crate) fn compare(old: &Json, new: &Json) -> Vec<Change> {
         let explains = |found: &Break| found.path == edit.path && edit.kind.can_explain(found);
         match breaks.iter().position(explains) {
             Some(index) => changes.push(breaks.remove(index).into_change(Some(&edit.kind))),
-            None => changes.extend(judge.change(edit)),
+            None => {
+                let path = edit.path.clone();
+                changes.extend(judge.change(edit).map(|change| change.in_input(&path)));
+            }
         }
     }
     changes.extend(breaks.into_iter().map(|found| found.into_change(None)));

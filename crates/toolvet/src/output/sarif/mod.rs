@@ -3,7 +3,7 @@
 mod model;
 mod places;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use toolvet_core::engine::baseline::fingerprint;
 use toolvet_core::engine::fix::quick::quick_fix;
@@ -14,36 +14,62 @@ use toolvet_core::{Finding, Severity};
 
 use self::model::{Level, Text};
 use self::places::{artifact, physical, region};
-use super::{Run, full_text};
+use super::{Remark, Run};
 use crate::cache::sha256;
 use crate::secrets::redact;
 
 pub(super) fn render(run: &Run<'_>) -> String {
     let ids: Vec<&str> = run.report.summary.rules.keys().map(String::as_str).collect();
-    let mut repeats: HashMap<String, usize> = HashMap::new();
-    let mut results = Vec::new();
-    for finding in &run.report.findings {
-        let hash = sha256(fingerprint(finding))[..32].to_owned();
-        let repeat = repeats.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
+    let remarks: Vec<_> = run.report.findings.iter().map(Remark::of).collect();
+    let mut repeats = HashMap::new();
+    let of_finding = |(finding, remark): (&Finding, _)| {
         let related = finding.related.iter().enumerate().map(|(id, related)| model::RelatedLocation {
             id,
-            physical_location: physical(finding, related.location.as_ref()),
+            physical_location: physical(&finding.catalog, related.location.as_ref()),
             message: message(&related.message),
         });
-        results.push(model::Result {
-            rule_id: &finding.rule,
-            rule_index: ids.iter().position(|id| *id == finding.rule),
-            level: level(finding.severity),
-            message: message(&full_text(finding)),
-            locations: [model::Location { physical_location: physical(finding, finding.location.as_ref()) }],
+        model::Result {
             related_locations: related.collect(),
-            partial_fingerprints: model::Fingerprints {
-                own: format!("{hash}:{repeat}"),
-                for_github: format!("{}:{repeat}", &hash[..16]),
-            },
             fixes: fix(run, finding).into_iter().collect(),
-        });
+            ..result(remark, &fingerprint(finding), &ids, &mut repeats)
+        }
+    };
+    let results = run.report.findings.iter().zip(&remarks).map(of_finding).collect();
+    log(ids, results)
+}
+
+pub(super) fn of_changes(remarks: &[Remark<'_>]) -> String {
+    let ids: Vec<&str> = BTreeSet::from_iter(remarks.iter().map(|remark| remark.rule)).into_iter().collect();
+    let mut repeats = HashMap::new();
+    let results = remarks.iter().map(|remark| result(remark, &remark.text, &ids, &mut repeats)).collect();
+    log(ids, results)
+}
+
+/// `repeats` counts the results so far with each identity, so that no two get one fingerprint.
+fn result<'a>(
+    remark: &Remark<'a>,
+    identity: &str,
+    ids: &[&str],
+    repeats: &mut HashMap<String, usize>,
+) -> model::Result<'a> {
+    let hash = sha256(identity)[..32].to_owned();
+    let repeat = repeats.entry(hash.clone()).and_modify(|count| *count += 1).or_insert(1);
+    model::Result {
+        rule_id: remark.rule,
+        rule_index: ids.iter().position(|id| *id == remark.rule),
+        level: level(remark.severity),
+        message: message(&remark.text),
+        locations: [model::Location { physical_location: physical(remark.catalog, remark.location) }],
+        related_locations: Vec::new(),
+        partial_fingerprints: model::Fingerprints {
+            own: format!("{hash}:{repeat}"),
+            for_github: format!("{}:{repeat}", &hash[..16]),
+        },
+        fixes: Vec::new(),
     }
+}
+
+fn log<'a>(ids: Vec<&'a str>, results: Vec<model::Result<'a>>) -> String {
     let driver = model::Driver {
         name: "toolvet",
         version: env!("CARGO_PKG_VERSION"),

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use toolvet_core::{Finding, Location};
+use toolvet_core::Location;
 
 use super::model::{ArtifactLocation, PhysicalLocation, Region};
 
@@ -33,11 +33,9 @@ pub(super) fn region(at: &Location) -> Region {
     Region::Span { start_line: at.line, start_column: at.column, end_line: at.end_line, end_column: at.end_column }
 }
 
-pub(super) fn physical(finding: &Finding, at: Option<&Location>) -> PhysicalLocation {
+pub(super) fn physical(catalog: &str, at: Option<&Location>) -> PhysicalLocation {
     match at {
         Some(at) => PhysicalLocation { artifact_location: artifact(&at.path), region: region(at) },
-        None => {
-            PhysicalLocation { artifact_location: artifact(&finding.catalog), region: Region::Line { start_line: 1 } }
-        }
+        None => PhysicalLocation { artifact_location: artifact(catalog), region: Region::Line { start_line: 1 } },
     }
 }

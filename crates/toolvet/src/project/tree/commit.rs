@@ -30,7 +30,8 @@ pub(in crate::project) struct Commit {
 }
 
 impl Commit {
-    /// The revision of the repository that holds the path, which may have been deleted since.
+    /// The repository that holds the path, where the checked-out work branched off from `revision`. The path may have been
+    /// deleted since.
     pub(in crate::project) fn around(path: &Path, revision: &str) -> Result<Self> {
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
         let commit =
@@ -41,6 +42,13 @@ impl Commit {
                 path.display()
             )
         })?;
+        let commit = git::merge_base(folder, &commit).unwrap_or_else(|| {
+            crate::console::note(&format!(
+                "the history at hand does not show where this branch left `{revision}`, so its tip is compared, and its own \
+                 changes count too; in a shallow clone, run `git fetch --unshallow`"
+            ));
+            commit
+        });
         let root = dunce::canonicalize(git::run(folder, &["rev-parse", "--show-toplevel"])?)?;
         let mut tree = Self { revision: revision.into(), root: root.clone(), stored: BTreeMap::new() };
         tree.add(&root, &commit)?;

@@ -17,6 +17,12 @@ pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
 }
 
+/// The commit at which the checked-out work left `commit`'s history. A merge that is under way counts as made.
+pub(super) fn merge_base(folder: &Path, commit: &str) -> Option<String> {
+    let with = |heads: &[&str]| run(folder, &[&["merge-base", commit], heads].concat()).ok();
+    with(&["HEAD", "MERGE_HEAD"]).or_else(|| with(&["HEAD"]))
+}
+
 /// One line of `git ls-tree`.
 pub(super) struct Listed {
     pub(super) mode: String,

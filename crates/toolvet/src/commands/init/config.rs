@@ -1,24 +1,22 @@
-//! `toolvet init`: writes a first config, with a source for each of the project's servers.
+//! A first config, with a source for each of the project's servers.
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use toolvet_core::syntax::sanitize::visible;
 
+use crate::console;
 use crate::project::{Target, command};
-use crate::settings::Settings;
-use crate::{Exit, console};
 
 const NO_SERVER: &str = "\n# Then `toolvet check --source server` starts it and checks what it lists.\n\
     # [sources.server]\n# command = [\"python\", \"server.py\"]";
 
-pub(super) fn run() -> Result<Exit> {
-    let mut file = std::fs::File::create_new("toolvet.toml").context("cannot write toolvet.toml")?;
-    file.write_all(include_bytes!("starter.toml"))?;
-    console::aside("wrote toolvet.toml");
-    let servers = Target::of(".", &Settings::nearest(&std::env::current_dir()?)?)?.servers();
+pub(super) fn text(project: &Target, has_baseline: bool) -> Result<String> {
+    let starter = include_str!("starter.toml");
+    let mut file = if has_baseline { starter.replace("# baseline =", "baseline =") } else { starter.into() };
+    let servers = project.servers();
     let mut names = HashSet::new();
     for (server, command) in command::guess_all(&servers) {
         // The largest server is the project's own, and the others go by their places.
@@ -45,7 +43,7 @@ pub(super) fn run() -> Result<Exit> {
     if names.is_empty() {
         writeln!(file, "{NO_SERVER}")?;
     }
-    Ok(Exit::Passed)
+    Ok(file)
 }
 
 /// The last part of the server's path that says which one it is, as a bare key of TOML.

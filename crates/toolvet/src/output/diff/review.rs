@@ -6,25 +6,26 @@ use std::fmt::Write;
 use anstyle::Style;
 use toolvet_core::Finding;
 use toolvet_core::diff::words::{Piece, marked_words};
-use toolvet_core::diff::{Diff, Difference, Gate, PairChange, ToolChange};
+use toolvet_core::diff::{Diff, Difference, PairChange, ToolChange};
 use toolvet_core::language::phrase::count;
 use toolvet_core::schema::compare::Impact;
 use toolvet_core::score::grade;
 use toolvet_core::syntax::sanitize::{excerpt, visible};
 
-use super::markdown::literal;
-use super::{graded, headline};
+use super::{advice_on_breaks, causes, example};
 use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
+use crate::output::markdown::literal;
+use crate::output::{graded, headline};
 
 /// The most rows in each list other than the changes. In Markdown the changes are cut too, because a comment on GitHub
 /// holds at most 65,536 characters.
 const MOST_ROWS: usize = 15;
 const MOST_MARKDOWN_BYTES: usize = 50_000;
-const MOST_EXAMPLE_BYTES: usize = 400;
 const MOST_PIECE_CHARACTERS: usize = 2000;
 
-fn heading(impact: Impact) -> (Style, &'static str) {
-    match impact {
+fn heading(change: &Difference) -> (Style, &'static str) {
+    match change.impact {
+        Impact::Breaking if change.accepted => (YELLOW, "Breaking, and accepted"),
         Impact::Breaking => (RED, "Breaking"),
         Impact::Review => (YELLOW, "Worth review"),
         Impact::Harmless => (GREEN, "Harmless"),
@@ -36,11 +37,12 @@ fn pieces(change: &Difference) -> Vec<Piece> {
     change.old.as_ref().zip(change.new.as_ref()).map(|(old, new)| marked_words(old, new)).unwrap_or_default()
 }
 
-/// The example call of a change. A long one is replaced by a note, because a shortened call would not be a valid
-/// example.
-fn example(change: &Difference) -> Option<String> {
-    let call = change.example.as_ref()?.to_string();
-    Some(if call.len() <= MOST_EXAMPLE_BYTES { call } else { "a long call, which --format json has".into() })
+fn place(change: &Difference) -> Option<String> {
+    change.location.as_ref().map(|at| format!("{}:{}", at.path, at.line))
+}
+
+fn groups(diff: &Diff) -> impl Iterator<Item = &[Difference]> {
+    diff.changes.chunk_by(|a, b| (a.impact, a.accepted) == (b.impact, b.accepted))
 }
 
 fn shift<T: PartialEq>(old: Option<T>, new: Option<T>, show: impl Fn(T) -> String) -> String {
@@ -67,17 +69,6 @@ fn tokens(diff: &Diff) -> String {
     diff.old_tokens.zip(diff.new_tokens).map(|(old, new)| format!(". Tokens {old} → {new}")).unwrap_or_default()
 }
 
-fn causes(diff: &Diff) -> String {
-    let cause = |gate: &Gate| match gate {
-        Gate::Breaking => "a breaking change",
-        Gate::Safety => "a new safety error",
-        Gate::Findings => "a new finding",
-        Gate::Score => "a lower score",
-        Gate::Any => "a change",
-    };
-    diff.failed.iter().map(cause).collect::<Vec<_>>().join(", ")
-}
-
 /// Errors first.
 fn finding_lists(diff: &Diff) -> [(&'static str, Vec<&Finding>); 2] {
     [("New findings", &diff.new_findings), ("Mended findings", &diff.mended_findings)].map(|(title, findings)| {
@@ -87,10 +78,10 @@ fn finding_lists(diff: &Diff) -> [(&'static str, Vec<&Finding>); 2] {
     })
 }
 
-pub(crate) fn text(diff: &Diff) -> String {
+pub(super) fn text(diff: &Diff) -> String {
     let mut out = String::from(if diff.changes.is_empty() { "No changes.\n" } else { "" });
-    for changes in diff.changes.chunk_by(|a, b| a.impact == b.impact) {
-        let (style, title) = heading(changes[0].impact);
+    for changes in groups(diff) {
+        let (style, title) = heading(&changes[0]);
         _ = writeln!(out, "{style}{title}{style:#} ({})", changes.len());
         for change in changes {
             text_of_change(&mut out, change);
@@ -114,11 +105,13 @@ pub(crate) fn text(diff: &Diff) -> String {
     if !diff.ok {
         _ = writeln!(out, "{RED}Failed{RED:#}: {}", causes(diff));
     }
+    out.extend(advice_on_breaks(diff).map(|advice| format!("{DIM}{advice}{DIM:#}\n")));
     out
 }
 
 fn text_of_change(out: &mut String, change: &Difference) {
-    _ = writeln!(out, "  {BOLD}{}{BOLD:#}: {}", visible(&change.tool), visible(&change.message));
+    let place = place(change).map(|place| format!(" {DIM}{}{DIM:#}", visible(&place))).unwrap_or_default();
+    _ = writeln!(out, "  {BOLD}{}{BOLD:#}: {}{place}", visible(&change.tool), visible(&change.message));
     let marked = |piece: &Piece| {
         let shown = |words: &str| visible(&excerpt(words, MOST_PIECE_CHARACTERS)).into_owned();
         match piece {
@@ -150,7 +143,7 @@ fn text_list(out: &mut String, title: &str, lines: Vec<String>) {
     }
 }
 
-pub(crate) fn markdown(diff: &Diff) -> String {
+pub(super) fn markdown(diff: &Diff) -> String {
     let verdict = if diff.ok { "passed".into() } else { format!("failed: {}", causes(diff)) };
     let score = |score: u32| format!("{score} {}", grade(score));
     let amount = if diff.changes.is_empty() { "No changes".into() } else { count(diff.changes.len(), "change") };
@@ -160,9 +153,10 @@ pub(crate) fn markdown(diff: &Diff) -> String {
         score(diff.new_score),
         tokens(diff)
     );
+    out.extend(advice_on_breaks(diff).map(|advice| format!("\n{advice}\n")));
     let mut left_out = 0;
-    for changes in diff.changes.chunk_by(|a, b| a.impact == b.impact) {
-        _ = write!(out, "\n### {} ({})\n\n", heading(changes[0].impact).1, changes.len());
+    for changes in groups(diff) {
+        _ = write!(out, "\n### {} ({})\n\n", heading(&changes[0]).1, changes.len());
         for item in changes.iter().map(markdown_of_change) {
             if out.len() + item.len() <= MOST_MARKDOWN_BYTES { out.push_str(&item) } else { left_out += 1 }
         }
@@ -186,7 +180,8 @@ pub(crate) fn markdown(diff: &Diff) -> String {
 }
 
 fn markdown_of_change(change: &Difference) -> String {
-    let mut item = format!("- {}: {}\n", span(&change.tool), span(&change.message));
+    let place = place(change).map(|place| format!(" ({})", span(&place))).unwrap_or_default();
+    let mut item = format!("- {}: {}{place}\n", span(&change.tool), span(&change.message));
     let marked = |piece: &Piece| match piece {
         Piece::Same(words) => span(words),
         Piece::Removed(words) => format!("<del>{}</del>", span(words)),
