@@ -41,6 +41,8 @@ find_diff_arguments() {
       --config=* | --manifest=* | --no-config | --merge) diff_arguments+=("$1") ;;
       --baseline | --source-root | --judge | --embedder | --select | --ignore | --target) shift ;;
       -*) ;;
+      # A glob would miss what this branch has deleted, so the folder around it is compared.
+      *[\*\?\[]*) diff_arguments+=("$(dirname "${1%%[\*\?\[]*}x")") ;;
       *) [ ! -e "$1" ] || diff_arguments+=("$1") ;;
     esac
     shift
@@ -50,11 +52,12 @@ find_diff_arguments() {
 # The inputs are lists of words and globs.
 # shellcheck disable=SC2206
 arguments=($ARGS) diff_arguments=($DIFF_ARGS)
+read -r -d '' -a words <<<"$ARGS"
 report check ${arguments[@]+"${arguments[@]}"}
 
 if [ -z "$BASE" ]; then
   echo "There is no base branch, so nothing is compared."
-elif [ -z "$DIFF_ARGS" ] && ! find_diff_arguments ${arguments[@]+"${arguments[@]}"}; then
+elif [ -z "$DIFF_ARGS" ] && ! find_diff_arguments ${words[@]+"${words[@]}"}; then
   echo "::notice title=toolvet::A live source has no earlier version, so nothing is compared. Name its code in diff-args."
 elif fetch_base; then
   report diff --base $base ${diff_arguments[@]+"${diff_arguments[@]}"}

@@ -160,3 +160,30 @@ def test_it_builds_only_where_there_is_no_release(github, tmp_path):
     done = github.run()
     assert done.code == 0 and "cargo install" in done.log
     assert "HTTP 404" in github.run(version="v9").log
+
+
+@pytest.mark.parametrize(
+    "change, inputs",
+    [
+        ("git rm -qr web", {"args": "*/server.py"}),
+        ("git rm -qr web", {"diff-args": "web"}),
+        ("git mv web/server.py web/app.py; sed -i s/str/int/ web/app.py", {"args": "web/app.py"}),
+        ("git mv web site; sed -i s/str/int/ site/server.py", {"working-directory": "site"}),
+    ],
+)
+def test_a_server_that_is_deleted_or_moved_hides_no_break(github, change, inputs):
+    github.git(
+        "mkdir web; sed s/tides/wind/ api/server.py >web/server.py; git add -A; git commit -qm Web; git branch -f work"
+    )
+    github.git(f"git checkout -q work; {change}; git commit -qam Change")
+    done = github.run(**inputs)
+    assert done.code == 1 and "(diff/breaking)::get_wind: " in done.log, done.log
+
+
+def test_a_break_is_accepted_for_one_server_from_any_folder(github):
+    github.git("cp -r api web; git add -A; git commit -qm Web; git branch -f work; git checkout -q work")
+    github.git(f"sed -i s/str/int/ api/server.py; cd api; {BINARY} diff --base main --accept get_tides")
+    github.git("git add -A; git commit -qm Accept")
+    assert github.run().code == 0
+    github.commit("work", "web/server.py", SERVER.replace("str", "int"))
+    assert github.run(**{"working-directory": "web"}).code == 1

@@ -9,6 +9,7 @@ from conftest import FIXTURES, SHOP, rules
 SERVER = [sys.executable, str(FIXTURES / "echo_server.py")]
 LAUNCH = {"command": SERVER[0], "args": SERVER[1:]}
 ENV = {"PIER": "north"}
+TRUSTED = '[projects."."]\ntrust_level = "trusted"'
 
 
 def launch(*args):
@@ -24,7 +25,7 @@ def codex(name, *args, more=""):
 @pytest.fixture(autouse=True)
 def home(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    for name in ("XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"):
+    for name in ("XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -66,14 +67,14 @@ def test_variables_are_each_clients_own(toolvet, lay_out, path, key, expected):
         (
             "codex",
             {
-                "home/.codex/config.toml": codex("a", more='disabled_tools = ["list_tides"]') + codex("off"),
+                "home/.codex/config.toml": codex("a", more='disabled_tools = ["list_tides"]') + codex("off") + TRUSTED,
                 ".codex/config.toml": "[mcp_servers.off]\nenabled = false",
             },
         ),
         (
             "codex",
             {
-                ".codex/config.toml": codex("a", more='enabled_tools = ["get_pier"]')
+                "home/.codex/config.toml": codex("a", more='enabled_tools = ["get_pier"]')
                 + codex("off", more="enabled = false")
             },
         ),

@@ -220,3 +220,14 @@ def test_a_key_is_added_below_a_yaml_text_that_keeps_its_blank_lines(toolvet, tm
     toolvet("fix", "t.yaml", "--unsafe", "--write")
     tools = yaml.safe_load((tmp_path / "t.yaml").read_text())["tools"]
     assert [(tool["description"], "annotations" in tool) for tool in tools] == [("Lists the gates.\n\n", True)] * 2
+
+
+def test_optional_parameters_stay_optional_in_responses(toolvet):
+    def strict(tool):
+        converted = toolvet("fix", "-", "--to=openai-responses", stdin=json.dumps(tool))
+        return json.loads(converted.stdout)["tools"][0].get("strict")
+
+    body = {"name": "get_tides", "description": "Gets the tides.", "parameters": {"type": "object", "properties": {}}}
+    assert strict({"type": "function", "function": body}) is False
+    assert strict({"type": "function", "function": {**body, "strict": True}}) is True
+    assert strict({"type": "function", **body}) is None

@@ -32,26 +32,19 @@ def test_a_hosted_server_may_not_flood(toolvet, serve):
     assert "more than the limit" in refusal(toolvet("check", "--mcp", url))
 
 
-DOUBLING = "A0=ha\n" + "".join(f"A{n + 1}=${{A{n}}}${{A{n}}}\n" for n in range(60))
-
-
 @pytest.mark.parametrize(
-    "config, variables, cause",
+    "config, cause",
     [
-        ({"servers": {"a": {"command": "true", "envFile": "vars"}}}, DOUBLING, "once expanded"),
-        ({"servers": {"a": {"command": "true", "envFile": "vars"}}}, "A=" + "$B" * 1001, "number of `$`"),
         (
             {"inputs": [{"id": "x", "default": "x" * 1000}], "servers": {"a": {"command": "${input:x}" * 1000}}},
-            "",
             "once expanded",
         ),
-        ({"servers": {f"s{n}": {"command": "true"} for n in range(501)}}, "", "number of servers"),
+        ({"servers": {f"s{n}": {"command": "true"} for n in range(501)}}, "number of servers"),
     ],
-    ids=["doubling", "uses", "inputs", "servers"],
+    ids=["inputs", "servers"],
 )
-def test_a_clients_config(toolvet, tmp_path, config, variables, cause):
+def test_a_clients_config(toolvet, tmp_path, config, cause):
     (tmp_path / "mcp.json").write_text(json.dumps(config))
-    (tmp_path / "vars").write_text(variables)
     said = refusal(toolvet("check", "--mcp-config", "mcp.json", "--client", "vscode"))
     assert cause in said and "past the limit" in said
 

@@ -71,6 +71,7 @@ def test_sign_in_list_and_sign_out(run, server, tmp_path):
     assert "demo/greet" in run("check", "--mcp-config=.mcp.json", "--format=json").stdout
 
     assert run("logout", server).returncode == 0 and stored(tmp_path) == []
+    assert sorted((tmp_path / "taken-back").read_text().split()) == sorted(issued(tmp_path))
     assert run("check", "--mcp", server).returncode == 2
 
 
@@ -80,10 +81,10 @@ def test_a_token_is_renewed_when_it_runs_out_or_is_turned_down(run, server, tmp_
     (tmp_path / "short-lived").unlink()
     with ThreadPoolExecutor() as pool:
         assert [done.returncode for done in pool.map(lambda _: run("dump", "--mcp", server), range(3))] == [0] * 3
-    assert len(issued(tmp_path)) == 6
+    assert len(issued(tmp_path)) == 8
 
     (tmp_path / issued(tmp_path)[-2]).touch()
-    assert run("dump", "--mcp", server).returncode == 0 and len(issued(tmp_path)) == 8
+    assert run("dump", "--mcp", server).returncode == 0 and len(issued(tmp_path)) == 10
     (tmp_path / "revoked").touch()
     assert "sign in again with `toolvet login" in run("dump", "--mcp", server).stderr
 

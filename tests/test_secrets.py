@@ -74,14 +74,14 @@ def test_a_key_is_not_sent_to_a_model(toolvet, live, serve, flags):
     assert "with the key ***" in bodies[0] and KEY not in "".join(bodies)
 
 
-def test_an_env_file_is_read_as_a_shell_would_and_never_quoted(toolvet, tmp_path):
+def test_an_env_file_is_read_and_its_keys_are_never_quoted(toolvet, tmp_path):
     entry = {"command": sys.executable, "args": [str(FIXTURES / "server.py"), "fine"], "envFile": ".env"}
     (tmp_path / "mcp.json").write_text(json.dumps({"servers": {"s": entry}}))
     (tmp_path / ".env").write_bytes(b'# keys\r\nexport API_TOKEN="none" # not yet\r\n')
     assert "with the key none." in toolvet("dump", "--mcp-config=mcp.json").stdout
     (tmp_path / ".env").write_text(f"A=1\nAPI_TOKEN={KEY} oops\n")
     done = toolvet("dump", "--mcp-config=mcp.json")
-    assert done.returncode == 2 and "entry 2 is not NAME=value" in done.stderr and KEY not in done.stderr
+    assert "with the key ***." in done.stdout and KEY not in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(

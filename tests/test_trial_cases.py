@@ -57,6 +57,12 @@ def test_a_call_is_right_only_with_the_expected_arguments(trial):
     assert '<td class="miss" style="--share:0.75">3</td>' in trial(requests, decide, form="html")
 
 
+def test_arguments_that_are_no_json_match_nothing(trial):
+    requests = [{"request": "a", "expect": "book_berth", "arguments": {"port": None}}]
+    assert trial(requests, lambda _: Call("book_berth", '{"nights":'))["summary"]["right"] == 0
+    assert trial(requests, lambda _: Call("book_berth", {"nights": 1}))["summary"]["right"] == 1
+
+
 def test_a_forbidden_tool_is_a_miss_even_as_a_second_call(trial):
     both = APIS["openai"].write(Call("list_tides"))
     both["choices"][0]["message"]["tool_calls"].append({"function": {"name": "delete_booking", "arguments": "{}"}})
@@ -93,6 +99,15 @@ def test_each_server_is_tried_by_itself_unless_merged(toolvet, trial, lay_out, t
     assert sorted(one["trials"] for one in report["catalogs"]) == [0, 2, 2] and report["summary"]["requests"] == 3
     trial(requests, decide, ".", "--merge")
     assert [len(asked.tools) for asked in trial.model.asked] == [3, 3, 3]
+
+
+def test_one_servers_gain_does_not_hide_anothers_loss(toolvet, lay_out):
+    served = lambda name, text: [tool(f"get_{name}", text)]
+    lay_out({"old/a.json": served("a", "tide"), "old/b.json": served("b", "x")})
+    lay_out({"new/a.json": served("a", "x"), "new/b.json": served("b", "tide")})
+    lay_out({"r.json": [{"request": f"tide {n}", "expect": f"get_{'ab'[n % 2]}"} for n in range(16)]})
+    done = toolvet("trial", "new", "--against=old", "--search=codex", "--requests=r.json")
+    assert done.returncode == 1 and "a.json` by itself is worse" in done.stdout
 
 
 def test_a_search_needs_no_model(trial):
@@ -215,3 +230,13 @@ def test_improve_rewrites_a_tool_that_two_agents_share_once(trial, lay_out, tmp_
     lay_out({"app.py": AGENTS})
     trial(about("tide", "list_tides") + about("berth", "book_berth"), confused, "app.py", "--write", command="improve")
     assert (tmp_path / "app.py").read_text().count("Lists the tides of a port.") == 1
+
+
+def test_a_fact_that_stays_is_written_into_a_docstring_of_one_line(trial, lay_out, tmp_path):
+    define = lambda name, text: f'@m.tool\ndef {name}():\n    """{text}"""\n'
+    tools = define("list_tides", "Says when the water is high. Ask the user first.") + define(
+        "book_berth", "Books a berth."
+    )
+    lay_out({"s.py": f"from fastmcp import FastMCP\nm = FastMCP()\n{tools}"})
+    trial(about("tide", "list_tides") + about("berth", "book_berth"), confused, "s.py", "--write", command="improve")
+    assert '"""Lists the tides of a port.\n    Ask the user first."""' in (tmp_path / "s.py").read_text()

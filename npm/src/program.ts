@@ -76,6 +76,7 @@ export async function run<Json>(
     const args = [command, '--format=json', ...Object.entries(options).flatMap(asFlags)];
     let piped = '';
     for (const [name, input] of Object.entries(inputs)) {
+      if (input === '') throw new ToolvetError(`\`${name}\` is an empty path`);
       let path = '-';
       if (isPath(input)) path = pathOf(input);
       else if (name === 'tools') piped = input.text;

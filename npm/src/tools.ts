@@ -4,19 +4,41 @@ import { ToolvetError } from './program.js';
 type Fields = Record<string, unknown>;
 
 interface StandardSchema {
-  '~standard': { vendor: string; jsonSchema?: { input(options: { target: string }): unknown } };
+  '~standard': {
+    vendor: string;
+    validate(value: unknown): { issues?: unknown };
+    jsonSchema?: { input(options: { target: string }): Fields };
+  };
 }
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+const isStandard = (value: unknown): value is StandardSchema => isObject(value) && '~standard' in value;
 const SCHEMA_KEYS = ['inputSchema', 'parameters', 'schema'];
+
+function converted({ '~standard': { vendor, jsonSchema } }: StandardSchema): Fields {
+  if (!jsonSchema)
+    throw new ToolvetError(`a ${vendor} schema cannot give its JSON Schema; pass the path of the source`);
+  try {
+    return jsonSchema.input({ target: 'draft-2020-12' });
+  } catch (cause) {
+    throw new ToolvetError(`a ${vendor} schema has no JSON Schema: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** The MCP SDK takes an object's fields with no object around them. */
+function ofShape(fields: [string, StandardSchema][]): Fields {
+  const properties = fields.map(([name, field]) => [name, { ...converted(field), $schema: undefined }]);
+  const required = fields.filter(([, field]) => field['~standard'].validate(undefined).issues).map(([name]) => name);
+  return { type: 'object', properties: Object.fromEntries(properties), required };
+}
 
 /** A schema of zod 4 or another Standard Schema library, the AI SDK's wrapper, or plain JSON Schema. */
 function jsonSchema(schema: unknown): unknown {
+  if (isStandard(schema)) return converted(schema);
   if (!isObject(schema)) return schema;
-  if (!('~standard' in schema)) return 'validate' in schema && 'jsonSchema' in schema ? schema.jsonSchema : schema;
-  const { vendor, jsonSchema: converter } = (schema as unknown as StandardSchema)['~standard'];
-  if (converter) return converter.input({ target: 'draft-2020-12' });
-  throw new ToolvetError(`this ${vendor} schema cannot give its JSON Schema; pass the path of the source instead`);
+  const fields = Object.entries(schema).filter((field): field is [string, StandardSchema] => isStandard(field[1]));
+  if (fields.length > 0) return ofShape(fields);
+  return 'validate' in schema && 'jsonSchema' in schema ? schema.jsonSchema : schema;
 }
 
 /** A framework's tool is told by code: a handler, or a schema that is not plain JSON. */
@@ -28,7 +50,7 @@ function isOfAFramework(tool: unknown): tool is Fields {
 function definition(tool: Fields, name: unknown): Fields {
   const parameters = jsonSchema(SCHEMA_KEYS.map((key) => tool[key]).find(Boolean));
   const { description, annotations } = tool;
-  return annotations
+  return annotations || (tool.name && tool.inputSchema)
     ? { name, description, inputSchema: parameters, annotations }
     : { type: 'function', name, description, parameters };
 }

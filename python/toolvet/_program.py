@@ -21,7 +21,10 @@ class ToolvetError(Exception):
 def find_program() -> str:
     for file in metadata.files("toolvet") or []:
         if file.name in ("toolvet", "toolvet.exe"):
-            return str(file.locate())
+            # `pip install --target` records a place that it then moves the program from.
+            for path in (Path(str(file.locate())), Path(__file__).parent.parent / "bin" / file.name):
+                if path.is_file():
+                    return str(path)
     raise ToolvetError("the toolvet program is not installed with this package")
 
 
@@ -106,6 +109,8 @@ def run(command: str, inputs: Mapping[str, object], options: Mapping[str, object
     names = {"<stdin>": "tools"}
     with TemporaryDirectory() as folder:
         for argument, value in inputs.items():
+            if value == "":
+                raise ToolvetError(f"`{argument}` is an empty path")
             if is_path(value):
                 # A relative path that starts with a dash would be read as a flag.
                 path = os.path.join(".", value) if os.fspath(value).startswith("-") else os.fspath(value)

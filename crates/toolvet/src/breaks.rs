@@ -44,10 +44,12 @@ impl Breaks {
         Ok(Self { path, text, accepted: stored.breaks })
     }
 
-    /// Appends to the file, so that its comments and reasons stay.
-    pub(crate) fn accept(&mut self, changes: &[&Difference]) -> Result<()> {
+    /// Appends to the file, so that its comments and reasons stay. `names_catalogs` is for two versions of one project,
+    /// whose catalogs have the same names from run to run.
+    pub(crate) fn accept(&mut self, changes: &[&Difference], names_catalogs: bool) -> Result<()> {
         let entry = |change: &&Difference| AcceptedBreak {
-            tool: change.tool.clone(),
+            tool: change.home.as_ref().filter(|_| names_catalogs).map_or(&change.tool, |home| &home.tool).clone(),
+            catalog: change.home.as_ref().filter(|_| names_catalogs).map(|home| home.catalog.clone()),
             change: change.message.clone(),
             digest: change.digest.clone(),
             reason: Some(String::new()),

@@ -13,7 +13,7 @@ function comparisonWords({ verdict, too_few, accuracy_before, accuracy_after, ga
 }
 
 const REMARKS: Partial<Record<MissKind, string>> = {
-  invented_name: ' (no such tool)',
+  invented_name: ' (not a tool that was offered)',
   forbidden_call: ' (must never be called)',
   malformed_call: ' (it was malformed)',
 };

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::chat::{Answer, CUT_OFF, Prompt, Reply, ToolCall, Turn, call_id, lacks};
+use crate::language::phrase::code;
 
 fn items((place, turn): (usize, Turn)) -> Vec<Value> {
     match turn {
@@ -37,6 +38,9 @@ pub(super) fn reply(reply: &Value) -> Answer {
         (None | Some("completed"), _) => {}
         (_, Some("content_filter")) => return Err("the provider's content filter withheld the answer".into()),
         (Some("incomplete"), _) => return Err(CUT_OFF.into()),
+        (Some(status), _) if reply["error"].is_null() => {
+            return Err(format!("the response has the status {}", code(status)));
+        }
         _ => return Err(lacks(reply, "output")),
     }
     let output = reply["output"].as_array().ok_or_else(|| lacks(reply, "output"))?;

@@ -54,7 +54,16 @@ pub(super) fn is_safety_error(finding: &Finding) -> bool {
 
 /// The new findings, and the mended ones.
 pub(super) fn findings(was: &Checked, is: &Checked) -> (Vec<Finding>, Vec<Finding>) {
-    (not_among(&is.report.findings, &was.report.findings), not_among(&was.report.findings, &is.report.findings))
+    let all_places = |finding: &Finding| {
+        let own = baseline::places(finding).into_iter();
+        own.map(|place| (finding.rule.clone(), place)).collect::<Vec<_>>()
+    };
+    // A finding about several parameters is not mended while it still holds for one of them.
+    let left: HashSet<_> = is.report.findings.iter().flat_map(all_places).collect();
+    let mut mended = not_among(&was.report.findings, &is.report.findings);
+    mended
+        .retain(|finding| finding.related.is_empty() || !all_places(finding).iter().any(|place| left.contains(place)));
+    (not_among(&is.report.findings, &was.report.findings), mended)
 }
 
 fn not_among(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {

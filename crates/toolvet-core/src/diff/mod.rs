@@ -65,6 +65,16 @@ pub struct Difference {
     /// For a break, what tells it from another with the same message.
     #[serde(skip)]
     pub digest: Option<String>,
+    #[serde(skip)]
+    pub home: Option<Home>,
+}
+
+/// Which tool a change is in. Unlike its label, this does not depend on what else is compared.
+#[derive(Debug, Clone)]
+pub struct Home {
+    pub tool: String,
+    /// The name of its catalog in the old version.
+    pub catalog: String,
 }
 
 /// A break that is meant.
@@ -72,6 +82,8 @@ pub struct Difference {
 #[serde(deny_unknown_fields)]
 pub struct AcceptedBreak {
     pub tool: String,
+    /// With none, it is for that tool in any catalog.
+    pub catalog: Option<String>,
     pub change: String,
     /// An entry that was written by hand has none, and goes by the message alone.
     pub digest: Option<String>,
@@ -83,13 +95,25 @@ impl Difference {
     fn new(tool: &str, Change { impact, message, texts, example, .. }: Change) -> Self {
         let (old, new) = texts.unzip();
         let example = example.and_then(|call| serde_json::from_str(&call.to_string()).ok());
-        Self { impact, tool: tool.into(), message, old, new, example, location: None, accepted: false, digest: None }
+        Self {
+            impact,
+            tool: tool.into(),
+            message,
+            old,
+            new,
+            example,
+            location: None,
+            accepted: false,
+            digest: None,
+            home: None,
+        }
     }
 
     fn of_match(found: &matching::Match<'_>, change: Change) -> Self {
         let location = places::location(found, &change.part);
         let digest = (change.impact == Impact::Breaking).then(|| places::fingerprint(found, &change.part));
-        Self { location, digest, ..Self::new(&found.label, change) }
+        let home = found.old.map(|old| Home { tool: found.own_label().into(), catalog: old.catalog.name.clone() });
+        Self { location, digest, home, ..Self::new(&found.label, change) }
     }
 
     pub fn is_unaccepted_break(&self) -> bool {
@@ -97,8 +121,13 @@ impl Difference {
     }
 
     fn is_accepted_by(&self, entry: &AcceptedBreak) -> bool {
+        let is_same_tool = match (&entry.catalog, &self.home) {
+            (Some(catalog), Some(home)) => (&entry.tool, catalog) == (&home.tool, &home.catalog),
+            _ => entry.tool == self.tool,
+        };
         self.impact == Impact::Breaking
-            && (&entry.tool, &entry.change) == (&self.tool, &self.message)
+            && is_same_tool
+            && entry.change == self.message
             && (entry.digest.is_none() || entry.digest == self.digest)
     }
 }
@@ -153,13 +182,18 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
 
     let was = Checked::of(linter, old, options.embedder)?;
     let is = Checked::of(linter, new, options.embedder)?;
-    let (mut new_findings, mended_findings) = effects::findings(&was, &is);
+    let (mut new_findings, mut mended_findings) = effects::findings(&was, &is);
     let of_instructions = effects::safety_of_instructions(linter, &instructions);
     new_findings
         .retain(|new| new.instructions_index.is_none() || of_instructions.iter().all(|own| own.rule != new.rule));
     new_findings.extend(of_instructions);
     let touched: HashSet<&str> =
         matches.iter().filter(|found| found.differs()).map(matching::Match::own_label).collect();
+    // Source and a snapshot of it are not held to quite the same rules, so there only a tool that changed can be mended.
+    if old.iter().any(Catalog::is_snapshot) && !new.iter().any(Catalog::is_snapshot) {
+        mended_findings
+            .retain(|finding| finding.tool.as_deref().map_or(!touched.is_empty(), |tool| touched.contains(tool)));
+    }
     let pairs = effects::pairs(&was, &is, &touched, linter.config.pairs.threshold);
     let of_twin = |pair: &PairChange| {
         let change = pair.as_new_twin()?;

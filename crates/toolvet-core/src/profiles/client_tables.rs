@@ -37,7 +37,7 @@ const MOONSHOT_DOCS: &str = "MoonshotAI/walle, validation-principles.md";
 const UNIONS: &[&str] = &["oneOf", "anyOf", "allOf"];
 
 pub(super) static CLAUDE_CODE: &[Entry] = &[
-    rejected(name_with_prefix(Client::ClaudeCode), CLAUDE_CODE_DOCS),
+    rejected(name_with_prefix(Client::CLAUDE_CODE), CLAUDE_CODE_DOCS),
     rejected(Each(RootPropertyName(NameRule { marks: "_-.", most: 64, letter_first: false })), CLAUDE_CODE_DOCS),
     ignored(DescriptionOver(2048), CLAUDE_CODE_CUT),
     ignored(Request(Limit::Instructions(2048)), CLAUDE_CODE_CUT),
@@ -54,7 +54,7 @@ pub(super) static CLAUDE_DESKTOP: &[Entry] = &[
 ];
 
 pub(super) static CURSOR: &[Entry] = &[
-    rejected(name_with_prefix(Client::Cursor), "ComposioHQ/composio#2788"),
+    rejected(name_with_prefix(Client::CURSOR), "ComposioHQ/composio#2788"),
     disputed(Request(Limit::Tools(40)), "anyproto/anytype-mcp#5; 80 in Snowflake-Labs/mcp#77; both of 2025"),
 ];
 
@@ -64,18 +64,18 @@ pub(super) static VSCODE: &[Entry] = &[
     rejected(Each(EmptyList(&["enum"])), VSCODE_SCHEMAS),
     rejected(Each(ArrayWithoutItems), VSCODE_SCHEMAS),
     rejected(Request(Limit::Tools(128)), "microsoft/vscode-copilot-release#11653, unless it groups them"),
-    ignored(name_with_prefix(Client::VsCode), "microsoft/vscode, mcpTypes.ts"),
+    ignored(name_with_prefix(Client::VS_CODE), "microsoft/vscode, mcpTypes.ts"),
     ignored(RootKeywords(&["oneOf", "anyOf", "allOf", "not", "if", "then", "else"]), VSCODE_SCHEMAS),
 ];
 
 pub(super) static CODEX: &[Entry] = &[
     ignored(CompactedByCodex(5000), "openai/codex#43902, and json_schema/compaction.rs"),
-    disputed(PrefixedName(Client::Codex, 64), "openai/codex#1289: cut, with a hash; 128 in newer versions"),
+    disputed(PrefixedName(Client::CODEX, 64), "openai/codex#1289: cut, with a hash; 128 in newer versions"),
 ];
 
 pub(super) static GEMINI_CLI: &[Entry] = &[
     rejected(Request(Limit::Tools(512)), "google-genai 3.12.0"),
-    ignored(name_with_prefix(Client::GeminiCli), "google-gemini/gemini-cli, generateValidName"),
+    ignored(name_with_prefix(Client::GEMINI_CLI), "google-gemini/gemini-cli, generateValidName"),
 ];
 
 pub(super) static CHATGPT: &[Entry] = &[

@@ -3,7 +3,6 @@
 pub(crate) mod checks;
 pub(crate) mod chosen;
 mod client_tables;
-pub(crate) mod clients;
 #[allow(missing_docs, reason = "only the front ends use it")]
 pub mod convert;
 mod demands;

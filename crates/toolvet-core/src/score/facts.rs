@@ -55,7 +55,7 @@ static OUTCOMES: WordSet = WordSet::new("success confirmation");
 static TEXTS: WordSet = WordSet::new("message string text");
 
 /// Whether the word could be a fact about a tool whose name and parameters do not have it.
-pub(crate) fn may_tell(word: &Word<'_>) -> bool {
+pub(super) fn may_tell(word: &Word<'_>) -> bool {
     let is_general = |stem| [&FILLER, &VAGUE, &FRAME, &PITCH].iter().any(|set| set.has(stem));
     let only_looks = || Verb::of(word.key).is_some_and(|verb| verb.effect == Effect::Reads && !verb.noun_too);
     EXACTLY_CONCRETE.has(word.key) || word.stem().is_some_and(|stem| !is_general(stem) && !only_looks())

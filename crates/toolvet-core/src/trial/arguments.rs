@@ -1,10 +1,10 @@
 //! Which of a call's arguments its tool's schema rejects, and which differ from those that the request expects.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::catalog::canonical::json_schema;
 use crate::catalog::tool::Tool;
-use crate::language::phrase::unknown;
+use crate::language::phrase::{code, unknown};
 use crate::schema::validate::{Verdict, validate};
 use crate::schema::{Outline, branches, required};
 use crate::syntax::parse::parse_json;
@@ -50,11 +50,12 @@ pub(super) fn rejected(tool: &Tool, arguments: &str) -> Vec<Fault> {
 pub(super) fn wrong(expected: &Map<String, Value>, arguments: &str) -> Vec<Fault> {
     let given: Value = serde_json::from_str(arguments).unwrap_or_default();
     let shown = |value: &Value| excerpt(&value.to_string(), 80).into_owned();
+    let lack = if given.is_object() { "it was left out" } else { "the arguments are no JSON object" };
     let fault = |(name, wanted): (&String, &Value)| {
-        let got = given.get(name).map_or("it was left out".into(), |got| format!("got {}", shown(got)));
+        let got = given.get(name).map_or(lack.into(), |got| format!("got {}", shown(got)));
         Fault { parameter: Some(name.clone()), cause: format!("expected {}, and {got}", shown(wanted)) }
     };
-    expected.iter().filter(|(name, wanted)| !matches(wanted, &given[*name])).map(fault).collect()
+    expected.iter().filter(|(name, wanted)| !given.is_object() || !matches(wanted, &given[*name])).map(fault).collect()
 }
 
 fn matches(wanted: &Value, given: &Value) -> bool {
@@ -84,4 +85,23 @@ pub(super) fn check_names(tools: &[&Tool], expected: &Map<String, Value>) -> Res
         Some(name) => Err(format!("`arguments` has an {}", unknown("parameter", name, declared))),
         None => Ok(()),
     }
+}
+
+/// Fails on a plain value that no valid call of these tools could have, as when a number is written for a text.
+pub(super) fn check_values(tools: &[&Tool], expected: &Map<String, Value>) -> Result<(), String> {
+    for (name, value) in
+        expected.iter().filter(|(_, value)| !value.is_null() && !value.is_object() && !value.is_array())
+    {
+        let causes: Option<Vec<String>> = tools.iter().map(|tool| rejection(tool, name, value)).collect();
+        if let Some(cause) = causes.unwrap_or_default().first() {
+            return Err(format!("no valid call has that value for {}: {cause}", code(name)));
+        }
+    }
+    Ok(())
+}
+
+/// Why the tool's schema rejects this value for one parameter, if it does.
+pub(super) fn rejection(tool: &Tool, name: &str, value: &Value) -> Option<String> {
+    let faults = rejected(tool, &json!({ name: value }).to_string());
+    faults.into_iter().find(|fault| fault.parameter.as_deref() == Some(name)).map(|fault| fault.cause)
 }

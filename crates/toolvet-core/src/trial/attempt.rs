@@ -158,7 +158,7 @@ impl<'a> Attempt<'a> {
         };
         let missed = |picked, kind| Pick { picked, miss: Some(kind), ..pick.clone() };
         let label = |tool: usize| self.offer.catalog.tools[tool].label();
-        let mut called = reply.calls().filter_map(|call| self.tool_of(call)).map(label);
+        let mut called = reply.calls().filter_map(|call| self.offer.index_of(&call.name)).map(label);
         if let Some(forbidden) = called.find(|label| self.case.never.contains(label)) {
             return missed(Some(forbidden), MissKind::ForbiddenCall);
         }

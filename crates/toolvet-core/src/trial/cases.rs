@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 use crate::chat::Turn;
-use crate::language::phrase::{code, code_list, unknown};
+use crate::language::phrase::{code, code_list, count};
 use crate::syntax::error::{Error, Result};
 use crate::syntax::limits;
 use crate::trial::arguments;
@@ -80,6 +80,7 @@ impl<'a> Resolver<'a> {
         let expected_tools: Vec<&Tool> =
             expect.iter().flat_map(|label| &self.tools[label]).map(|(_, tool)| *tool).collect();
         arguments::check_names(&expected_tools, &request.arguments)?;
+        arguments::check_values(&expected_tools, &request.arguments)?;
         let mut history = request.history.clone();
         for turn in &mut history {
             if let Turn::Call { call, .. } = turn {
@@ -108,7 +109,11 @@ impl<'a> Resolver<'a> {
         having.dedup();
         let Some(name) = request.catalog.as_ref().filter(|_| self.catalogs.len() > 1) else { return Ok(having) };
         match self.catalogs.iter().position(|catalog| catalog.name == *name) {
-            None => Err(unknown("catalog", name, self.catalogs.iter().map(Catalog::name))),
+            None => Err(format!(
+                "unknown catalog {}; there are {}",
+                code(name),
+                code_list(self.catalogs.iter().map(Catalog::name), 12)
+            )),
             Some(index) if having.is_empty() || having.contains(&index) => Ok(vec![index]),
             Some(_) => Err(format!("the catalog {} has no {}", code(name), code(&labels[0]))),
         }
@@ -156,12 +161,23 @@ pub(super) fn notes(requests: &Requests, catalogs: &[Catalog], old: &[Catalog]) 
             code_list(&partly_known, 8)
         )
     });
+    let is_for_another =
+        |(request, _): &&(Request, usize)| request.catalog.as_ref().is_some_and(|name| *name != catalogs[0].name);
+    let misplaced = if catalogs.len() == 1 { requests.items.iter().filter(is_for_another).count() } else { 0 };
+    let misplaced = (misplaced > 0).then(|| {
+        format!(
+            "{} with another `catalog` went to {}, where a tool of the same name counts as right",
+            count(misplaced, "request"),
+            code(&catalogs[0].name)
+        )
+    });
     let names = Names::of(catalogs, old);
     let mut seen = HashSet::default();
     let listed = requests.items.iter().flat_map(|(request, _)| request.expected());
     let strays = listed.filter(|name| seen.insert(*name) && !names.has(name)).take(MOST_STRAY_NAMES);
     unseen
         .into_iter()
+        .chain(misplaced)
         .chain(strays.map(|name| format!("a list under `expect` has an {}", names.unknown(name))))
         .collect()
 }

@@ -38,6 +38,9 @@ pub struct Comparison {
     pub level: f64,
     pub gained: Vec<Flip>,
     pub lost: Vec<Flip>,
+    /// Of several catalogs, those that are worse by themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worse_in: Vec<String>,
 }
 
 /// A request that one version got right more often.
@@ -90,11 +93,13 @@ impl Paired<'_> {
     }
 }
 
-pub(super) fn paired<'a>(before: &'a Round<'a>, after: &'a Round<'a>) -> Vec<Paired<'a>> {
+/// With `only`, just the answers for the catalog at that index count.
+pub(super) fn paired<'a>(before: &'a Round<'a>, after: &'a Round<'a>, only: Option<usize>) -> Vec<Paired<'a>> {
     let new: HashMap<usize, &Asked<'_>> = after.asked.iter().map(|asked| (asked.case.id, asked)).collect();
     let pair = |old: &'a Asked<'a>| {
         let in_both = |answer: &&Answer| old.answers.iter().any(|old| old.catalog == answer.catalog);
         let answers = old.answers.iter().zip(new.get(&old.case.id)?.answers.iter().filter(in_both));
+        let answers = answers.filter(|(old, _)| only.is_none_or(|catalog| catalog == old.catalog));
         let picks: Vec<_> =
             answers.filter_map(|(old, new)| Some([old.pick.as_ref().ok()?, new.pick.as_ref().ok()?])).collect();
         (!picks.is_empty()).then_some(Paired { case: old.case, picks })
@@ -103,8 +108,20 @@ pub(super) fn paired<'a>(before: &'a Round<'a>, after: &'a Round<'a>) -> Vec<Pai
 }
 
 impl Comparison {
+    /// It is also worse if one of several catalogs is, since another's gain could hide that.
     pub(super) fn new(before: &Round<'_>, after: &Round<'_>, level: f64) -> Self {
-        Self::of(&paired(before, after).iter().collect::<Vec<_>>(), level)
+        let within = |only, level| Self::of(&paired(before, after, only).iter().collect::<Vec<_>>(), level);
+        let mut all = within(None, level);
+        let catalogs = after.offers.len();
+        let is_worse = |catalog: &usize| {
+            catalogs > 1 && within(Some(*catalog), level / catalogs as f64).verdict == TrialVerdict::Worse
+        };
+        all.worse_in =
+            (0..catalogs).filter(is_worse).map(|catalog| after.offers[catalog].catalog.name.clone()).collect();
+        if !all.worse_in.is_empty() {
+            (all.verdict, all.too_few) = (TrialVerdict::Worse, false);
+        }
+        all
     }
 
     pub(super) fn of(pairs: &[&Paired<'_>], level: f64) -> Self {
@@ -134,6 +151,7 @@ impl Comparison {
             level,
             gained: flips(1),
             lost: flips(-1),
+            worse_in: Vec::new(),
         }
     }
 }

@@ -17,7 +17,7 @@ mod statistics;
 use crate::catalog::Catalog;
 use crate::chat::Chat;
 use crate::engine::linter::Linter;
-use crate::language::phrase::count;
+use crate::language::phrase::{code, count};
 use crate::search::Engine;
 use crate::syntax::error::{Error, Result};
 use crate::trial::cases::Case;
@@ -72,6 +72,9 @@ impl Trial<'_> {
         let [round, before] = self.rounds([(&offers, &cases), (&old_offers, &shared)], 0);
         let mut comparison = Comparison::new(&before, &round, statistics::LEVEL);
         comparison.left_out = cases.len() - shared.len();
+        notes.extend(
+            comparison.worse_in.iter().map(|name| format!("{} by itself is worse than its old version", code(name))),
+        );
         let mut report = TrialReport { notes, ..TrialReport::new(self, &round, Some(comparison), min_accuracy) };
         report.add_failures(&before);
         Ok(report)

@@ -52,7 +52,7 @@ pub(crate) enum Command {
     Ui(Ui),
     /// Sign in to a hosted MCP server, in a browser
     Login(Login),
-    /// Delete the sign-in to a server
+    /// Delete the sign-in to a server, and have the server revoke it
     Logout { url: String },
     /// Set this project up: a config, a baseline of its findings, and if asked a workflow, a hook and a skill
     Init(Init),
@@ -456,10 +456,10 @@ pub(crate) struct Login {
     /// Only print the address to open
     #[arg(long)]
     pub(crate) no_browser: bool,
-    /// What to ask for [default: what the server names]
+    /// What to ask for [default: the least that the server names]
     #[arg(long)]
     pub(crate) scope: Vec<String>,
-    /// An app that you registered, where the server registers none. Its secret is TOOLVET_CLIENT_SECRET
+    /// An app that you registered, whose secret is TOOLVET_CLIENT_SECRET, or the URL of a client ID metadata document
     #[arg(long, value_name = "ID")]
     pub(crate) client_id: Option<String>,
     /// The port of http://127.0.0.1:PORT/callback [default: any free one]

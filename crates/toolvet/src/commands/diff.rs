@@ -50,7 +50,7 @@ pub(super) fn run(args: &Diff, matches: &ArgMatches) -> Result<Exit> {
     };
     let mut diff = compare(&breaks.accepted)?;
     if !args.accept.is_empty() {
-        accept(&args.accept, &diff, &mut breaks)?;
+        accept(args, &diff, &mut breaks)?;
         diff = compare(&breaks.accepted)?;
     }
     if let Some(revision) = &args.base {
@@ -68,12 +68,10 @@ fn specs(args: &Diff, matches: &ArgMatches, settings: &Settings) -> Result<Vec<S
     Ok(if named.is_empty() { vec![Spec::OnDisk(Target::of(".", settings)?)] } else { named })
 }
 
-fn accept(patterns: &[String], diff: &diff::Diff, breaks: &mut Breaks) -> Result<()> {
-    // Where several servers share a name, the label has the server after it.
+fn accept(args: &Diff, diff: &diff::Diff, breaks: &mut Breaks) -> Result<()> {
+    let patterns = &args.accept;
     let is_named = |pattern: &String, change: &Difference| {
-        [change.tool.as_str(), change.tool.split(" (").next().unwrap_or_default()]
-            .iter()
-            .any(|name| wildcard(pattern, name))
+        wildcard(pattern, &change.tool) || change.home.as_ref().is_some_and(|home| wildcard(pattern, &home.tool))
     };
     let all_breaks = || diff.changes.iter().filter(|change| change.impact == Impact::Breaking);
     if let Some(stray) = patterns.iter().find(|pattern| !all_breaks().any(|change| is_named(pattern, change))) {
@@ -83,7 +81,7 @@ fn accept(patterns: &[String], diff: &diff::Diff, breaks: &mut Breaks) -> Result
         .filter(|change| !change.accepted && patterns.iter().any(|pattern| is_named(pattern, change)))
         .collect();
     if !meant.is_empty() {
-        breaks.accept(&meant)?;
+        breaks.accept(&meant, args.base.is_some())?;
         console::aside(&format!(
             "added {} to {}; say why there, and commit it",
             count(meant.len(), "break"),

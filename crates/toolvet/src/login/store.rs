@@ -1,7 +1,7 @@
 //! One file for each server that the user signed in to, which only the user can read.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +21,8 @@ pub(super) struct Login {
     /// elsewhere.
     pub(super) metadata: AuthorizationMetadata,
     pub(super) client_secret: Option<String>,
+    /// What the grant is for, as the sign-in named it. Without it, the server's URL is named.
+    pub(super) resource: Option<String>,
     pub(super) credentials: StoredCredentials,
 }
 
@@ -28,9 +30,10 @@ impl Login {
     pub(super) fn new(
         metadata: AuthorizationMetadata,
         client_secret: Option<String>,
+        resource: Option<String>,
         credentials: StoredCredentials,
     ) -> Self {
-        let login = Self { version: VERSION, metadata, client_secret, credentials };
+        let login = Self { version: VERSION, metadata, client_secret, resource, credentials };
         login.keep_secrets();
         login
     }
@@ -88,11 +91,7 @@ impl Slot {
         write().with_context(|| format!("cannot keep the sign-in in {}", folder.display()))
     }
 
-    /// Deletes the stored sign-in, and returns whether there was one.
-    pub(super) fn clear(&self) -> Result<bool> {
-        match fs::remove_file(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            outcome => outcome.map(|()| true).context("cannot delete the sign-in"),
-        }
+    pub(super) fn clear(&self) -> Result<()> {
+        fs::remove_file(&self.0).context("cannot delete the sign-in")
     }
 }

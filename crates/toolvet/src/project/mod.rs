@@ -144,9 +144,21 @@ impl Target {
         self.on(Arc::new(Disk::with(buffers.clone())))
     }
 
-    /// As it was at a git revision.
+    /// As it was at a git revision, where it may have had another path.
     pub(crate) fn at_revision(&self, revision: &str) -> Result<Self> {
-        Ok(self.on(Arc::new(Commit::around(&self.path(), revision)?)))
+        let commit = Commit::around(&self.path(), revision)?;
+        let former = |path: &PathBuf| {
+            let moved = commit.former_path(&self.project.absolute(path));
+            moved.map_or_else(|| path.clone(), |moved| relative(&moved, &self.project.root))
+        };
+        let was_folder = |path| commit.entries(&self.project.absolute(path)).is_ok_and(|entries| !entries.is_empty());
+        let part = match &self.part {
+            Part::SourceFiles(files) => Part::SourceFiles(files.iter().map(former).collect()),
+            // A folder that has been deleted was taken for a file.
+            Part::CatalogFile(path) if !was_folder(path) => Part::CatalogFile(former(path)),
+            Part::CatalogFile(path) | Part::Folder(path) => Part::Folder(former(path)),
+        };
+        Ok(Self { part, ..self.on(Arc::new(commit)) })
     }
 
     /// The project's root, if a config, a repository or a manifest marks one.

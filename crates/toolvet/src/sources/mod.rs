@@ -23,6 +23,7 @@ use toolvet_core::syntax::source::Source;
 
 pub(crate) use self::arguments::{asked_for, seconds, specs, specs_or_project};
 pub(crate) use self::loaded::{Loaded, Unread};
+pub(crate) use self::mcp::Denial;
 use self::mcp::Server;
 use self::page::Page;
 use crate::args::Sources;
@@ -107,6 +108,11 @@ pub(crate) fn arranged(args: &Sources, settings: &Settings, mut loaded: Loaded) 
 pub(crate) fn try_listing(url: &str) -> Result<()> {
     let server = Server::Http { url: url.into(), headers: Vec::new() };
     server.catalog(None, DEFAULT_TIMEOUT).map(drop)
+}
+
+/// How a hosted server turns down a request for its tools, if it does.
+pub(crate) fn denial(url: &str, signed_in: bool) -> Result<Option<Denial>> {
+    Server::Http { url: url.into(), headers: Vec::new() }.denial(signed_in, DEFAULT_TIMEOUT)
 }
 
 /// Tools from a live source, laid out on lines for findings to point at.

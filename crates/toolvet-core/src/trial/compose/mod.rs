@@ -108,10 +108,7 @@ fn sound_arguments(listed: &Value, tool: &Tool, said: &str) -> Map<String, Value
         let (name, text) = (argument["name"].as_str()?, one_line(&argument["value"])?);
         tool.schema()?.get("properties")?.get(name)?;
         let is_short = (1..=MOST_WORDS_OF_A_VALUE).contains(&text.split_whitespace().count());
-        let is_taken = |value: &Value| {
-            let faults = arguments::rejected(tool, &json!({ name: value }).to_string());
-            faults.iter().all(|fault| fault.parameter.as_deref() != Some(name))
-        };
+        let is_taken = |value: &Value| arguments::rejection(tool, name, value).is_none();
         let value = [Some(json!(text)), serde_json::from_str(&text).ok()].into_iter().flatten().find(is_taken)?;
         (is_short && whole_matches(said, &text).next().is_some()).then(|| (name.to_owned(), value))
     };
@@ -119,7 +116,8 @@ fn sound_arguments(listed: &Value, tool: &Tool, said: &str) -> Map<String, Value
 }
 
 fn is_usable(text: &str, tool: Option<&Tool>) -> bool {
-    let is_plain = (1..=MOST_CHARS).contains(&text.chars().count()) && !text.contains(is_hidden);
+    let is_plain =
+        (1..=MOST_CHARS).contains(&text.chars().count()) && !text.contains(is_hidden) && !text.starts_with('{');
     is_plain && tool.is_none_or(|tool| !names(text, tool) && !copies(text, tool.description()))
 }
 

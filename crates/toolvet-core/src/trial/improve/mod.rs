@@ -296,7 +296,7 @@ impl Improver<'_> {
         let rewritten = rewritten(catalogs, &rewrite.changes);
         let [old, new] = [catalogs, &rewritten].map(|version| Offer::of_each(version, self.trial));
         let [before, after] = self.rounds([(&old, held_out), (&new, held_out)], stage)?;
-        let pairs = paired(&before, &after);
+        let pairs = paired(&before, &after, None);
         let own: Vec<_> = pairs.iter().filter(|pair| subject.is_tested_by(pair.case)).collect();
         let evidence = Comparison::of(&own, level);
         rewrite.reason = match evidence.verdict {

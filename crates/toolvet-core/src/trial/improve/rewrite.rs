@@ -104,7 +104,11 @@ impl Brief<'_> {
                 ));
             }
             // Only the first line is the writer's.
-            if lead.lines().next().unwrap_or_default().contains(is_hidden) {
+            let written = lead.lines().next().unwrap_or_default();
+            if let Some(sentence) = facts::contradicted(tool.description(), written) {
+                return Some(format!("it says the opposite of {}", code(sentence)));
+            }
+            if written.contains(is_hidden) {
                 return Some(format!("{} gets hidden characters", code(tool.label())));
             }
         }

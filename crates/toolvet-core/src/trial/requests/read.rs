@@ -24,6 +24,9 @@ impl Requests {
         let mut items = Vec::new();
         for document in documents.iter().filter(|document| !document.is_null()) {
             reader.check_version(document)?;
+            if document.get("requests").is_some() {
+                reader.check_keys(document, &["version", "requests"])?;
+            }
             let list = document.get("requests").unwrap_or(document);
             for item in if list.is_array() { list.items() } else { std::slice::from_ref(list) } {
                 items.push(reader.request(item)?);
@@ -63,6 +66,9 @@ impl Reader<'_> {
     }
 
     fn check_keys(&self, holder: &Json, known: &[&str]) -> Result<()> {
+        if let Some(again) = holder.members().iter().find(|member| member.overwrites) {
+            return Err(self.error_at_key(again, &format!("{} is written twice", code(&again.key))));
+        }
         let Some(stray) = holder.members().iter().find(|member| !known.contains(&member.key.as_str())) else {
             return Ok(());
         };

@@ -15,7 +15,7 @@ use crate::args::Init;
 use crate::project::{Purpose, Target, git_root};
 use crate::settings::Settings;
 use crate::sources::{self, Spec};
-use crate::{Exit, baseline, console};
+use crate::{Exit, baseline, console, files};
 
 const CONFIG: &str = "toolvet.toml";
 const SKILL: &str = include_str!("../../../../../skills/toolvet/SKILL.md");
@@ -29,6 +29,12 @@ pub(super) fn run(args: &Init) -> Result<Exit> {
     let to_root: PathBuf = here.strip_prefix(root)?.iter().map(|_| "..").collect();
     let wants_more = args.workflow.is_some() || args.hook || args.skill;
     ensure!(wants_more || !Path::new(CONFIG).exists(), "{CONFIG} exists; --workflow, --hook and --skill add to it");
+
+    if let Some(Some(action)) = &args.workflow {
+        let is_an_address =
+            action.starts_with("./") || action.split_once('@').is_some_and(|(repository, _)| repository.contains('/'));
+        ensure!(is_an_address, "write the Action's address as OWNER/REPO@REF");
+    }
 
     if wants_more && Settings::is_in(&here) {
         console::aside("kept the config that is here");
@@ -76,7 +82,9 @@ fn write_config(here: &Path) -> Result<()> {
     let settings =
         Settings { file: Some(here.join(CONFIG)), folder: here.into(), is_searched: true, ..Settings::default() };
     let project = Target::of(".", &settings)?;
-    let has_baseline = Path::new(baseline::USUAL_NAME).exists() || write_baseline(&project, &settings)?;
+    let path = Path::new(baseline::USUAL_NAME);
+    let has_baseline =
+        if path.exists() { baseline::read(path).map(|_| true)? } else { write_baseline(&project, &settings)? };
     create(Path::new(CONFIG), &config::text(&project, has_baseline)?).map(drop)
 }
 
@@ -128,9 +136,10 @@ fn write_hook(to_root: &Path, folder: &str) -> Result<()> {
         }
     };
     let hook = include_str!("hook.yml").replace("ARGUMENTS", &arguments);
-    if create(&to_root.join(".pre-commit-config.yaml"), &hook)? {
+    let path = to_root.join(".pre-commit-config.yaml");
+    if create(&path, &hook)? {
         console::aside("`pre-commit install` turns the hook on");
-    } else {
+    } else if !files::read_text(&path)?.contains(&format!("args: [{arguments}]")) {
         console::aside(&format!("the hook is this, to add there by hand:\n{}", hook.trim_end()));
     }
     Ok(())

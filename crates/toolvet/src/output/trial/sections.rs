@@ -34,7 +34,7 @@ pub(super) fn quoted(request: &str) -> String {
 
 pub(super) fn picked(tool: Option<&str>, kind: MissKind) -> String {
     match (tool, kind) {
-        (Some(tool), MissKind::InventedName) => format!("{tool} (no such tool)"),
+        (Some(tool), MissKind::InventedName) => format!("{tool} (not a tool that was offered)"),
         (Some(tool), MissKind::ForbiddenCall) => format!("{tool} (must never be called)"),
         (Some(tool), MissKind::WrongArguments) => format!("{tool} with wrong arguments"),
         (Some(tool), _) => tool.into(),
@@ -206,7 +206,7 @@ fn search_row(request: &RequestTally, is_shown: &dyn Fn(Option<usize>) -> bool) 
     Some(Row {
         head: format!("{tool} {outcome} {}", quoted(query)),
         requests: Vec::from_iter(
-            (*query != request.request).then(|| format!("searched for {}", quoted(&request.request))),
+            (*query != request.request).then(|| format!("the user asked {}", quoted(&request.request))),
         ),
         notes: [listed("first came", ahead, 3), listed("its text lacks", &searched.lacks, 8)]
             .into_iter()

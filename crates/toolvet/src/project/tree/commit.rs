@@ -25,6 +25,7 @@ enum Stored {
 
 pub(in crate::project) struct Commit {
     revision: String,
+    id: String,
     root: PathBuf,
     stored: BTreeMap<PathBuf, Stored>,
 }
@@ -50,9 +51,21 @@ impl Commit {
             commit
         });
         let root = dunce::canonicalize(git::run(folder, &["rev-parse", "--show-toplevel"])?)?;
-        let mut tree = Self { revision: revision.into(), root: root.clone(), stored: BTreeMap::new() };
+        let mut tree =
+            Self { revision: revision.into(), id: commit.clone(), root: root.clone(), stored: BTreeMap::new() };
         tree.add(&root, &commit)?;
         Ok(tree)
+    }
+
+    /// Where a file or a folder was in this commit, if it has been moved since.
+    pub(in crate::project) fn former_path(&self, path: &Path) -> Option<PathBuf> {
+        if self.real(path).is_some() {
+            return None;
+        }
+        git::moves(&self.root, &self.id).ok()?.into_iter().find_map(|[old, new]| {
+            let within = new.strip_prefix(path).ok()?;
+            old.ancestors().nth(within.iter().count()).filter(|_| old.ends_with(within)).map(PathBuf::from)
+        })
     }
 
     fn add(&mut self, repository: &Path, commit: &str) -> Result<()> {

@@ -23,6 +23,16 @@ pub(super) fn merge_base(folder: &Path, commit: &str) -> Option<String> {
     with(&["HEAD", "MERGE_HEAD"]).or_else(|| with(&["HEAD"]))
 }
 
+/// The files that were moved between `commit` and what is checked out, each as its old and its new path.
+pub(super) fn moves(repository: &Path, commit: &str) -> Result<Vec<[PathBuf; 2]>> {
+    let listed = run(
+        repository,
+        &["diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", commit, "HEAD"],
+    )?;
+    let fields: Vec<&str> = listed.split_terminator('\0').collect();
+    Ok(fields.chunks_exact(3).map(|moved| [repository.join(moved[1]), repository.join(moved[2])]).collect())
+}
+
 /// One line of `git ls-tree`.
 pub(super) struct Listed {
     pub(super) mode: String,

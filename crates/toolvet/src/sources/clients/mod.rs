@@ -1,74 +1,69 @@
-//! A client's whole set-up: every server in its config, as one catalog.
+//! A client's whole set-up: every server in its config, as one catalog. What differs between clients is data in the core.
 
 mod entry;
+mod env_file;
 mod files;
+mod headers_helper;
+mod merging;
+mod places;
 mod switches;
+mod usual;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use serde_json::{Map, Value};
 use toolvet_core::Catalog;
 use toolvet_core::catalog::client::Client;
+use toolvet_core::catalog::tool::Server;
 use toolvet_core::language::phrase::{code_list, count};
 use toolvet_core::syntax::sanitize::visible;
 
 use self::files::ConfigFile;
+use self::merging::Configured;
 use self::switches::Switches;
+use self::usual::Files;
 use super::Loaded;
 use crate::console;
 use crate::project::Target;
 
 const SERVERS_AT_ONCE: usize = 16;
 const MOST_SERVERS: usize = 500;
+const MOST_NAMED: usize = 50;
 
 /// With no `file`, the client's usual files.
 pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Duration) -> Result<Loaded> {
-    let path = file.map(|file| file.typed.as_str());
-    let (files, label) = match (path, client) {
-        (Some(path), _) => (vec![ConfigFile::named(path, client)?], path.to_owned()),
-        (None, client) => {
+    let (files, label) = match file {
+        Some(file) => (Files { read: ConfigFile::named(&file.typed, client)?, ..Files::default() }, file.typed.clone()),
+        None => {
             let client = client.context("name a client")?;
-            (files::usual(client)?, client.title().to_owned())
+            (usual::find(client)?, client.title().to_owned())
         }
     };
-    let client = files[0].client;
-    let switches = Switches::read(&files);
-    let mut servers = servers(&files);
-    ensure!(!servers.is_empty(), "{label}: no servers found, as {} would read it", client.title());
-    let off: Vec<_> = servers.extract_if(.., |server| switches.is_off(&server.name, &server.entry)).collect();
-    if !off.is_empty() {
-        console::note(&format!(
-            "not started, since switched off: {}",
-            code_list(off.iter().map(|server| &server.name), 50)
-        ));
+    let mut notes: Vec<String> =
+        files.passed_over.iter().filter_map(|(file, reason)| passed_over(file, reason)).collect();
+    let nothing =
+        |cause: &str, notes: &[String]| anyhow!("{label}: {}", [&[cause.to_owned()], notes].concat().join("; "));
+    let client = files.read.first().ok_or_else(|| nothing("no server may be started", &notes))?.client;
+    let switches = Switches::read(&files.read);
+    let (off, servers): (Vec<_>, Vec<_>) =
+        merging::servers(&files.read).into_iter().partition(|server| switches.is_off(server.name, &server.entry()));
+    notes.extend((!off.is_empty()).then(|| format!("not started, since switched off: {}", names(&off))));
+    if servers.is_empty() {
+        let none = format!("no servers found, as {} would read it", client.title());
+        return Err(nothing(if off.is_empty() { &none } else { "all its servers are switched off" }, &notes));
     }
-    ensure!(!servers.is_empty(), "{label}: all its servers are switched off");
     ensure!(servers.len() <= MOST_SERVERS, "{label}: the number of servers is past the limit of {MOST_SERVERS}");
-    let hosted: Vec<_> = servers.iter().filter(|server| server.entry["command"].is_null()).collect();
-    if client == Client::ClaudeDesktop && !hosted.is_empty() {
-        let names = code_list(hosted.iter().map(|server| &server.name), 50);
-        console::note(&format!(
-            "Claude Desktop starts only a `command` from this file, so add {names} there as a connector"
-        ));
-    }
-    if path.is_none() {
-        let paths: Vec<_> = files.iter().map(|file| file.path.to_string_lossy()).collect();
-        let names = code_list(servers.iter().map(|server| &server.name), 50);
-        console::aside(&visible(&format!("Starting the servers of {}: {names}", paths.join(" and "))));
+    notes.extend(hosted_in_vain(client, &servers));
+    if file.is_none() {
+        console::aside(&visible(&format!("Starting the servers of {}: {}", client.title(), names(&servers))));
+        notes.insert(0, format!("read {}", paths(&files.read)));
     }
 
-    let mut loaded = Loaded::default();
+    let mut loaded = Loaded { notes, ..Loaded::default() };
     for (server, outcome) in servers.iter().zip(list_all(&servers, timeout)?) {
-        let served = outcome.map(|catalog| {
-            let catalog = allowed_part(&catalog, server, &switches);
-            Loaded::of(vec![
-                catalog.served_by(toolvet_core::catalog::tool::Server { name: server.name.clone(), client }),
-            ])
-        });
+        let served = outcome.map(|catalog| allowed_part(&catalog, server, &switches));
         loaded.add(served.with_context(|| format!("the server `{}` gave no tools", server.name)));
     }
     let mut catalog = Catalog::merge("", std::mem::take(&mut loaded.catalogs));
@@ -80,40 +75,41 @@ pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Durat
     Ok(Loaded { catalogs: vec![catalog], ..loaded })
 }
 
-/// One server, as the config has it.
-struct Configured<'f> {
-    name: String,
-    entry: Value,
-    file: &'f ConfigFile,
+fn names<'s>(servers: impl IntoIterator<Item = &'s Configured<'s>>) -> String {
+    code_list(servers.into_iter().map(|server| server.name), MOST_NAMED)
 }
 
-/// Merges the servers of all the files. The nearest file's entry wins. If it only adjusts a server, for example by
-/// switching it off, the other fields come from the next file.
-fn servers(files: &[ConfigFile]) -> Vec<Configured<'_>> {
-    let mut servers: Vec<Configured<'_>> = Vec::new();
-    for file in files {
-        for (name, entry) in file.server_lists().into_iter().flatten() {
-            match servers.iter_mut().find(|server| server.name == *name) {
-                Some(nearer) if !entry::says_how_to_start(&nearer.entry) => {
-                    let mut whole: Map<String, Value> = entry.as_object().cloned().unwrap_or_default();
-                    whole.extend(nearer.entry.as_object().cloned().unwrap_or_default());
-                    nearer.entry = whole.into();
-                }
-                Some(_) => {}
-                None => servers.push(Configured { name: name.clone(), entry: entry.clone(), file }),
-            }
-        }
-    }
-    servers
+/// Each file once, though two parts of it may be read.
+fn paths(files: &[ConfigFile]) -> String {
+    let firsts =
+        files.iter().enumerate().filter(|(index, file)| files[..*index].iter().all(|other| other.path != file.path));
+    firsts.map(|(_, file)| file.path.to_string_lossy()).collect::<Vec<_>>().join(", ")
+}
+
+/// `None` if the file has no servers.
+fn passed_over(file: &ConfigFile, reason: &str) -> Option<String> {
+    let names = code_list(file.servers().map(|(name, _)| name), MOST_NAMED);
+    let path = file.path.display();
+    (!names.is_empty())
+        .then(|| format!("left out {names} of {path}, since {reason}; --mcp-config starts a file that you name"))
+}
+
+fn hosted_in_vain(client: Client, servers: &[Configured<'_>]) -> Option<String> {
+    let hosted = names(servers.iter().filter(|server| server.entry()["command"].is_null()));
+    (!client.habits().takes_urls && !hosted.is_empty()).then(|| {
+        format!("{} starts only a `command` from this file, so add {hosted} there as a connector", client.title())
+    })
 }
 
 fn list_all(servers: &[Configured<'_>], timeout: Duration) -> Result<Vec<Result<Catalog>>> {
+    let first = servers[0].file();
+    let fallbacks = entry::loaded_variables(first.client.habits().variables.env_files, &first.workspace)?;
     let bar = ProgressBar::new(servers.len() as u64)
         .with_style(ProgressStyle::with_template("listing tools: {pos}/{len} servers")?);
     bar.tick();
     let list = |configured: &Configured<'_>| {
-        let server = entry::server(&configured.entry, configured.file);
-        let catalog = server.and_then(|server| server.catalog(Some(&configured.name), timeout));
+        let server = entry::server(configured, &fallbacks, timeout);
+        let catalog = server.and_then(|server| server.catalog(Some(configured.name), timeout));
         bar.inc(1);
         catalog
     };
@@ -124,15 +120,12 @@ fn list_all(servers: &[Configured<'_>], timeout: Duration) -> Result<Vec<Result<
 }
 
 /// The tools that the client would show the model.
-fn allowed_part(catalog: &Catalog, server: &Configured<'_>, switches: &Switches) -> Catalog {
-    let allowed = catalog.narrowed(|tool| switches.allows(&server.name, &server.entry, tool.name()));
+fn allowed_part(catalog: &Catalog, server: &Configured<'_>, switches: &Switches) -> Loaded {
+    let entry = server.entry();
+    let allowed = catalog.narrowed(|tool| switches.allows(server.name, &entry, tool.name()));
     let left_out = catalog.tools().len() - allowed.tools().len();
-    if left_out > 0 {
-        console::note(&format!("the config leaves out {} of `{}`", count(left_out, "tool"), server.name));
-    }
-    allowed
-}
-
-fn home() -> PathBuf {
-    dirs::home_dir().unwrap_or_default()
+    let note =
+        (left_out > 0).then(|| format!("the config leaves out {} of `{}`", count(left_out, "tool"), server.name));
+    let served = allowed.served_by(Server { name: server.name.into(), client: server.file().client });
+    Loaded { notes: Vec::from_iter(note), ..Loaded::of(vec![served]) }
 }

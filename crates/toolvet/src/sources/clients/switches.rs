@@ -1,83 +1,77 @@
 //! Which servers and tools the user has switched off.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toolvet_core::catalog::client::Client;
+use toolvet_core::catalog::client::habits::Switch;
 use toolvet_core::language::wildcard::wildcard;
 
-use super::files::{self, ConfigFile, this_project};
-use super::home;
+use super::files::{self, ConfigFile};
+use super::places;
 
-/// The config files, and those beside them that only switch things off.
+/// The config files, and those beside them that only switch things off. The one that wins is first.
 pub(super) struct Switches {
     client: Client,
     documents: Vec<Value>,
 }
 
-/// Whether the list has this name. `None` if the value is not a list.
-fn lists(list: &Value, name: &str) -> Option<bool> {
-    Some(list.as_array()?.iter().any(|item| item == name))
+/// Whether the list has this name. `None` if there is no list.
+fn lists(list: Option<&Value>, name: &str) -> Option<bool> {
+    Some(list?.as_array()?.iter().any(|item| item == name))
 }
 
 impl Switches {
     pub(super) fn read(configs: &[ConfigFile]) -> Self {
         let ConfigFile { client, workspace, .. } = &configs[0];
-        let beside = match client {
-            Client::ClaudeCode => vec![
-                workspace.join(".claude/settings.json"),
-                workspace.join(".claude/settings.local.json"),
-                home().join(".claude/settings.json"),
-                files::claude_state(),
-            ],
-            Client::GeminiCli => vec![home().join(".gemini/mcp-server-enablement.json")],
-            _ => Vec::new(),
-        };
-        let own = configs.iter().map(|config| config.document.clone());
+        let beside = places::existing(client.habits().switch_files, workspace);
+        let beside = beside.iter().filter_map(|(place, path)| files::read_part(path, place.part).ok());
         Self {
             client: *client,
-            documents: own.chain(beside.iter().filter_map(|path| files::read(path).ok())).collect(),
+            documents: configs.iter().map(|config| config.document.clone()).chain(beside).collect(),
         }
+    }
+
+    fn all_at(&self, pointer: &str) -> impl DoubleEndedIterator<Item = &Value> {
+        self.documents.iter().filter_map(move |document| document.pointer(pointer))
     }
 
     pub(super) fn is_off(&self, server: &str, entry: &Value) -> bool {
-        let is_off_in = |document: &Value| match self.client {
-            Client::ClaudeCode => [document, this_project(document)].iter().any(|part| {
-                ["disabledMcpServers", "disabledMcpjsonServers"]
-                    .iter()
-                    .any(|key| lists(&part[key], server) == Some(true))
-            }),
-            Client::GeminiCli => {
-                lists(&document["mcp"]["excluded"], server).or(lists(&document["excludeMCPServers"], server))
-                    == Some(true)
-                    || lists(&document["mcp"]["allowed"], server).or(lists(&document["allowMCPServers"], server))
-                        == Some(false)
-                    || document[server.to_lowercase()]["enabled"] == false
+        let turns_it_off = |switch: &Switch| match *switch {
+            Switch::ServersOff(at) => self.all_at(at).any(|list| lists(Some(list), server) == Some(true)),
+            Switch::ServersOn(at) => self.all_at(at).any(|list| lists(Some(list), server) == Some(false)),
+            Switch::ServerRecords => {
+                self.documents.iter().any(|document| document[server.to_lowercase()]["enabled"] == false)
             }
             _ => false,
         };
-        entry["disabled"] == true || entry["enabled"] == false || self.documents.iter().any(is_off_in)
+        entry["disabled"] == true || entry["enabled"] == false || self.client.habits().switches.iter().any(turns_it_off)
     }
 
     pub(super) fn allows(&self, server: &str, entry: &Value, tool: &str) -> bool {
-        let by_lists = |allowed: &str, excluded: &str| {
-            lists(&entry[allowed], tool) != Some(false) && lists(&entry[excluded], tool) != Some(true)
+        let full_name = self.client.full_name(server, tool);
+        let turns_it_off = |switch: &Switch| match *switch {
+            Switch::ToolsOff(key) => lists(entry.get(key), tool) == Some(true),
+            Switch::ToolsOn(key) => lists(entry.get(key), tool) == Some(false),
+            Switch::Denials(at) => {
+                let whole_server = self.client.full_name(server, "");
+                let mut rules = self.all_at(at).filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+                rules.any(|rule| wildcard(rule, &full_name) || wildcard(rule, whole_server.trim_end_matches('_')))
+            }
+            Switch::Permissions(tables) => self.is_denied(tables, &full_name),
+            _ => false,
         };
-        match self.client {
-            Client::Codex => by_lists("enabled_tools", "disabled_tools"),
-            Client::GeminiCli => by_lists("includeTools", "excludeTools"),
-            Client::Windsurf => lists(&entry["disabledTools"], tool) != Some(true),
-            Client::ClaudeCode => {
-                let denied = self.documents.iter().filter_map(|document| document["permissions"]["deny"].as_array());
-                let names = [format!("mcp__{server}"), format!("mcp__{server}__{tool}")];
-                !denied.flatten().filter_map(Value::as_str).any(|rule| names.iter().any(|name| wildcard(rule, name)))
-            }
-            // The last pattern that matches decides, and the nearest file comes last.
-            Client::Opencode => {
-                let name = format!("{server}_{tool}");
-                let mut patterns =
-                    self.documents.iter().rev().filter_map(|document| document["tools"].as_object()).flatten();
-                patterns.rfind(|(pattern, _)| wildcard(pattern, &name)).is_none_or(|(_, is_on)| *is_on != false)
-            }
-            _ => true,
+        !self.client.habits().switches.iter().any(turns_it_off)
+    }
+
+    /// A later table, and a file that wins, change a pattern's answer but not its turn.
+    fn is_denied(&self, tables: &[&str], name: &str) -> bool {
+        let mut rules = Map::new();
+        for table in tables.iter().flat_map(|at| self.all_at(at).rev()) {
+            rules.extend(table.as_object().cloned().unwrap_or_else(|| Map::from_iter([("*".into(), table.clone())])));
         }
+        let answer = rules
+            .iter()
+            .rfind(|(pattern, _)| wildcard(pattern, name))
+            .map(|(_, answer)| answer.get("*").unwrap_or(answer));
+        answer.is_some_and(|answer| *answer == false || answer == "deny")
     }
 }

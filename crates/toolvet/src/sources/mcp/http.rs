@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use futures_util::stream::{BoxStream, Stream, StreamExt, TryStreamExt};
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Method, RequestBuilder, StatusCode};
+use reqwest::{Method, RequestBuilder};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpClientTransport, StreamableHttpClientTransportConfig, StreamableHttpError,
@@ -16,7 +16,7 @@ use serde_json::Value;
 use sse_stream::{Sse, SseStream};
 
 use super::capture::Capture;
-use super::listing::Failure;
+use super::listing::{Denial, Failure};
 use crate::http;
 
 const SESSION: &str = "mcp-session-id";
@@ -56,10 +56,13 @@ pub(super) fn unreachable(error: reqwest::Error) -> String {
     format!("cannot reach the server: {}", http::cause(&error.without_url()))
 }
 
-pub(super) fn refusal(status: StatusCode) -> Failure {
+pub(super) fn refusal(response: &reqwest::Response) -> Failure {
+    let status = response.status();
     let answered = format!("the server answered {status}");
+    let challenges = response.headers().get_all("www-authenticate").iter().filter_map(|value| value.to_str().ok());
+    let challenge = challenges.map(String::from).reduce(|all, next| format!("{all}, {next}"));
     match status.as_u16() {
-        401 | 403 => Failure::Unauthorized(answered),
+        code @ (401 | 403) => Failure::Unauthorized(Denial { message: answered, is_forbidden: code == 403, challenge }),
         400 | 404 | 405 => Failure::Refused(answered + ", and not with an MCP message"),
         _ => Failure::Other(answered + ", and not with an MCP message"),
     }
@@ -91,6 +94,19 @@ impl Client {
             .headers(headers.into_iter().collect());
         session.iter().fold(request, |request, session| request.header(SESSION, &**session))
     }
+
+    /// The events of a response, each shown to the capture on its way to the SDK.
+    fn events(&self, response: reqwest::Response) -> BoxStream<'static, Result<Sse, sse_stream::Error>> {
+        let capture = self.capture.clone();
+        let observe = move |event: Sse| {
+            let parsed = capture.parse(event.data.as_deref().unwrap_or_default().as_bytes());
+            if let Ok(Some(message)) = &parsed {
+                capture.observe(message);
+            }
+            std::future::ready(parsed.map(|_| event).map_err(|error| sse_stream::Error::Body(error.into())))
+        };
+        SseStream::from_bytes_stream(counted(response, &self.capture)).and_then(observe).boxed()
+    }
 }
 
 impl StreamableHttpClient for Client {
@@ -112,31 +128,21 @@ impl StreamableHttpClient for Client {
         if status.is_success() && !matches!(message, ClientJsonRpcMessage::Request(_)) {
             return Ok(StreamableHttpPostResponse::Accepted);
         }
-        let observer = self.capture.clone();
-        let bytes = counted(response, &self.capture);
         if streams && status.is_success() {
-            let observe = move |event: Sse| {
-                let parsed = observer.parse(event.data.as_deref().unwrap_or_default().as_bytes());
-                if let Ok(Some(message)) = &parsed {
-                    observer.observe(message);
-                }
-                std::future::ready(parsed.map(|_| event).map_err(|error| sse_stream::Error::Body(error.into())))
-            };
-            return Ok(StreamableHttpPostResponse::Sse(
-                SseStream::from_bytes_stream(bytes).and_then(observe).boxed(),
-                session,
-            ));
+            return Ok(StreamableHttpPostResponse::Sse(self.events(response), session));
         }
-        let mut body: Value = self.capture.parse(&bytes.try_collect::<Vec<_>>().await?.concat())?.unwrap_or_default();
-        observer.observe(&body);
+        let refusal = refusal(&response);
+        let bytes = counted(response, &self.capture).try_collect::<Vec<_>>().await?.concat();
+        let mut body: Value = self.capture.parse(&bytes)?.unwrap_or_default();
+        self.capture.observe(&body);
         // An error from a server's HTTP layer has no JSON-RPC id, so it is given the request's.
         if let (ClientJsonRpcMessage::Request(request), true) = (&message, body["error"].is_object()) {
             body["id"] = request.id.clone().into_json_value();
         }
-        let may_be_message = status.is_success() || matches!(refusal(status), Failure::Refused(_));
+        let may_be_message = status.is_success() || matches!(refusal, Failure::Refused(_));
         match serde_json::from_value(body).ok().filter(|_| may_be_message) {
             Some(message) => Ok(StreamableHttpPostResponse::Json(message, session)),
-            None => Err(self.capture.fail_with(refusal(status)).into()),
+            None => Err(self.capture.fail_with(refusal).into()),
         }
     }
 
@@ -151,15 +157,25 @@ impl StreamableHttpClient for Client {
         Ok(())
     }
 
-    /// Listing tools needs no stream of the server's own messages.
+    /// Resumes a reply that the server broke off. Listing tools needs no other stream of the server's messages.
     async fn get_stream(
         &self,
-        _: Arc<str>,
-        _: Option<Arc<str>>,
+        uri: Arc<str>,
+        session: Option<Arc<str>>,
+        last_event: Option<String>,
         _: Option<String>,
-        _: Option<String>,
-        _: Headers,
+        headers: Headers,
     ) -> Outcome<BoxStream<'static, Result<Sse, sse_stream::Error>>> {
-        Err(StreamableHttpError::ServerDoesNotSupportSse)
+        let last_event = last_event.ok_or(StreamableHttpError::ServerDoesNotSupportSse)?;
+        let sent = self.request(Method::GET, &uri, session, headers).header("last-event-id", last_event).send().await;
+        let response = sent.map_err(|error| self.capture.fail(unreachable(error)))?;
+        if !response.status().is_success() || !holds(&response, EVENTS) {
+            self.capture.fail(format!(
+                "the server closed its reply, and answered {} when asked for the rest",
+                response.status()
+            ));
+            return Err(StreamableHttpError::ServerDoesNotSupportSse);
+        }
+        Ok(self.events(response))
     }
 }

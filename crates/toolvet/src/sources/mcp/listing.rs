@@ -30,16 +30,28 @@ pub(super) enum Era {
 pub(super) enum Failure {
     /// The server refused the first request, so another protocol version or transport may work.
     Refused(String),
-    Unauthorized(String),
+    Unauthorized(Denial),
     /// The server closed its stdout, which usually means that it has ended.
     Closed(String),
     Other(String),
 }
 
+/// A server's 401 or 403.
+#[derive(Clone)]
+pub(crate) struct Denial {
+    pub(super) message: String,
+    /// For a 403: the token is known, and does not allow this.
+    pub(crate) is_forbidden: bool,
+    /// Its `WWW-Authenticate`, which says how to sign in and for which scope.
+    pub(crate) challenge: Option<String>,
+}
+
 impl Failure {
     pub(super) fn message_mut(&mut self) -> &mut String {
-        let (Self::Refused(message) | Self::Unauthorized(message) | Self::Closed(message) | Self::Other(message)) =
-            self;
+        let (Self::Refused(message)
+        | Self::Unauthorized(Denial { message, .. })
+        | Self::Closed(message)
+        | Self::Other(message)) = self;
         message
     }
 

@@ -16,6 +16,7 @@ use toolvet_core::judge::state::page_label;
 use toolvet_core::syntax::sanitize::excerpt;
 
 use self::capture::Capture;
+pub(crate) use self::listing::Denial;
 use self::listing::{Era, Failure, Listing};
 use crate::login::{self, Freshness};
 use crate::secrets;
@@ -98,7 +99,8 @@ impl Server {
     pub(super) fn catalog(&self, name: Option<&str>, timeout: Duration) -> Result<Catalog> {
         self.keep_secrets();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let Listing { tools, instructions, breaches, own_name, .. } = runtime.block_on(self.signed_in(timeout))?;
+        let Listing { tools, instructions, breaches, own_name, .. } =
+            runtime.block_on(self.signed_in(timeout)).map_err(|failure| anyhow!(failure.into_message()))?;
         let typed = name.map_or_else(|| self.typed(), String::from);
         let name =
             name.map(String::from).or(own_name.as_deref().and_then(lasting_name)).unwrap_or_else(|| self.label());
@@ -110,40 +112,50 @@ impl Server {
         Ok(catalog)
     }
 
+    /// How the server turns a request for its tools down, if it does. With `signed_in`, the stored token is sent.
+    pub(crate) fn denial(&self, signed_in: bool, timeout: Duration) -> Result<Option<Denial>> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let outcome = if signed_in {
+            runtime.block_on(self.signed_in(timeout))
+        } else {
+            runtime.block_on(self.in_any_way(timeout))
+        };
+        Ok(if let Err(Failure::Unauthorized(denial)) = outcome { Some(denial) } else { None })
+    }
+
     /// Lists the tools with the token from `toolvet login`, unless the user gave an `Authorization` header. It never
     /// opens a browser or waits for the user.
-    async fn signed_in(&self, timeout: Duration) -> Result<Listing> {
+    async fn signed_in(&self, timeout: Duration) -> Result<Listing, Failure> {
         let (url, headers) = match self {
             Self::Http { url, headers }
                 if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) =>
             {
                 (url, headers)
             }
-            _ => return self.in_any_way(timeout).await.map_err(|failure| anyhow!(failure.into_message())),
+            _ => return self.in_any_way(timeout).await,
         };
-        let mut refusal = None;
-        let mut was_signed_in = false;
-        for freshness in [Freshness::AsStored, Freshness::Renewed] {
+        let token = async |freshness| {
             let token = tokio::time::timeout(timeout, login::token(url, freshness)).await;
-            let token =
-                token.map_err(|_| anyhow!("the sign-in was not renewed within {} s", timeout.as_secs_f64()))??;
-            if token.is_none() && refusal.is_some() {
-                break;
-            }
-            was_signed_in |= token.is_some();
+            token.map_err(|_| anyhow!("the sign-in was not renewed within {} s", timeout.as_secs_f64()))?
+        };
+        let list_with = async |token: Option<String>| {
             let bearer = token.map(|token| ("authorization".into(), format!("Bearer {token}")));
             let server = Self::Http { url: url.clone(), headers: headers.iter().cloned().chain(bearer).collect() };
-            match server.in_any_way(timeout).await {
-                Err(Failure::Unauthorized(message)) => refusal = Some(message),
-                outcome => return outcome.map_err(|failure| anyhow!(failure.into_message())),
-            }
+            server.in_any_way(timeout).await
+        };
+        let stored = token(Freshness::AsStored).await?;
+        let was_signed_in = stored.is_some();
+        let mut outcome = list_with(stored).await;
+        // A new token has the same scope, so it cannot help against a 403.
+        if matches!(&outcome, Err(Failure::Unauthorized(denial)) if !denial.is_forbidden)
+            && let Some(renewed) = token(Freshness::Renewed).await?
+        {
+            outcome = list_with(Some(renewed)).await;
         }
-        Err(anyhow!(
-            "{}; sign in{} with `toolvet login {}`, or send a token in a header, as with --header 'Authorization: Bearer ${{TOKEN}}'",
-            refusal.unwrap_or_default(),
-            if was_signed_in { " again" } else { "" },
-            secrets::server_address(url)
-        ))
+        if let Err(Failure::Unauthorized(denial)) = &mut outcome {
+            denial.message = format!("{}; {}", denial.message, login::advice(url, denial, was_signed_in));
+        }
+        outcome
     }
 
     /// Tries each protocol in turn. The handshake comes first, because older servers may crash or hang on

@@ -24,7 +24,7 @@ pub(super) async fn connect(url: &str, headers: &[(String, String)], capture: &C
     let sent = client.get(url).header("accept", EVENTS).send().await;
     let response = sent.map_err(|error| Failure::Refused(http::unreachable(error)))?;
     if !response.status().is_success() || !http::holds(&response, EVENTS) {
-        return Err(match http::refusal(response.status()) {
+        return Err(match http::refusal(&response) {
             unauthorized @ Failure::Unauthorized(_) => unauthorized,
             other => Failure::Refused(other.into_message()),
         });
@@ -52,8 +52,8 @@ impl Transport<RoleClient> for Events {
         let request = self.client.post(self.endpoint.clone()).json(&message);
         let capture = self.capture.clone();
         async move {
-            let status = request.send().await.map_err(|error| capture.fail(http::unreachable(error)))?.status();
-            if status.is_success() { Ok(()) } else { Err(capture.fail_with(http::refusal(status))) }
+            let response = request.send().await.map_err(|error| capture.fail(http::unreachable(error)))?;
+            if response.status().is_success() { Ok(()) } else { Err(capture.fail_with(http::refusal(&response))) }
         }
     }
 

@@ -30,7 +30,7 @@ pub(super) fn start(
 ) -> Result<(Pipes, Supervised)> {
     let (program, arguments) = words.split_first().context("the command is empty")?;
     let folder = std::path::absolute(cwd.unwrap_or(Path::new(".")))?;
-    let search = env.iter().find(|(name, _)| name == "PATH").map(|(_, path)| path.into()).or(std::env::var_os("PATH"));
+    let search = env.iter().rfind(|(name, _)| name == "PATH").map(|(_, path)| path.into()).or(std::env::var_os("PATH"));
     // This also finds `npx.cmd` on Windows.
     let found = which::which_in(program, search, &folder).ok();
     let shown = super::program_name(program);
