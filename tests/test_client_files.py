@@ -249,3 +249,39 @@ def test_claude_code_runs_a_headers_helper(client, serve):
         "claude-code", {"top/repo/.mcp.json": {"mcpServers": {"far": {**entry, "headersHelper": "echo key-123456"}}}}
     )
     assert "`headersHelper` printed no JSON" in client.done.stderr and "key-123456" not in client.done.stderr
+
+
+@pytest.mark.parametrize(
+    "name, config, broken",
+    [
+        ("gemini-cli", GEMINI, "home/.gemini/trustedFolders.json"),
+        ("gemini-cli", GEMINI, "home/.gemini/extensions/extension-enablement.json"),
+        ("claude-code", {"top/repo/sub/.mcp.json": servers("a")}, "top/repo/sub/.claude/settings.local.json"),
+    ],
+)
+def test_a_record_that_cannot_be_read_starts_no_server(client, name, config, broken):
+    assert client(name, {**config, broken: '{"a": 1 "b": 2}'}) == {}
+    assert client.done.returncode == 2 and f"{broken}:1:9" in client.done.stderr
+    assert "Starting" not in client.done.stderr
+
+
+@pytest.mark.parametrize(
+    "files, note",
+    [
+        ({"top/repo/sub/.cursor/mcp.json": servers("a", key="mcpservers")}, "`mcpservers` of .*under `mcpServers`"),
+        ({"top/repo/sub/.cursor/mcp.json": {**servers("a"), "b": LAUNCH}}, "`b` of .*under `mcpServers`"),
+        ({"top/repo/.cursor/mcp.json": servers("a")}, "`a` of .*only in the repository's top folder"),
+    ],
+)
+def test_servers_in_the_wrong_place_are_named(client, files, note):
+    notes = client("cursor", {"home/.cursor/mcp.json": servers("user"), **files}, "check")["notes"]
+    assert re.search(f"left out {note}", "\n".join(notes)), notes
+
+
+def test_opencode_follows_its_variables(client, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENCODE_CONFIG", str(tmp_path / "own.json"))
+    monkeypatch.setenv("OPENCODE_CONFIG_DIR", str(tmp_path / "own"))
+    monkeypatch.setenv("OPENCODE_CONFIG_CONTENT", "{}")
+    files = {"own.json": opencode("file"), "own/opencode.json": opencode("folder")}
+    assert set(client("opencode", files)) == {"file", "folder"}
+    assert "left out the config in $OPENCODE_CONFIG_CONTENT" in client.done.stderr

@@ -75,6 +75,15 @@ def test_sign_in_list_and_sign_out(run, server, tmp_path):
     assert run("check", "--mcp", server).returncode == 2
 
 
+def test_a_new_sign_in_revokes_the_tokens_that_it_replaces(run, server, tmp_path):
+    assert run("login", server).returncode == 0
+    first = issued(tmp_path)
+    assert run("login", server).returncode == 0
+    assert sorted((tmp_path / "taken-back").read_text().split()) == sorted(first)
+    assert run("dump", "--mcp", server).returncode == 0
+    assert "header that you gave" in run("dump", "--mcp", server, "--header=Authorization: Bearer wrong").stderr
+
+
 def test_a_token_is_renewed_when_it_runs_out_or_is_turned_down(run, server, tmp_path):
     (tmp_path / "short-lived").touch()
     assert run("login", server).returncode == 0

@@ -16,34 +16,35 @@ export interface Check {
   isStale: boolean;
 }
 
+/** The chosen catalog of the file that the editor shows. */
 function chosenIn(checked: Checked, basis: Basis): ViewProps | undefined {
-  const { catalogs } = checked.report;
-  const catalog =
-    catalogs.find(({ name }) => name === state.catalog) ??
-    catalogs.find((_, index) => checked.starts[index]?.path === currentFile().name) ??
-    catalogs[0];
-  return catalog && { basis, checked, catalog };
+  const own = checked.report.catalogs
+    .map((catalog, index) => ({ basis, checked, catalog, details: checked.details[index] }))
+    .filter(({ details }) => details.files.includes(currentFile().name));
+  return own.find(({ catalog }) => catalog.name === state.catalog) ?? own[0];
 }
-
-const homeOf = ({ checked, catalog }: ViewProps) => checked.starts[checked.report.catalogs.indexOf(catalog)]?.path;
 
 export function useCheck(): Check {
   const { files, target, stamp } = state;
   const basis = useMemo(() => ({ texts: textsToSend(files), targets: target ? [target] : [] }), [files, target, stamp]);
-  const newest = useAnswer(basis, { about: 'check' });
   const names = files.map(({ name }) => name);
+  const newest = useAnswer(basis, { about: 'check', files: names });
   const failures = (newest.value?.unread ?? []).map((error) => failureOf(error, names));
 
   // The first file by name may hold only a helper.
-  const start = newest.value?.starts[0]?.path;
+  const start = newest.value?.details[0]?.start?.path;
   useLayoutEffect(() => {
     if (start && state.file === undefined && !files.some(isEdited)) update({ file: start });
   }, [start]);
 
-  const last = useRef<ViewProps>();
-  const { name } = currentFile();
+  const { id, name } = currentFile();
+  const last = useRef<{ id: string; shown?: ViewProps }>();
   const isBroken = failures.some(({ place }) => place?.path === name);
-  const keepsLast = isBroken && last.current !== undefined && homeOf(last.current) === name;
-  if (!keepsLast) last.current = newest.value && newest.basis && chosenIn(newest.value, newest.basis);
-  return { basis, newest, failures, shown: last.current, isStale: keepsLast || newest.error !== undefined };
+  const keepsLast = isBroken && last.current?.id === id && last.current.shown !== undefined;
+  if (!keepsLast) {
+    const shown = newest.value && newest.basis && chosenIn(newest.value, newest.basis);
+    // An answer that is out of date may be about an earlier document of this name, so it is not one to keep.
+    last.current = { id: newest.isCurrent || last.current?.id === id ? id : '', shown };
+  }
+  return { basis, newest, failures, shown: last.current?.shown, isStale: keepsLast || newest.error !== undefined };
 }

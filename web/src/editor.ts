@@ -1,10 +1,10 @@
-// One CodeMirror view, with a state and an undo history for each file.
-import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+// One CodeMirror view, with a state and an undo history for each document.
+import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from '@codemirror/commands';
 import { json } from '@codemirror/lang-json';
-import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { bracketMatching, HighlightStyle, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
 import { openSearchPanel, search, searchKeymap } from '@codemirror/search';
-import { EditorState, type Text, Transaction } from '@codemirror/state';
+import { EditorState, type Text } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { Location, Severity } from './engine/answers.js';
@@ -51,14 +51,14 @@ function difference(old: Text, next: Text): { from: number; to: number; insert: 
 
 export class Editor {
   readonly #view: EditorView;
-  readonly #typed: (name: string, text: string) => void;
+  readonly #typed: (id: string, text: string) => void;
+  /** By their ids. */
   readonly #others = new Map<string, { state: EditorState; scroll: ReturnType<EditorView['scrollSnapshot']> }>();
-  /** Of each file, as it was last shown. */
-  readonly #bases = new Map<string, string>();
+  #id = '';
   #name = '';
   #text = '';
 
-  constructor(parent: HTMLElement, typed: (name: string, text: string) => void) {
+  constructor(parent: HTMLElement, typed: (id: string, text: string) => void) {
     this.#view = new EditorView({ parent });
     this.#typed = typed;
   }
@@ -66,6 +66,11 @@ export class Editor {
   #newState(name: string, doc: string): EditorState {
     const extensions = [
       [lineNumbers(), highlightSpecialChars(), bracketMatching(), EditorView.lineWrapping],
+      // In Python and YAML the indentation has meaning, so a new line repeats it to the character.
+      mayBeJson(name)
+        ? []
+        : keymap.of([{ key: 'Enter', run: insertNewlineKeepIndent, shift: insertNewlineKeepIndent }]),
+      indentUnit.of(/^\t/m.test(doc) ? '\t' : '  '),
       [history(), search({ top: true }), keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap])],
       mayBeJson(name) ? [json(), syntaxHighlighting(colours)] : [],
       EditorState.lineSeparator.of(lineBreakOf(doc)),
@@ -80,29 +85,40 @@ export class Editor {
   }
 
   #report(text: string): void {
-    if (text !== this.#text) this.#typed(this.#name, (this.#text = text));
+    if (text !== this.#text) this.#typed(this.#id, (this.#text = text));
   }
 
-  #switchTo(name: string, text: string): void {
-    this.#others.set(this.#name, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
-    const earlier = this.#others.get(name);
+  #switchTo({ id, name, text }: TextFile): void {
+    const { state } = this.#view;
+    const top = this.#view.lineBlockAtHeight(this.#view.scrollDOM.scrollTop).from;
+    this.#others.set(this.#id, { state, scroll: this.#view.scrollSnapshot() });
+    const earlier = this.#others.get(id);
     this.#view.setState(earlier?.state ?? this.#newState(name, text));
-    this.#view.dispatch({ effects: earlier?.scroll ?? EditorView.scrollIntoView(0) });
-    this.#name = name;
-    this.#text = this.#view.state.sliceDoc();
+    if (earlier) this.#view.dispatch({ effects: earlier.scroll });
+    // A file that is read again stays at about the same place.
+    else if (name === this.#name) this.#goTo(state.selection.main.head, top);
+    else this.#goTo(0, 0);
+    [this.#id, this.#name, this.#text] = [id, name, this.#view.state.sliceDoc()];
   }
 
-  show({ name, text, base }: TextFile): void {
-    const hasNewBase = this.#bases.get(name) !== base;
-    this.#bases.set(name, base);
-    if (name !== this.#name) this.#switchTo(name, text);
+  #goTo(cursor: number, top: number): void {
+    const within = (offset: number): number => Math.min(offset, this.#view.state.doc.length);
+    const effects = EditorView.scrollIntoView(within(top), { y: top ? 'start' : 'nearest' });
+    this.#view.dispatch({ selection: { anchor: within(cursor) }, effects });
+  }
+
+  /** Shows one of the files, and forgets the history of each document that is not among them. */
+  show(file: TextFile, files: TextFile[]): void {
+    const { id, name, text } = file;
+    if (id !== this.#id) this.#switchTo(file);
+    this.#name = name;
+    for (const known of this.#others.keys()) if (!files.some((own) => own.id === known)) this.#others.delete(known);
     if (text === this.#text) return;
     this.#text = text;
     const { state } = this.#view;
     if (lineBreakOf(text) !== state.lineBreak) return this.#view.setState(this.#newState(name, text));
-    // Undoing what came from the disk would let the next save erase it.
-    const annotations = hasNewBase ? Transaction.addToHistory.of(false) : isolateHistory.of('full');
-    this.#view.dispatch({ changes: difference(state.doc, state.toText(text)), annotations });
+    const changes = difference(state.doc, state.toText(text));
+    this.#view.dispatch({ changes, annotations: isolateHistory.of('full') });
   }
 
   underline(marks: Mark[]): void {

@@ -2,7 +2,7 @@ import { type ComponentChildren, options, render } from 'preact';
 import { useCheck } from './check.js';
 import { hasCommand } from './engine/command.js';
 import { followDisk, saveAll } from './model/disk.js';
-import { keepDraft } from './model/draft.js';
+import { keepDraft } from './model/shelf.js';
 import { useUpdates } from './model/state.js';
 import { Results } from './results.js';
 import { Source } from './source.js';
@@ -42,7 +42,7 @@ keepDraft();
 if (hasCommand) {
   void followDisk();
   addEventListener('keydown', (event) => {
-    if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key.toLowerCase() !== 's' || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     saveAll();
   });

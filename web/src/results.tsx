@@ -2,35 +2,32 @@
 import type { FunctionComponent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Check } from './check.js';
-import { select, showCatalog, showView } from './model/actions.js';
-import { state, type ViewName } from './model/state.js';
-import { Grade } from './parts.js';
+import type { Checked } from './engine/answers.js';
+import { select, showFile, showView } from './model/actions.js';
+import { currentFile, state, type ViewName } from './model/state.js';
+import { Grade, Prose } from './parts.js';
 import { Alike } from './views/alike.js';
 import { Findings } from './views/findings.js';
 import { Fix } from './views/fix.js';
 import { Overview } from './views/overview.js';
 import { Providers } from './views/providers.js';
 import { Scores } from './views/scores.js';
+import { Search } from './views/search.js';
 import { Tokens } from './views/tokens.js';
 import { TrialView } from './views/trial.js';
 import type { ViewProps } from './views/view.js';
 import { count } from './words.js';
 
-const VIEWS: Record<Exclude<ViewName, 'Trial'>, FunctionComponent<ViewProps>> = {
-  Overview,
+const VIEWS: Record<Exclude<ViewName, 'Overview' | 'Trial'>, FunctionComponent<ViewProps>> = {
   Findings,
   Scores,
   Alike,
+  Search,
   Tokens,
   Providers,
   Fix,
 };
-const CONCLUSIONS = {
-  passed: ['good', 'Passed'],
-  'passed-without-judge': ['warn', 'Passed without the judge'],
-  'passed-in-part': ['warn', 'Passed only in the part that was read'],
-  failed: ['error', 'Failed'],
-} as const;
+const STYLES = { passed: 'good', 'passed-without-judge': 'warn', 'passed-in-part': 'warn', failed: 'error' };
 const WELCOME =
   'Paste a tool, a list of tools, an MCP tools/list result, or a request for OpenAI, Anthropic, Gemini or Bedrock. Or pick an example.';
 
@@ -38,38 +35,37 @@ function Summary({ check: { newest, failures } }: { check: Check }) {
   if (!newest.value?.report.catalogs.length || newest.error) {
     return newest.error || failures.length ? <span class="error">Not checked</span> : null;
   }
-  const { conclusion, score, tools, errors, warnings, baselined } = newest.value.report.summary;
-  const [style, verdict] = CONCLUSIONS[conclusion];
+  const { conclusion, score } = newest.value.report.summary;
+  const { verdict, counts, reason } = newest.value.closing;
   const hasStrangers =
     state.files.some(({ home }) => home !== 'page') && state.files.some(({ home }) => home === 'page');
-  const catalogs = newest.value.report.catalogs.length;
   return (
     <span class="totals">
-      <Grade score={score} />
-      {` ${count(tools, 'tool')}${catalogs > 1 ? ` in ${catalogs} catalogs` : ''}: `}
-      {`${count(errors, 'error')}, ${count(warnings, 'warning')}`}
-      {baselined > 0 && <span class="quiet">{`, and ${baselined} in the baseline`}</span>}
+      <Grade score={score} /> {counts}
       {failures.length > 0 && <span class="error">{`; ${count(failures.length, 'source')} not checked`}</span>}
       {'. '}
-      <span class={style}>{verdict}</span>
+      <span class={STYLES[conclusion]}>{verdict}</span>
+      {reason && <Prose text={`: ${reason}`} />}
       {hasStrangers && <span class="quiet">, with files that are only on this page</span>}
     </span>
   );
 }
 
-function Choices({ checked, catalog }: ViewProps) {
+function Choices({ checked, chosen }: { checked: Checked; chosen?: string }) {
   const { catalogs } = checked.report;
   const configured = state.configuredTargets.join(', ');
-  const choose = (index: number): void => showCatalog(catalogs[index].name, checked.starts[index]?.path);
+  const choose = (name: string): void =>
+    showFile(checked.details[catalogs.findIndex((catalog) => catalog.name === name)].start?.path, name);
   return (
     <div class="bar choices">
-      {catalogs.length > 1 && (
+      {(catalogs.length > 1 || chosen === undefined) && (
         <select
           id="catalog"
           aria-label="Catalog"
-          value={catalog.name}
-          onChange={(event) => choose(event.currentTarget.selectedIndex)}
+          value={chosen ?? ''}
+          onChange={(event) => choose(event.currentTarget.value)}
         >
+          {chosen === undefined && <option value="">Catalogs…</option>}
           {catalogs.map(({ name }) => (
             <option value={name}>{name}</option>
           ))}
@@ -82,7 +78,7 @@ function Choices({ checked, catalog }: ViewProps) {
         onChange={(event) => select({ target: event.currentTarget.value })}
       >
         <option value="">{configured ? `As configured: ${configured}` : 'Any provider'}</option>
-        {catalog.verdicts.map(({ target }) => (
+        {catalogs[0].verdicts.map(({ target }) => (
           <option>{target}</option>
         ))}
       </select>
@@ -120,17 +116,23 @@ function Tabs({ names, current }: { names: ViewName[]; current: ViewName }) {
 
 function Content({ view, check: { shown, newest, failures } }: { view: ViewName; check: Check }) {
   if (view === 'Trial') return <TrialView />;
+  if (view === 'Overview') return newest.value ? <Overview checked={newest.value} /> : null;
   const View = VIEWS[view];
   if (shown) return <View key={shown.catalog.name} {...shown} />;
   if (newest.error || state.trouble) return null;
   if (state.isLoading || !newest.value) return <p class="quiet">Loading…</p>;
-  return <p class="quiet">{failures.length ? 'Results come once the text can be read.' : WELCOME}</p>;
+  const { name, text } = currentFile();
+  if (failures.some(({ place }) => !place || place.path === name)) {
+    return <p class="quiet">Results come once the text can be read.</p>;
+  }
+  return <p class="quiet">{!text.trim() ? WELCOME : newest.isCurrent ? `${name} holds no tool.` : 'Working…'}</p>;
 }
 
 export function Results({ check }: { check: Check }) {
-  const catalogs = check.shown?.checked.report.catalogs ?? [];
+  const checked = check.shown?.checked ?? check.newest.value;
+  const catalogs = checked?.report.catalogs ?? [];
   const hasOverview = catalogs.length > 1 || catalogs.some(({ servers }) => servers);
-  const names = [...(Object.keys(VIEWS) as ViewName[]).slice(hasOverview ? 0 : 1), 'Trial' as const];
+  const names = ['Overview', ...Object.keys(VIEWS), 'Trial'].slice(hasOverview ? 0 : 1) as ViewName[];
   const view = names.find((name) => name === state.view) ?? names[0];
   const isBusy = state.isLoading || state.awaited > 0;
   const panel = useRef<HTMLDivElement>(null);
@@ -144,7 +146,7 @@ export function Results({ check }: { check: Check }) {
         <span id="busy" aria-hidden="true">
           Checking…
         </span>
-        {check.shown && <Choices {...check.shown} />}
+        {checked && catalogs.length > 0 && <Choices checked={checked} chosen={check.shown?.catalog.name} />}
       </div>
       <Tabs names={names} current={view} />
       <div

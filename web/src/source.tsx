@@ -1,16 +1,17 @@
 // The left half: the files, the editor, and the ways in and out.
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Check } from './check.js';
 import { Editor, type Mark } from './editor.js';
 import type { Checked } from './engine/answers.js';
-import { hasCommand } from './engine/command.js';
-import { clearDraft, close, dropEdits, select, showCatalog, type, undo } from './model/actions.js';
+import { hasCommand, lacksKey } from './engine/command.js';
+import { clearDraft, close, dropEdits, select, showFile, type, undo } from './model/actions.js';
 import { saveAll } from './model/disk.js';
 import { isEdited, isOvertaken, isUnsaved, type TextFile } from './model/files.js';
 import { undoable } from './model/history.js';
+import { bringIn } from './model/shelf.js';
 import { currentFile, state } from './model/state.js';
 import { Alert, Link, Prose } from './parts.js';
-import { AS_WRITTEN, copy, download, EXAMPLES, FORMS, openExample, openFiles } from './transfer.js';
+import { copy, download, EXAMPLES, FORMS, openExample, openFiles } from './transfer.js';
 import { failureOf, plainWords } from './words.js';
 
 function marksIn(name: string, { report, unread }: Checked): Mark[] {
@@ -76,6 +77,18 @@ function WaysIn() {
       <Button id="undo" isOff={!step} onClick={undo}>
         {step ? `Undo ${step.what}` : 'Undo'}
       </Button>
+      {state.shelved.length > 0 && (
+        <select
+          id="drafts"
+          aria-label="Other drafts"
+          onChange={({ currentTarget: own }) => bringIn(taken(own, own.value))}
+        >
+          <option value="">{`Other drafts (${state.shelved.length})…`}</option>
+          {state.shelved.map(({ key, title }) => (
+            <option value={key}>{title}</option>
+          ))}
+        </select>
+      )}
     </div>
   );
 }
@@ -87,15 +100,10 @@ function label(file: TextFile): string {
   return isEdited(file) && file.base ? `${file.name} (edited)` : file.name;
 }
 
-function FileBar({ file, checked, onSearch }: { file: TextFile; checked?: Checked; onSearch: () => void }) {
-  const choose = (name: string): void => {
-    const catalog = checked?.report.catalogs[checked.starts.findIndex((start) => start?.path === name)];
-    if (catalog) showCatalog(catalog.name, name);
-    else select({ file: name });
-  };
+function FileBar({ file, onSearch }: { file: TextFile; onSearch: () => void }) {
   return (
     <div class="bar file">
-      <select id="file" aria-label="File" value={file.name} onChange={(event) => choose(event.currentTarget.value)}>
+      <select id="file" aria-label="File" value={file.name} onChange={(event) => showFile(event.currentTarget.value)}>
         {state.files.map((own) => (
           <option value={own.name}>{label(own)}</option>
         ))}
@@ -105,8 +113,13 @@ function FileBar({ file, checked, onSearch }: { file: TextFile; checked?: Checke
           Close
         </Button>
       )}
+      {isEdited(file) && file.base && file.home !== 'gone' && (
+        <Button id="drop" onClick={() => dropEdits(file)}>
+          Drop edits
+        </Button>
+      )}
       <Button id="search" onClick={onSearch}>
-        Search
+        Find
       </Button>
     </div>
   );
@@ -152,24 +165,22 @@ function Problems({ check: { newest, failures } }: { check: Check }) {
 }
 
 function WaysOut({ check }: { check: Check }) {
-  const [form, setForm] = useState(AS_WRITTEN);
-  const wanted = { form, basis: check.basis, catalog: check.shown?.catalog.name };
   return (
     <div class="bar">
       <select
         id="form"
         aria-label="Form to copy or download"
-        value={form}
-        onChange={(event) => (setForm(event.currentTarget.value), select({}))}
+        value={state.form}
+        onChange={(event) => select({ form: event.currentTarget.value })}
       >
         {Object.entries(FORMS).map(([value, title]) => (
           <option value={value}>{title}</option>
         ))}
       </select>
-      <Button id="copy" onClick={() => copy(wanted)}>
+      <Button id="copy" onClick={() => copy(check)}>
         Copy
       </Button>
-      <Button id="download" onClick={() => download(wanted)}>
+      <Button id="download" onClick={() => download(check)}>
         Download
       </Button>
       <span id="notice" role="status">
@@ -186,17 +197,22 @@ export function Source({ check }: { check: Check }) {
   const { value: checked, isCurrent } = check.newest;
   useLayoutEffect(() => {
     editor.current ??= new Editor(host.current as HTMLElement, type);
-    editor.current.show(file);
-  }, [file]);
+    editor.current.show(file, state.files);
+  }, [file, state.files]);
   // The marks of an older text stay, and move with the typing.
   useLayoutEffect(() => {
     if (checked && isCurrent) editor.current?.underline(marksIn(file.name, checked));
-  }, [checked, isCurrent, file.name]);
+  }, [checked, isCurrent, file.id]);
   useLayoutEffect(() => state.place && editor.current?.reveal(state.place), [state.place]);
   return (
     <section class="source" aria-label="Catalog">
+      {lacksKey && (
+        <Alert>
+          <Prose text="This address lacks its key, so your files are not shown. Open the whole address that `toolvet ui` printed." />
+        </Alert>
+      )}
       <WaysIn />
-      <FileBar file={file} checked={checked} onSearch={() => editor.current?.search()} />
+      <FileBar file={file} onSearch={() => editor.current?.search()} />
       {state.files.map((own) =>
         own.home === 'gone' ? (
           <Gone key={own.name} file={own} />

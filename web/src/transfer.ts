@@ -1,15 +1,15 @@
 // Text coming into the page, and going out of it.
 import twins from '../../examples/near-duplicates/tools.json';
 import shop from '../../examples/shop.json';
-import type { Basis } from './engine/answers.js';
+import type { Check } from './check.js';
 import { ask } from './engine/ask.js';
 import { open, say } from './model/actions.js';
-import { fresh, PASTED, SOURCE_CODE, type TextFile } from './model/files.js';
-import { currentFile } from './model/state.js';
+import { fresh, SOURCE_CODE, type TextFile } from './model/files.js';
+import { AS_WRITTEN, currentFile, state } from './model/state.js';
 
-export const EXAMPLES: Record<string, object> = { 'shop.json': shop, 'near-duplicates.json': twins };
+/** Their names have no ending, so that YAML can be pasted over them. */
+export const EXAMPLES: Record<string, object> = { shop, 'near-duplicates': twins };
 
-export const AS_WRITTEN = 'written';
 export const FORMS = {
   [AS_WRITTEN]: 'As written',
   canonical: '{ "tools": [...] }',
@@ -30,7 +30,12 @@ export const openExample = (name: string): void => open([fresh(name, JSON.string
 async function read(file: File): Promise<TextFile> {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is over 32 MB; use the command line.`);
   if (SOURCE_CODE.test(file.name)) throw new Error(`${file.name} is source code; run \`toolvet ui\` in its project.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new Error(
+      `${file.name} cannot be read. If it is a folder, open the files in it, or run \`toolvet ui\` there.`,
+    );
+  });
+  const bytes = new Uint8Array(buffer);
   const encoding = BY_MARK[String(bytes.subarray(0, 2))] ?? 'utf-8';
   try {
     return fresh(file.name, new TextDecoder(encoding, { fatal: true }).decode(bytes));
@@ -46,37 +51,46 @@ export async function openFiles(files: File[]): Promise<void> {
   if (refusals.length) say(`Not opened: ${refusals.join(' ')}`);
 }
 
-export interface Wanted {
-  form: string;
-  basis: Basis;
-  catalog?: string;
+interface Exported {
+  name: string;
+  text: string;
+  /** What the user should know about it. */
+  remarks: string[];
 }
 
-async function exported({ form, basis, catalog }: Wanted): Promise<{ name: string; text: string; losses: string[] }> {
-  if (form === AS_WRITTEN) {
-    const { name, text } = currentFile();
-    const looksLikeJson = /^\s*[[{]/.test(text);
-    const own = name === PASTED ? undefined : /[^/\\]+\.\w+$/.exec(name)?.[0];
-    return { name: own ?? (looksLikeJson ? 'tools.json' : 'tools.yaml'), text, losses: [] };
-  }
-  if (catalog === undefined) throw new Error('There are no tools to convert.');
-  return { name: `tools.${form}.json`, ...(await ask(basis, { about: 'export', catalog, form })) };
+function asWritten(): Exported {
+  const { name, text, home } = currentFile();
+  // A live server's text goes by its command, which may end in the name of a program's file.
+  const own = home === 'command' ? undefined : /[^/\\]+\.\w+$/.exec(name)?.[0];
+  return { name: own ?? (/^\s*[[{]/.test(text) ? 'tools.json' : 'tools.yaml'), text, remarks: [] };
 }
 
-async function send(wanted: Wanted, done: string, deliver: (text: string, name: string) => unknown): Promise<void> {
+async function converted({ basis, shown, isStale }: Check, form: string): Promise<Exported> {
+  if (!shown || isStale)
+    throw new Error(`${currentFile().name} has no tools that can be read, so nothing was converted.`);
+  const catalog = shown.catalog.name;
+  const { text, losses } = await ask(basis, { about: 'export', catalog, form });
+  const remarks = [
+    ...(shown.checked.report.catalogs.length > 1 ? [`It has the tools of ${catalog} alone.`] : []),
+    ...(losses.length ? [`That form cannot hold ${losses.join('; ')}. "As written" keeps all.`] : []),
+  ];
+  return { name: `tools.${form}.json`, text, remarks };
+}
+
+async function send(check: Check, done: string, deliver: (text: string, name: string) => unknown): Promise<void> {
   try {
-    const { name, text, losses } = await exported(wanted);
+    const { name, text, remarks } = state.form === AS_WRITTEN ? asWritten() : await converted(check, state.form);
     await deliver(text, name);
-    say(losses.length ? `${done} That form cannot hold ${losses.join('; ')}. "As written" keeps all.` : done);
+    say([done, ...remarks].join(' '));
   } catch (error) {
     say((error as Error).message);
   }
 }
 
-export const copy = (wanted: Wanted) => send(wanted, 'Copied.', (text) => navigator.clipboard.writeText(text));
+export const copy = (check: Check) => send(check, 'Copied.', (text) => navigator.clipboard.writeText(text));
 
-export const download = (wanted: Wanted) =>
-  send(wanted, 'Downloaded.', (text, name) => {
+export const download = (check: Check) =>
+  send(check, 'Downloaded.', (text, name) => {
     const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
     Object.assign(document.createElement('a'), { href, download: name }).click();
     URL.revokeObjectURL(href);

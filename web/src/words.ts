@@ -1,5 +1,5 @@
 // Figures and messages as the page words them.
-import type { Location, Verdict } from './engine/answers.js';
+import type { Location } from './engine/answers.js';
 
 const HIDDEN = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
@@ -15,16 +15,17 @@ export function percent(share: number): string {
   return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, whole)) : whole}%`;
 }
 
-export function verdictWords({ accepted, rejected_tools: tools, remark, request }: Verdict): string {
-  const parts = [tools && count(tools, 'tool'), remark, request && (tools ? `and ${request}` : request)];
-  return accepted ? 'accepts' : `rejects ${parts.filter(Boolean).join(', ')}`;
-}
+/** The first few of a list, and a count of the rest. */
+export const someOf = (names: string[], most = 8): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${figure(names.length - most)} more` : '');
 
 /** What the page has in place of the commands and flags that the engine's messages name. */
 const ON_THE_PAGE: [string, string][] = [
   ['`toolvet fix`', 'the Fix view'],
   ['`toolvet check`', 'the Findings view'],
   ['`toolvet score`', 'the Scores view'],
+  ["the file's name says JSON; end it in `.yaml`", "the file's name says JSON; close it, and paste the text again"],
+  ['run toolvet in its project, or on a file whose name ends in `.py`', 'run `toolvet ui` in its project'],
   ['pass it with --mcp-config', '`toolvet ui --mcp-config FILE` opens its servers'],
   ['; `--ignore name-style` keeps names', '; leave the rename to take the rest'],
 ];
@@ -43,7 +44,7 @@ export interface Failure {
 export function failureOf(error: string, names: string[]): Failure {
   const path = names.find((name) => error.startsWith(`${name}:`));
   if (path === undefined) return { message: error };
-  const [, row, col, cause] = /^:(\d+):(\d+): (.*)/s.exec(error.slice(path.length)) ?? [];
+  const [, row, col, cause] = /^:(\d+)(?::(\d+): (.*))?/s.exec(error.slice(path.length)) ?? [];
   const [line, column] = [Number(row ?? 1), Number(col ?? 1)];
   return {
     message: cause ? `${path}, line ${line}, column ${column}: ${cause}` : error,

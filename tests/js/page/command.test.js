@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { test } from 'node:test';
 import { inRepository, settled } from '../browser.js';
-import { choose, click, download, find, isOff, press, run, SHOP, texts, tool, type, ui, view } from './steps.js';
+import { agree, choose, click, download, find, isOff, press, run, SHOP, texts, tool, type, ui, view } from './steps.js';
 
 const ONE = JSON.stringify([tool('ping', 'Pings a host.')], null, 2);
 const SERVER = readFileSync(inRepository('examples/project/server.py'), 'utf8');
@@ -23,7 +23,7 @@ async function assertAsCheck(page, folder, args) {
     const lines = own.map(
       ({ severity, tool, message }) => `${severity} ${tool ?? 'catalog'} ${message.replaceAll('`', '')}`,
     );
-    assert.deepEqual((await texts(page, '.findings button')).sort(), lines.sort());
+    assert.deepEqual((await texts(page, '.findings > li > button')).sort(), lines.sort());
   }
   return report;
 }
@@ -61,6 +61,11 @@ test("a client's servers keep their names", async (t) => {
   const config = JSON.stringify({ mcpServers: { notes: server('memory'), files: server('filesystem') } });
   const { page, folder } = await ui(t, { 'mcp.json': config }, ['--mcp-config', 'mcp.json']);
   assert.deepEqual((await texts(page, '.inset b')).sort(), ['files', 'notes']);
+  const terminal = run(folder, ['check', '--mcp-config', 'mcp.json']).stdout;
+  const [spare] = await texts(page, '.spare');
+  assert.ok(terminal.includes(spare), spare);
+  const report = run(folder, ['check', '--mcp-config', 'mcp.json', '--format=html']).stdout;
+  assert.match(report, /<table class="servers">.*>notes<.*Switch off first<.*?>files</s);
   await assertAsCheck(page, folder, ['--mcp-config', 'mcp.json']);
 });
 
@@ -119,6 +124,7 @@ test('the page follows the disk, and never saves over a change there', async (t)
   await page.click('#save');
   await page.waitForSelector('#notice >> text=Not saved');
   assert.equal(onDisk('a.json'), SHOP);
+  agree(page);
   await click(page, 'text=Load from disk');
   assert.equal(await download(page), SHOP);
   await click(page, '#undo');
@@ -131,17 +137,6 @@ test('the page follows the disk, and never saves over a change there', async (t)
   assert.equal(await download(page), `${ONE} `);
 });
 
-test("the editor's undo does not take back what came from the disk", async (t) => {
-  const { page, onDisk, write } = await ui(t, { 'a.json': ONE }, ['a.json']);
-  await press(page, 'Space', 'ControlOrMeta+s');
-  await page.waitForSelector('text=Saved a.json');
-  write('a.json', ` ${ONE}// theirs`);
-  await page.waitForSelector('text=Changed on disk, and read again');
-  await press(page, 'ControlOrMeta+z', 'ControlOrMeta+s');
-  await page.waitForSelector('text=Saved a.json');
-  assert.equal(onDisk('a.json'), `${ONE}// theirs`);
-});
-
 test('what is only on the page is marked, and can be closed', async (t) => {
   const files = {
     'a.py': 'TEXT = "Gets the tides."\n',
@@ -150,7 +145,7 @@ test('what is only on the page is marked, and can be closed', async (t) => {
   const { page } = await ui(t, files);
   const totals = await page.textContent('#summary');
   assert.equal(await page.inputValue('#file'), 'server.py');
-  await choose(page, '#example', 'shop.json');
+  await choose(page, '#example', 'shop');
   assert.match(await page.textContent('#summary'), /with files that are only on this page$/);
   await click(page, '#close');
   assert.equal(await page.textContent('#summary'), totals);

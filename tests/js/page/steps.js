@@ -82,6 +82,14 @@ export async function click(page, selector) {
   await settled(page);
 }
 
+/** Answers yes to each question that the page asks from now on. */
+export const agree = (page) => page.on('dialog', (dialog) => dialog.accept());
+
+export async function reload(page) {
+  await page.reload();
+  await settled(page);
+}
+
 export const view = (page, name) => click(page, `#tab-${name}`);
 
 export async function choose(page, selector, value) {

@@ -29,7 +29,7 @@ import {
   view,
 } from './steps.js';
 
-const VIEWS = ['Overview', 'Findings', 'Scores', 'Alike', 'Tokens', 'Providers', 'Fix', 'Trial'];
+const VIEWS = ['Overview', 'Findings', 'Scores', 'Alike', 'Search', 'Tokens', 'Providers', 'Fix', 'Trial'];
 const MARKUP = '<img src=//elsewhere.test/x onerror=alert(1)>"</title><b id=injected>';
 const json = (input, ...args) => JSON.parse(cli(input, ...args, '--format=json'));
 const top = async (locator) => Math.round((await locator.boundingBox()).y);
@@ -149,7 +149,8 @@ test('every pair of 117 tools can be reached and read on a phone', needsShared, 
   const page = await hosted(t, { viewport: { width: 390, height: 800 } });
   await openFiles(page, { 'all.json': popular('github-all.json') });
   await view(page, 'Alike');
-  assert.ok((await page.locator('.families li').count()) && (await page.isVisible('.key')));
+  await click(page, 'text=of three or more tools');
+  assert.ok((await page.locator('.families li .meter').count()) && (await page.isVisible('.key')));
   const areWhole = (buttons) =>
     buttons.every(
       (button) => button.scrollWidth <= button.clientWidth && button.getBoundingClientRect().right <= innerWidth,
@@ -249,6 +250,8 @@ test('markup stays text and hidden characters show, in the page and in the repor
   };
   await openFiles(page, { [`${MARKUP}.json`]: hostile, 'b.json': SHOP, 'trial.json': await trialOf(t, MARKUP, 'b') });
   await choose(page, '#target', 'openai');
+  await view(page, 'Search');
+  await page.fill('#query', 'lists');
   for (const name of VIEWS) await view(page, name).then(() => assertText('#panel'));
   await page.goto('about:blank');
   await page.setContent(cli(hostile, 'check', '--format=html')).then(() => assertText('main'));
@@ -300,7 +303,7 @@ test('the worker and the command give the same JSON on the corpus', needsShared,
   const files = readdirSync(CORPUS, { recursive: true }).filter((name) => name.endsWith('.json'));
   assert.ok(files.length > 100);
   for (const text of files.map((name) => readFileSync(`${CORPUS}/${name}`, 'utf8'))) {
-    const { report } = await ask(text, { about: 'check' });
+    const { report } = await ask(text, { about: 'check', files: [] });
     assert.deepEqual(report, json(text, 'check'));
     assert.deepEqual(await ask(text, { about: 'scores', catalog: report.catalogs[0].name }), json(text, 'score'));
   }

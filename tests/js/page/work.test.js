@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { paste, settled } from '../browser.js';
 import {
+  agree,
   choose,
   click,
   download,
@@ -52,9 +53,12 @@ test('a draft of format 1 opens', async (t) => {
   const draft = JSON.stringify({ version: 1, files, target: 'gemini', file: 'a.json' });
   const page = await hosted(t);
   await page.evaluate((draft) => localStorage.setItem('toolvet.draft', draft), draft);
-  await page.reload();
-  await page.waitForSelector('#target');
-  assert.deepEqual([await download(page), await page.inputValue('#target')], [ONE, 'gemini']);
+  for (const visit of ['of format 1', 'once it has been stored again']) {
+    await page.reload();
+    await page.waitForSelector('#target');
+    assert.deepEqual([await download(page), await page.inputValue('#target')], [ONE, 'gemini'], visit);
+    assert.deepEqual(await texts(page, '#file option, #drafts option'), ['a.json (edited)'], visit);
+  }
 });
 
 test('a draft that the browser will not keep gets a question', async (t) => {
@@ -87,17 +91,18 @@ test('Undo reverts the fix, or is off', async (t) => {
 test('an example or a file leaves edited text beside it', async (t) => {
   const page = await hosted(t);
   await paste(page, ONE);
-  await choose(page, '#example', 'shop.json');
+  await choose(page, '#example', 'shop');
   await openFiles(page, { 'a.json': SHOP });
   assert.deepEqual(await texts(page, '#file option'), ['pasted', 'a.json']);
   await click(page, '#undo');
-  assert.deepEqual(await texts(page, '#file option'), ['pasted', 'shop.json']);
+  assert.deepEqual(await texts(page, '#file option'), ['pasted', 'shop']);
 
   await press(page, 'Space');
-  await choose(page, '#example', 'shop.json');
-  assert.deepEqual(await texts(page, '#file option'), ['pasted', 'shop.json (edited)', 'shop (2).json']);
+  await choose(page, '#example', 'shop');
+  assert.deepEqual(await texts(page, '#file option'), ['pasted', 'shop (edited)', 'shop (2)']);
   await choose(page, '#file', 'pasted');
   assert.equal(await download(page), ONE);
+  agree(page);
   await click(page, '#close');
   await click(page, '#undo');
   assert.equal(await download(page), ONE);

@@ -20,15 +20,12 @@ export interface Finding {
   help?: string;
   targets: string[];
   location?: Location;
-  related?: { location?: Location }[];
+  related?: { message: string; location?: Location }[];
 }
 
 export interface Verdict {
   target: string;
   accepted: boolean;
-  rejected_tools: number;
-  request?: string;
-  remark?: string;
 }
 
 export interface Server {
@@ -67,11 +64,49 @@ export interface Checked {
     catalogs: Catalog[];
     findings: Finding[];
     notes: string[];
+    unknown?: { catalog: string; tool: string; pointer: string; reason: string; location: Location }[];
   };
+  /** The words that the terminal ends with. */
+  closing: { verdict: string; counts: string; reason: string | null };
   /** Why each source that could not be read failed. */
   unread: string[];
-  /** Where each catalog starts. */
-  starts: (Location | null)[];
+  /** One for each catalog of the report. */
+  details: Details[];
+}
+
+export interface Details {
+  start: Location | null;
+  /** Those of the page's files that hold a part of the catalog. */
+  files: string[];
+  /** Each of the catalog's verdicts, in words. */
+  verdicts: string[];
+  spare_servers: { name: string; reason: string; saving: string }[];
+}
+
+export interface Fault {
+  fault: string;
+  tools: string[];
+}
+
+export interface Checklist {
+  target: string;
+  items: (Fault & { is_sure: boolean })[];
+  for_a_person: string[];
+}
+
+export interface Demands {
+  reasons: [target: string, reasons: Fault[]][];
+  checklists: Checklist[];
+}
+
+export type SearchEngine = 'codex' | 'claude';
+
+export interface Matches {
+  tools: { name: string; location: Location; lacks: string[] }[];
+  total: number;
+  /** How many of them the client gives the model. */
+  returned: number;
+  caveat: string | null;
 }
 
 export type Category = 'description' | 'parameters' | 'best_practices' | 'naming' | 'examples';
@@ -91,6 +126,8 @@ export interface Pair {
   reasons: string[];
   hint: string;
   notable: boolean;
+  /** Its index among the families. */
+  group?: number;
 }
 
 export interface Profile {
@@ -125,6 +162,14 @@ export interface Choice {
   scaffold: boolean;
   /** The ids of the changes to leave. */
   declined: string[];
+  declined_rules: string[];
+  /** Whether to take only what the targets demand. */
+  only_needed: boolean;
+}
+
+export interface Chore {
+  text: string;
+  tools: string[];
 }
 
 export interface Change {
@@ -149,17 +194,19 @@ export interface Plan {
   score_before: number;
   score_after: number;
   score_reachable: number;
-  verdicts_before: Verdict[];
-  verdicts_after: Verdict[];
-  errors: Finding[];
-  left: { fix: string; tools: number }[];
+  verdicts: { target: string; before: string; after: string; accepted: boolean; can_be_met: boolean }[];
+  /** The ids that the declined changes have once the others are made. */
+  declined_afterwards: string[];
+  errors: Chore[];
+  deductions: Chore[];
   unedited: { tool: string; cause: string }[];
 }
 
 export type Question =
-  | { about: 'check' }
-  | { about: 'scores' | 'tokens'; catalog: string }
-  | { about: 'pairs'; catalog: string; tool: string | null; most: number }
+  | { about: 'check'; files: string[] }
+  | { about: 'scores' | 'tokens' | 'demands'; catalog: string }
+  | { about: 'search'; catalog: string; engine: SearchEngine; query: string; most: number }
+  | { about: 'pairs'; catalog: string; tool: string | null; most: number; kept: string[][] }
   | { about: 'fix'; catalog: string; choice: Choice }
   | { about: 'export'; catalog: string; form: string };
 
@@ -167,7 +214,9 @@ export interface Answers {
   check: Checked;
   scores: { weights: Record<Category, number>; tools: ToolScore[] };
   pairs: Pairs;
-  tokens: Catalog & { tokens: Tokens };
+  tokens: Catalog & { tokens: Tokens; details: { location: Location | null; savable: Tokens['causes'] }[] };
+  demands: Demands;
+  search: Matches;
   fix: Plan;
   export: { text: string; losses: string[] };
 }

@@ -5,10 +5,15 @@ const key = /^#([0-9a-f]{32})$/.exec(location.hash)?.[1];
 
 export const hasCommand = key !== undefined;
 
+/** `toolvet ui` marks the page that it serves. */
+export const lacksKey = !hasCommand && 'command' in document.documentElement.dataset;
+
 export interface Listing {
   stamp: string;
   targets: string[];
   files: { name: string; text: string; home: 'disk' | 'command' }[];
+  /** The text of a trial's result, if one was named. */
+  trial: string | null;
 }
 
 async function post<Reply>(message: object): Promise<Reply> {

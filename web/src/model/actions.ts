@@ -1,8 +1,8 @@
 // What the user can do to the texts and the selection. Each ends the last notice, which may no longer be true.
-import type { Location, Rewrite } from '../engine/answers.js';
-import { changed, isEdited, PASTED, type TextFile, withOpened } from './files.js';
+import type { Location, Plan } from '../engine/answers.js';
+import { changed, fresh, isEdited, type TextFile, withOpened } from './files.js';
 import { undoable, undone, withStep } from './history.js';
-import { PAGE_OF_ROWS, state, type State, update, type ViewName } from './state.js';
+import { currentFile, PAGE_OF_ROWS, state, type State, update, type ViewName } from './state.js';
 import { trialIn } from './trial.js';
 
 export const say = (notice: string): void => update({ notice });
@@ -13,7 +13,7 @@ const FIRST_ROWS = { rowsShown: PAGE_OF_ROWS, filter: '' };
 
 export const showView = (view: ViewName): void => select({ view, ...FIRST_ROWS });
 
-export const showCatalog = (catalog: string, file = state.file): void =>
+export const showFile = (file: string | undefined, catalog?: string): void =>
   select({ catalog, file, pairsOf: undefined, unfolded: [], ...FIRST_ROWS });
 
 export function reveal(place: Location | undefined): void {
@@ -25,11 +25,13 @@ export function reveal(place: Location | undefined): void {
 export const toggled = (keys: string[], key: string): string[] =>
   keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key];
 
-export const type = (name: string, text: string): void => select({ files: changed(state.files, name, { text }) });
+export const type = (id: string, text: string): void =>
+  select({ files: state.files.map((file) => (file.id === id ? { ...file, text } : file)) });
 
 /** Changes the texts in a step that can be undone. */
 function take(what: string, files: TextFile[], more: Partial<State> = {}): void {
-  select({ files, history: withStep(state.history, what, state.files, files), ...more });
+  const step = { what, catalog: more.catalog, before: state.files, after: files };
+  select({ files, history: withStep(state.history, step), ...more });
 }
 
 export function open(opened: TextFile[]): void {
@@ -38,20 +40,23 @@ export function open(opened: TextFile[]): void {
   if (catalogs.length) {
     const files = withOpened(state.files, catalogs);
     const first = files[files.length - catalogs.length].name;
-    const stayed = state.files.filter((file) => file.home === 'page' && files.includes(file));
+    const stayed = state.files.filter((file) => file.home === 'page' && files.some(({ id }) => id === file.id));
     take('opening', files, { view: catalogs.length > 1 ? 'Overview' : 'Findings' });
-    showCatalog(first, first);
+    showFile(first);
     if (stayed.length) say(`Your edited text is still here: ${stayed.map(({ name }) => name).join(', ')}.`);
   }
   const trial = trials.findLast(Boolean);
   if (trial) select({ trial, view: 'Trial', ...FIRST_ROWS });
 }
 
-export const close = ({ name }: TextFile): void =>
+/** It asks about edits, since the way back ends with the next step. */
+export function close(file: TextFile): void {
+  if (isEdited(file) && !confirm(`Close ${file.name}, and drop your edits to it?`)) return;
   take(
     'closing',
-    state.files.filter((file) => file.name !== name),
+    state.files.filter(({ id }) => id !== file.id),
   );
+}
 
 /** It asks, since the way back ends with the next reload. */
 export function clearDraft(): void {
@@ -59,18 +64,26 @@ export function clearDraft(): void {
   take('clearing', [], { trial: undefined });
 }
 
-export const dropEdits = ({ name, latest }: TextFile): void =>
-  take('dropping the edits', changed(state.files, name, { text: latest, base: latest }));
-
-export const applyFix = (rewrites: Rewrite[]): void =>
+export function dropEdits({ id, name, latest, home }: TextFile): void {
+  if (!confirm(`Drop your edits to ${name}?`)) return;
   take(
-    'the fix',
-    rewrites.reduce((files, { name, after }) => changed(files, name, { text: after }), state.files),
+    'dropping the edits',
+    state.files.map((file) => (file.id === id ? fresh(name, latest, home) : file)),
   );
+}
 
+export function applyFix(catalog: string, { texts, declined_afterwards }: Plan): void {
+  const files = texts.reduce((all, { name, after }) => changed(all, name, { text: after }), state.files);
+  const declined = [...new Set([...state.choice.declined, ...declined_afterwards])];
+  take('the fix', files, { catalog, choice: { ...state.choice, declined } });
+}
+
+/** It shows what it has restored. */
 export function undo(): void {
   const step = undoable(state.history, state.files);
   if (!step) return;
-  const files = undone(step, state.files).filter(({ name, text }) => name !== PASTED || text);
-  select({ files, file: step.before[0]?.name, history: state.history.slice(0, -1) });
+  const names = step.before.map(({ name }) => name);
+  const file = names.find((name) => name === currentFile().name) ?? names[0];
+  select({ files: undone(step, state.files), file, catalog: step.catalog, history: state.history.slice(0, -1) });
+  say(`Undid ${step.what}${names.length ? `: ${names.join(', ')}` : ''}.`);
 }

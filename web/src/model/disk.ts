@@ -1,8 +1,10 @@
 // Under `toolvet ui`: following the files as they change, and saving them.
+import type { Rewrite } from '../engine/answers.js';
 import { list, save } from '../engine/command.js';
 import { say } from './actions.js';
 import { changed, following, isUnsaved } from './files.js';
 import { state, update } from './state.js';
+import { trialIn } from './trial.js';
 
 const POLL_MS = 700;
 
@@ -21,7 +23,9 @@ async function catchUp(): Promise<void> {
       .map(({ name }) => name);
     const notice = reloaded.length ? `Changed on disk, and read again: ${reloaded.join(', ')}.` : state.notice;
     const { stamp, targets: configuredTargets } = listing;
-    update({ files, stamp, configuredTargets, notice, isLoading: false, trouble: undefined });
+    const trial = (state.isLoading && trialIn(listing.trial ?? '')) || state.trial;
+    const view = state.view ?? (trial && !state.trial ? 'Trial' : undefined);
+    update({ files, stamp, configuredTargets, notice, trial, view, isLoading: false, trouble: undefined });
   } catch (error) {
     update({ stamp: undefined, isLoading: false, trouble: (error as Error).message });
   }
@@ -34,20 +38,38 @@ export async function followDisk(): Promise<never> {
   }
 }
 
+function jsonFault(text: string): string | undefined {
+  try {
+    return void JSON.parse(text);
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+/** toolvet reads comments and trailing commas, but the program that loads the file may not. */
+function laxness({ name, before, after }: Rewrite): string {
+  const fault = /\.json$/i.test(name) && !jsonFault(before) && jsonFault(after);
+  return fault ? ` ${name} is no longer strict JSON, so other programs may refuse it: ${fault}` : '';
+}
+
 async function saveEdits(): Promise<void> {
   const rewrites = state.files.filter(isUnsaved).map(({ name, base, text }) => ({ name, before: base, after: text }));
-  if (!rewrites.length) return say('Nothing was saved: no file that is on disk has been edited.');
+  // The second click of a double click finds its work done.
+  if (!rewrites.length) return;
   try {
     await save(rewrites);
     const files = rewrites.reduce(
       (all, { name, after }) => changed(all, name, { base: after, latest: after }),
       state.files,
     );
-    update({ files, notice: `Saved ${rewrites.map(({ name }) => name).join(', ')}.` });
+    update({ files, notice: `Saved ${rewrites.map(({ name }) => name).join(', ')}.${rewrites.map(laxness).join('')}` });
   } catch (error) {
     await catchUp();
     say(`Not saved: ${(error as Error).message}`);
   }
 }
 
-export const saveAll = (): void => void inTurn(saveEdits);
+export function saveAll(): void {
+  if (state.files.some(isUnsaved)) void inTurn(saveEdits);
+  else if (!state.notice?.startsWith('Saved')) say('Nothing was saved: no file that is on disk has been edited.');
+}

@@ -3,6 +3,8 @@ import type { Rewrite } from '../engine/answers.js';
 import type { Listing } from '../engine/command.js';
 
 export interface TextFile {
+  /** It lasts as long as only the user changes the text. The undo histories belong to it, and not to the name. */
+  id: string;
   name: string;
   text: string;
   /** The text that the edits started from. */
@@ -14,7 +16,7 @@ export interface TextFile {
 }
 
 export const PASTED = 'pasted';
-export const SOURCE_CODE = /\.(py|[cm]?[jt]sx?|go)$/i;
+export const SOURCE_CODE = /\.(py|[cm]?[jt]sx?|go|rs|java|cs)$/i;
 
 export const mayBeJson = (name: string): boolean => !SOURCE_CODE.test(name) && !/\.ya?ml$/i.test(name);
 
@@ -22,7 +24,10 @@ export const isEdited = (file: TextFile): boolean => file.text !== file.base;
 export const isOvertaken = (file: TextFile): boolean => isEdited(file) && file.latest !== file.base;
 export const isUnsaved = (file: TextFile): boolean => file.home === 'disk' && isEdited(file);
 
+export const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join('-');
+
 export const fresh = (name: string, text: string, home: TextFile['home'] = 'page'): TextFile => ({
+  id: newId(),
   name,
   text,
   base: text,
@@ -42,23 +47,38 @@ function unusedName(name: string, files: TextFile[]): string {
   return unused;
 }
 
-/** New texts take the place of those that were opened before, but not of any that was edited. They come last. */
-export function withOpened(files: TextFile[], opened: TextFile[]): TextFile[] {
-  const all = files.filter((file) => file.home !== 'page' || (isEdited(file) && file.text.trim()));
-  for (const file of opened) all.push({ ...file, name: unusedName(file.name, all) });
+/** The added texts come last. */
+export function withAdded(files: TextFile[], added: TextFile[]): TextFile[] {
+  const all = files.filter((file) => file.home !== 'page' || file.text.trim());
+  for (const file of added) all.push({ ...file, name: unusedName(file.name, all) });
   return all;
 }
 
-/** A file follows its home unless it is edited. One that is edited and gone from there stays on the page. */
+/** New texts take the place of those that were opened before, but not of any that was edited. */
+export const withOpened = (files: TextFile[], opened: TextFile[]): TextFile[] =>
+  withAdded(
+    files.filter((file) => file.home !== 'page' || isEdited(file)),
+    opened,
+  );
+
+/** A file with no edits to lose takes its home's text, as a new document. */
+export function caughtUp(file: TextFile): TextFile {
+  if (file.latest === file.base) return file;
+  if (file.text === file.latest) return { ...file, base: file.latest };
+  return isEdited(file) ? file : fresh(file.name, file.latest, file.home);
+}
+
+/** Each file with what its home has now. One that is edited and gone from there stays on the page. */
 export function following(files: TextFile[], listed: Listing['files']): TextFile[] {
-  const known = new Map(files.map((file) => [file.name, file]));
+  const known = new Map(files.filter(({ home }) => home !== 'page').map((file) => [file.name, file]));
   const followed = listed.map(({ name, text, home }) => {
     const file = known.get(name);
     known.delete(name);
-    return file && isEdited(file) && file.text !== text ? { ...file, home, latest: text } : fresh(name, text, home);
+    return file ? caughtUp({ ...file, home, latest: text }) : fresh(name, text, home);
   });
-  const kept = [...known.values()].filter((file) => (file.home === 'page' ? file.text.trim() : isEdited(file)));
-  return [...followed, ...kept.map((file) => (file.home === 'page' ? file : { ...file, home: 'gone' as const }))];
+  const gone = [...known.values()].filter(isEdited).map((file) => ({ ...file, home: 'gone' as const }));
+  const onlyHere = files.filter(({ home, text }) => home === 'page' && text.trim());
+  return withAdded([...followed, ...gone], onlyHere);
 }
 
 /** Whether each file still has the text that its rewrite started from. */

@@ -1,9 +1,11 @@
 // What the page itself did to the texts, and the way back. Typing has the editor's own history.
-import { changed, type TextFile } from './files.js';
+import { PASTED, type TextFile } from './files.js';
 
 export interface Step {
   /** Completes "Undo …". */
   what: string;
+  /** The catalog that was shown. */
+  catalog?: string;
   /** Of the files that it touched. */
   before: TextFile[];
   after: TextFile[];
@@ -11,28 +13,34 @@ export interface Step {
 
 const MOST_STEPS = 20;
 
-const named = (files: TextFile[], name: string) => files.find((file) => file.name === name);
+const isBlank = ({ name, text }: TextFile): boolean => name === PASTED && !text;
+const same = (files: TextFile[], { id }: TextFile) => files.find((file) => file.id === id);
 
-export function withStep(history: Step[], what: string, before: TextFile[], after: TextFile[]): Step[] {
-  const onlyIn = (files: TextFile[], others: TextFile[]) => files.filter((file) => !others.includes(file));
-  return [...history, { what, before: onlyIn(before, after), after: onlyIn(after, before) }].slice(-MOST_STEPS);
+export function withStep(history: Step[], { before, after, ...step }: Step): Step[] {
+  const onlyIn = (files: TextFile[], others: TextFile[]) =>
+    files.filter((file) => !isBlank(file) && same(others, file)?.text !== file.text);
+  return [...history, { ...step, before: onlyIn(before, after), after: onlyIn(after, before) }].slice(-MOST_STEPS);
 }
 
-/** The last step, while the files that it touched are as it left them. */
+/** The last step, while its files are as it left them, and no other file has the name of one that it removed. */
 export function undoable(history: Step[], files: TextFile[]): Step | undefined {
   const step = history.at(-1);
-  const isAsLeft = ({ name }: TextFile) =>
-    (named(files, name)?.text ?? '') === (named(step?.after ?? [], name)?.text ?? '');
-  return step && [...step.before, ...step.after].every(isAsLeft) ? step : undefined;
+  if (!step) return undefined;
+  const isAsLeft = (file: TextFile) => same(files, file)?.text === file.text;
+  const others = files.filter((file) => !isBlank(file) && !same(step.after, file));
+  const isNameFree = ({ name }: TextFile) => others.every((other) => other.name !== name);
+  return step.after.every(isAsLeft) && step.before.every(isNameFree) ? step : undefined;
 }
 
 export function undone({ before, after }: Step, files: TextFile[]): TextFile[] {
-  let all = files.filter(({ name }) => named(before, name) || !named(after, name));
-  for (const old of before) {
-    // A save since the step has moved the base, and that stands.
-    const base = named(after, old.name)?.base === old.base ? {} : { base: old.base };
-    const restored = old.home === 'page' ? old : { text: old.text, ...base };
-    all = named(all, old.name) ? changed(all, old.name, restored) : [...all, old];
-  }
-  return all;
+  const restored = (file: TextFile): TextFile[] => {
+    if (!same(after, file)) return isBlank(file) ? [] : [file];
+    const old = before.find(({ name }) => name === file.name);
+    if (!old) return [];
+    // A save since the step has moved the base, and that stands. So does what the disk has now.
+    if (old.id === file.id) return [{ ...file, text: old.text }];
+    return [old.home === 'page' ? old : { ...old, latest: file.latest }];
+  };
+  const kept = files.flatMap(restored);
+  return [...kept, ...before.filter((old) => !same(kept, old))];
 }

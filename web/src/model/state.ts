@@ -1,15 +1,17 @@
 // All that the page knows. Every view reads it, and only `update` changes it.
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Category, Choice, Location } from '../engine/answers.js';
+import type { Category, Choice, Location, SearchEngine } from '../engine/answers.js';
 import { hasCommand } from '../engine/command.js';
-import { fresh, PASTED, type TextFile } from './files.js';
+import { caughtUp, fresh, PASTED, type TextFile } from './files.js';
 import type { Step } from './history.js';
 import type { Trial } from './trial.js';
 
-export type ViewName = 'Overview' | 'Findings' | 'Scores' | 'Alike' | 'Tokens' | 'Providers' | 'Fix' | 'Trial';
+export type ViewName =
+  'Overview' | 'Findings' | 'Scores' | 'Alike' | 'Search' | 'Tokens' | 'Providers' | 'Fix' | 'Trial';
 export type Column = 'name' | 'score' | Category;
 
 export const PAGE_OF_ROWS = 100;
+export const AS_WRITTEN = 'written';
 
 export interface State {
   // Sources. There is always a file, if only an empty one to paste into.
@@ -25,6 +27,7 @@ export interface State {
 
   // Selection. A name that is missing or gone stands for the first.
   file?: string;
+  /** Which of the catalogs that are written in that file. The results are never of another file. */
   catalog?: string;
   view?: ViewName;
   /** The place that the editor was last sent to. */
@@ -37,8 +40,13 @@ export interface State {
   /** The tool whose pairs are listed, in place of all. */
   pairsOf?: string;
   choice: Choice;
+  /** What Copy and Download give. */
+  form: string;
+  search: { engine: SearchEngine; query: string };
 
   history: Step[];
+  /** The drafts of other tabs, each with the names of its files and its time. */
+  shelved: { key: string; title: string }[];
 
   // Status.
   isLoading: boolean;
@@ -58,8 +66,11 @@ export let state: State = {
   rowsShown: PAGE_OF_ROWS,
   sort: { column: 'score', direction: 1 },
   unfolded: [],
-  choice: { allow_unsafe: false, scaffold: false, declined: [] },
+  choice: { allow_unsafe: false, scaffold: false, declined: [], declined_rules: [], only_needed: false },
+  form: AS_WRITTEN,
+  search: { engine: 'codex', query: '' },
   history: [],
+  shelved: [],
   isLoading: hasCommand,
   awaited: 0,
 };
@@ -68,7 +79,7 @@ const listeners = new Set<() => void>();
 
 export function update(change: Partial<State>): void {
   state = { ...state, ...change };
-  if (!state.files.length) state.files = [fresh(PASTED, '')];
+  if (change.files) state.files = change.files.length ? change.files.map(caughtUp) : [fresh(PASTED, '')];
   for (const listener of listeners) listener();
 }
 

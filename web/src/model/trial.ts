@@ -29,8 +29,16 @@ export interface Comparison {
   requests: number;
   accuracy_before: number;
   accuracy_after: number;
-  gained: unknown[];
-  lost: unknown[];
+  gained: Flip[];
+  lost: Flip[];
+}
+
+export interface Flip {
+  request: string;
+  expected: string | null;
+  trials: number;
+  right_before: number;
+  right_after: number;
 }
 
 export interface BadArgument {
@@ -73,6 +81,8 @@ export interface Trial {
   arguments: BadArgument[];
   requests: Asked[];
   notes: string[];
+  /** How many calls got no answer, by cause. */
+  failures?: Record<string, number>;
   comparison?: Comparison;
 }
 

@@ -30,6 +30,15 @@ function Side({ own, other }: { own: Profile; other: Profile }) {
   );
 }
 
+/** It is there to be copied, so its backticks stay. */
+const Hint = ({ text }: { text: string }) =>
+  text ? (
+    <p class="hint">
+      <b>Fix: </b>
+      {text}
+    </p>
+  ) : null;
+
 function PairRow({ pair, profiles }: { pair: Keyed<Pair>; profiles: Profile[] }) {
   const [a, b] = [pair.a, pair.b].map((name) => profiles.find((profile) => profile.name === name));
   return (
@@ -53,43 +62,49 @@ function PairRow({ pair, profiles }: { pair: Keyed<Pair>; profiles: Profile[] })
             <b>Why: </b>
             <Prose text={[...pair.reasons, `similarity ${pair.similarity.toFixed(2)}`].join('; ')} />
           </p>
-          {pair.hint && (
-            <p>
-              <b>Fix: </b>
-              <Prose text={pair.hint} />
-            </p>
-          )}
+          <Hint text={pair.hint} />
         </div>
       )}
     </li>
   );
 }
 
-const Families = ({ groups, profiles }: Pairs) => (
-  <>
-    <h2>Families</h2>
-    <ul class="rows families">
-      {groups.map(({ tools, reasons }) => (
-        <li key={tools[0]}>
-          <b>{count(tools.length, 'tool')}: </b>
-          {tools.map((name, index) => [
-            index > 0 && ', ',
-            <Link to={profiles.find((profile) => profile.name === name)?.location}>{name}</Link>,
-          ])}
-          <div class="quiet">
-            <Prose text={reasons.join('; ')} />
-          </div>
-        </li>
-      ))}
-    </ul>
-  </>
-);
+function Families({ groups, pairs, profiles }: Pairs) {
+  const riskOf = (group: number): number => pairs.find((pair) => pair.group === group)?.risk ?? 0;
+  return (
+    <>
+      <p>
+        <Unfold row="families">{`${groups.length} ${groups.length > 1 ? 'families' : 'family'} of three or more tools`}</Unfold>
+      </p>
+      {isUnfolded('families') && (
+        <ul class="rows families">
+          {groups.map(({ tools, reasons, hint }, group) => (
+            <li key={tools[0]}>
+              <Meter share={riskOf(group)}>{percent(riskOf(group))}</Meter>{' '}
+              {tools.map((name, index) => [
+                index > 0 && ', ',
+                <Link to={profiles.find((profile) => profile.name === name)?.location}>{name}</Link>,
+              ])}
+              <div class="quiet">
+                <Prose text={reasons.join('; ')} />
+              </div>
+              <Hint text={hint} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
 
 export function Alike({ basis, catalog }: ViewProps) {
   const tool = state.pairsOf ?? null;
-  const outcome = useAnswer(basis, { about: 'pairs', catalog: catalog.name, tool, most: state.rowsShown });
+  // A pair that is being compared stays in the list, however far an edit lowers it.
+  const compared = state.unfolded.map((row) => row.split('\n')).filter(([kind]) => kind === 'pair');
+  const kept = compared.map(([, a, b]) => [a, b]).filter((pair) => !tool || pair.includes(tool));
+  const outcome = useAnswer(basis, { about: 'pairs', catalog: catalog.name, tool, most: state.rowsShown, kept });
   const found = outcome.value;
-  const ranked = keyed(found?.pairs ?? [], ({ a, b }) => `${a}\n${b}`);
+  const ranked = keyed(found?.pairs ?? [], ({ a, b }) => `pair\n${a}\n${b}`);
   const { rows, sortAgain } = useSteadyOrder(ranked, found?.tool ?? '');
   if (!found) return <Awaited outcome={outcome} />;
   if (found.names.length < 2) return <p>It takes two tools to make a pair.</p>;
@@ -99,7 +114,7 @@ export function Alike({ basis, catalog }: ViewProps) {
       <div class="bar">
         <select
           aria-label="Whose pairs"
-          value={tool ?? ''}
+          value={tool && found.names.includes(tool) ? tool : ''}
           onChange={(event) => showPairsOf(event.currentTarget.value)}
         >
           <option value="">The pairs of all tools</option>

@@ -6,7 +6,7 @@ import { undoable } from '../model/history.js';
 import { chosenTargets, state } from '../model/state.js';
 import { Awaited, isUnfolded, More, Prose, Unfold } from '../parts.js';
 import { keyed } from '../rows.js';
-import { count, verdictWords } from '../words.js';
+import { count, someOf } from '../words.js';
 import type { ViewProps } from './view.js';
 
 const LINE_STYLES: Record<string, string> = { '+': 'good', '-': 'error', '@': 'quiet' };
@@ -16,7 +16,12 @@ const MOST_ERRORS_UNASKED = 20;
 
 const choose = (change: Partial<Choice>): void => select({ choice: { ...state.choice, ...change } });
 
-function Option(props: { name: 'allow_unsafe' | 'scaffold'; title: string; note: string; more?: number }) {
+function Option(props: {
+  name: 'allow_unsafe' | 'scaffold' | 'only_needed';
+  title: string;
+  note: string;
+  more?: number;
+}) {
   const isOn = state.choice[props.name];
   return (
     <p>
@@ -62,28 +67,56 @@ function Diff({ text, row }: { text: string; row: string }) {
 }
 
 /** Those of the chosen targets, and any other that the fix changes. */
-function Verdicts({ verdicts_before: before, verdicts_after: after }: Plan) {
-  const lines = after.flatMap((verdict, index) => {
-    const [was, is] = [before[index], verdict].map(verdictWords);
-    if (was === is && !chosenTargets().includes(verdict.target)) return [];
-    return (
-      <li key={verdict.target}>
-        <b>{verdict.target}</b> {was === is ? 'still ' : `${was} → `}
-        <span class={verdict.accepted ? 'good' : 'warn'}>{is}</span>
-      </li>
-    );
-  });
-  return lines.length ? <ul class="after">{lines}</ul> : null;
+function Verdicts({ verdicts }: Plan) {
+  const shown = verdicts.filter(({ target, before, after }) => before !== after || chosenTargets().includes(target));
+  return shown.length === 0 ? null : (
+    <ul class="after">
+      {shown.map(({ target, before, after, accepted, can_be_met }) => (
+        <li key={target}>
+          <b>{target}</b> {before === after ? 'still ' : `${before} → `}
+          <span class={accepted ? 'good' : 'warn'}>{after}</span>
+          {!accepted &&
+            can_be_met &&
+            (state.choice.allow_unsafe
+              ? '; the changes that you left would mend that'
+              : '; unsafe fixes would mend that')}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
-function Left({ errors, left, unedited }: Plan) {
+/** Each rule that has changes, to take or leave as a whole. */
+function Rules({ tools }: Plan) {
+  const { declined_rules } = state.choice;
+  const offered = tools.flatMap(({ changes }) => changes.map(({ rule }) => rule));
+  const rules = [...new Set([...offered, ...declined_rules])].toSorted();
+  return rules.length === 0 ? null : (
+    <fieldset class="rules">
+      <legend>Rules to take</legend>
+      {rules.map((rule) => (
+        <label key={rule}>
+          <input
+            type="checkbox"
+            checked={!declined_rules.includes(rule)}
+            onChange={() => choose({ declined_rules: toggled(declined_rules, rule) })}
+          />
+          {` ${rule} `}
+          {offered.includes(rule) && <span class="quiet">{offered.filter((other) => other === rule).length}</span>}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function Left({ errors, deductions, unedited }: Plan) {
   const isFolded = errors.length > MOST_ERRORS_UNASKED;
   const line = (head: string, text: string, style = '') => (
     <li>
       <b class={style}>{head}</b> <Prose text={text} />
     </li>
   );
-  if (!errors.length && !left.length && !unedited.length) return null;
+  if (!errors.length && !deductions.length && !unedited.length) return null;
   return (
     <>
       <h2>Left for a person</h2>
@@ -96,8 +129,13 @@ function Left({ errors, left, unedited }: Plan) {
           </li>
         )}
         {(!isFolded || isUnfolded('errors left')) &&
-          errors.map(({ tool, message }) => line(tool ?? 'catalog', message, 'error'))}
-        {left.map(({ tools, fix }) => line(`${count(tools, 'tool')}:`, fix))}
+          errors.map(({ tools, text }) => line(tools[0] ?? 'catalog', text, 'error'))}
+        {deductions.map(({ tools, text }) => (
+          <li>
+            <Prose text={text} />
+            <div class="quiet">{someOf(tools)}</div>
+          </li>
+        ))}
       </ul>
     </>
   );
@@ -115,6 +153,7 @@ function Changes(plan: Plan) {
         {`. ${count(plan.taken, 'change')}.`}
       </p>
       <Verdicts {...plan} />
+      <Rules {...plan} />
       {plan.texts
         .filter(({ name }) => !mayBeJson(name))
         .map(({ name, diff }) => (
@@ -146,10 +185,12 @@ export function Fix({ basis, catalog }: ViewProps) {
   const outcome = useAnswer(basis, { about: 'fix', catalog: catalog.name, choice: state.choice });
   const plan = outcome.value;
   const canApply = outcome.isCurrent && plan && plan.texts.length > 0 && fits(state.files, plan.texts);
-  const canUndo = undoable(state.history, state.files)?.what === 'the fix';
+  const lastStep = undoable(state.history, state.files);
+  const canUndo = lastStep?.what === 'the fix' && lastStep.catalog === catalog.name;
+  const targets = chosenTargets().join(', ');
   const apply = (): void => {
     if (!canApply) return;
-    applyFix(plan.texts);
+    applyFix(catalog.name, plan);
     say(`Made ${count(plan.taken, 'change')} in ${plan.texts.map(({ name }) => name).join(', ')}.`);
   };
   // The buttons are not `disabled`, which would drop the focus of whoever pressed one.
@@ -167,6 +208,13 @@ export function Fix({ basis, catalog }: ViewProps) {
         note="add marked placeholders for you to rewrite."
         more={plan?.more_scaffolds}
       />
+      {(targets || state.choice.only_needed) && (
+        <Option
+          name="only_needed"
+          title={`Only what is needed${targets && ` for ${targets}`}`}
+          note="leaves all advice."
+        />
+      )}
       <div class="bar">
         <button type="button" class="primary" id="apply" aria-disabled={!canApply} onClick={apply}>
           Apply

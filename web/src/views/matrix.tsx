@@ -2,7 +2,8 @@
 import type { Confusion, Tally, Trial } from '../model/trial.js';
 import { count, percent } from '../words.js';
 
-const MOST_TOOLS = 20;
+/** More would not fit beside the editor. */
+const MOST_TOOLS = 10;
 
 /** The tools that were expected or picked, in the catalog's order. Of too many, those with a part in most misses. */
 function pictured({ tools, confusions }: Trial): { rows: Tally[]; leftOut: number } {

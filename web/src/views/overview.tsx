@@ -1,8 +1,7 @@
-import type { Catalog, Checked, Server } from '../engine/answers.js';
-import { showCatalog, showView } from '../model/actions.js';
+import type { Catalog, Checked, Details, Server } from '../engine/answers.js';
+import { showFile, showView } from '../model/actions.js';
 import { Grade } from '../parts.js';
 import { count } from '../words.js';
-import type { ViewProps } from './view.js';
 
 const faults = (errors: number, warnings: number): string => `${count(errors, 'error')}, ${count(warnings, 'warning')}`;
 
@@ -20,12 +19,12 @@ function ServerRow({ server }: { server: Server }) {
   );
 }
 
-function CatalogRow({ catalog, checked, file }: { catalog: Catalog; checked: Checked; file?: string }) {
+function CatalogRow({ catalog, checked, details }: { catalog: Catalog; checked: Checked; details: Details }) {
   const own = checked.report.findings.filter((finding) => finding.catalog === catalog.name);
   const [errors, warnings] = ['error', 'warn'].map((level) => own.filter(({ severity }) => severity === level).length);
   const refusers = catalog.verdicts.filter(({ accepted }) => !accepted).map(({ target }) => target);
   const choose = (): void => {
-    showCatalog(catalog.name, file);
+    showFile(details.start?.path, catalog.name);
     showView('Findings');
     document.getElementById('tab-Findings')?.focus();
   };
@@ -44,14 +43,21 @@ function CatalogRow({ catalog, checked, file }: { catalog: Catalog; checked: Che
           ))}
         </ul>
       )}
+      {details.spare_servers.length > 0 && <h2>Switch off first</h2>}
+      {details.spare_servers.map(({ name, reason, saving }) => (
+        <p class="spare">
+          {`${name}: ${reason} `}
+          <span class="quiet">{`(${saving})`}</span>
+        </p>
+      ))}
     </li>
   );
 }
 
-export const Overview = ({ checked }: ViewProps) => (
+export const Overview = ({ checked }: { checked: Checked }) => (
   <ul class="rows">
     {checked.report.catalogs.map((catalog, index) => (
-      <CatalogRow key={catalog.name} catalog={catalog} checked={checked} file={checked.starts[index]?.path} />
+      <CatalogRow key={catalog.name} catalog={catalog} checked={checked} details={checked.details[index]} />
     ))}
   </ul>
 );

@@ -1,6 +1,6 @@
 import { useErrorBoundary } from 'preact/hooks';
 import { state } from '../model/state.js';
-import type { Asked, BadArgument, Comparison, Confusion, MissKind, Trial } from '../model/trial.js';
+import type { Asked, BadArgument, Comparison, Confusion, Flip, MissKind, Trial } from '../model/trial.js';
 import { Alert, More, Prose } from '../parts.js';
 import { count, percent } from '../words.js';
 import { Matrix } from './matrix.js';
@@ -39,6 +39,20 @@ function Arguments({ title, rows }: { title: string; rows: BadArgument[] }) {
   );
 }
 
+const Flips = ({ title, rows = [] }: { title: string; rows?: Flip[] }) =>
+  rows.length === 0 ? null : (
+    <>
+      <h2>{title}</h2>
+      <ul class="rows flips">
+        {rows.map(({ request, expected, trials, right_before, right_after }) => (
+          <li>
+            <b>{expected ?? 'no tool'}</b> {`"${request}": ${right_before} → ${right_after} of ${trials} right`}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+
 /** The searches in which the expected tool did not come first. Those that did not return it lead. */
 function Searches({ requests }: { requests: Asked[] }) {
   const rows = requests
@@ -63,16 +77,20 @@ function Searches({ requests }: { requests: Asked[] }) {
 }
 
 function Miss({ miss, trial }: { miss: Confusion; trial: Trial }) {
-  const isBehindIt = ({ expect, misses }: Asked): boolean =>
-    (expect[0] ?? null) === miss.expected &&
-    misses.some(({ picked, kind }) => picked === miss.picked && kind === miss.kind);
+  const behindIt = trial.requests.flatMap(({ request, expect, misses }) => {
+    const own = misses.find(({ picked, kind }) => picked === miss.picked && kind === miss.kind);
+    return own && (expect[0] ?? null) === miss.expected ? [{ request, said: own.picked === null && own.said }] : [];
+  });
   const picked = (miss.picked ?? (miss.kind === 'no_call' ? 'no call' : 'a call')) + (REMARKS[miss.kind] ?? '');
   return (
     <li>
       {`${miss.count}× `}
       <b>{miss.expected ?? (miss.kind === 'forbidden_call' ? 'anything else' : 'no tool')}</b> → <b>{picked}</b>
-      {trial.requests.filter(isBehindIt).map(({ request }) => (
-        <div class="inset">{`"${request}"`}</div>
+      {behindIt.map(({ request, said }) => (
+        <div class="inset">
+          {`"${request}"`}
+          {said && <span class="quiet">{`, answered "${said}"`}</span>}
+        </div>
       ))}
       {miss.findings.map(({ tool, message, help }) => (
         <div class="inset quiet">
@@ -91,7 +109,14 @@ function Result({ trial }: { trial: Trial }) {
   return (
     <>
       <p class="quiet">{`${chooser} on ${trial.catalog}`}</p>
-      {failed > 0 && <Alert>{`Incomplete: ${count(failed, 'call')} got no answer.`}</Alert>}
+      {failed > 0 && (
+        <Alert>
+          {`Incomplete: ${count(failed, 'call')} got no answer.`}
+          {Object.entries(trial.failures ?? {}).map(([cause, times]) => (
+            <Prose text={` ${times}× ${cause}.`} />
+          ))}
+        </Alert>
+      )}
       {accuracy !== null && interval && (
         <p>
           <b>{`${right} of ${trials} ${trial.model ? 'right' : 'returned by the search'}: ${percent(accuracy)}`}</b>
@@ -119,6 +144,8 @@ function Result({ trial }: { trial: Trial }) {
         ))}
       </ul>
       <More total={confusions.length} />
+      <Flips title="Lost since the old version" rows={trial.comparison?.lost} />
+      <Flips title="Gained since the old version" rows={trial.comparison?.gained} />
       <Searches requests={trial.requests} />
       <Arguments title="Wrong arguments" rows={trial.arguments.filter(({ kind }) => kind === 'wrong')} />
       <Arguments

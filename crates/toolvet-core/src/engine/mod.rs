@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod check;
+pub mod closing;
 pub(crate) mod config;
 mod coverage;
 pub mod fix;
@@ -14,6 +15,7 @@ pub mod run;
 mod score;
 pub(crate) mod selection;
 pub(crate) mod servers;
+pub mod slimming;
 pub(crate) mod suppress;
 mod tools;
 pub mod urgency;

@@ -33,6 +33,19 @@ pub struct ServerSummary {
     pub copy_of: Option<String>,
 }
 
+impl ServerSummary {
+    /// How many of its tools the client takes, in words.
+    #[doc(hidden)]
+    pub fn taken(&self) -> String {
+        match self.dropped_tools {
+            _ if self.tools == 0 => "no tools".into(),
+            0 => "all".into(),
+            dropped if dropped == self.tools => "none".into(),
+            dropped => format!("{} of {}", self.tools - dropped, self.tools),
+        }
+    }
+}
+
 /// What a check has learned of a catalog. The scores and verdicts are by tool.
 pub(super) struct Learned<'a> {
     pub(super) scores: &'a [u32],

@@ -29,7 +29,7 @@ pub(crate) struct Fix {
 }
 
 /// One change, at a pointer within the tool.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Step {
     /// Sets a key or an item, and makes the objects on the way to it.
     Set(String, Json),

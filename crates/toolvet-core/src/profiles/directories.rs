@@ -1,5 +1,7 @@
 //! What the directories of Claude and ChatGPT demand of a tool, and what is left for a person to check.
 
+use serde::Serialize;
+
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::profiles::checks::Check::{Directory, TitleOrHintMissing};
@@ -69,7 +71,7 @@ pub fn is_directory(target: &str) -> bool {
 }
 
 /// How the tools stand with one directory.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Checklist {
     /// The target's id.
     pub target: &'static str,
@@ -80,7 +82,7 @@ pub struct Checklist {
 }
 
 /// One thing that a directory objects to.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Item {
     /// The fault, in words.
     pub fault: String,

@@ -9,6 +9,7 @@ mod demands;
 pub mod directories;
 mod fields;
 pub(crate) mod objections;
+pub mod reasons;
 pub mod reference;
 pub(crate) mod request;
 pub(crate) mod schema_checks;

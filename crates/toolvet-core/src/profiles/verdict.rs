@@ -5,7 +5,9 @@ use serde::Serialize;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
+use crate::language::phrase::count;
 use crate::profiles::checks::Probe;
+use crate::profiles::directories::is_directory;
 use crate::profiles::request::{Load, Request};
 use crate::profiles::tables::{self, ALL};
 use crate::profiles::{Entry, Outcome, Target, objections};
@@ -31,6 +33,23 @@ pub struct Verdict {
 const WHOLE_LIST: &str = "and so the server's whole list";
 
 impl Verdict {
+    /// What the target rejects, in words. `None` if it takes everything.
+    #[doc(hidden)]
+    pub fn refusal(&self) -> Option<String> {
+        let remark = self.remark.map(|remark| format!(", {remark}")).unwrap_or_default();
+        let tools = (self.rejected_tools > 0).then(|| count(self.rejected_tools, "tool") + &remark);
+        let parts: Vec<String> = [tools, self.request.clone()].into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join(", and "))
+    }
+
+    /// The whole verdict, to follow the target's name.
+    #[doc(hidden)]
+    pub fn words(&self) -> String {
+        // Only a directory's reviewers can accept a server.
+        let consent = if is_directory(self.target) { "passes the automatic checks" } else { "accepts" };
+        self.refusal().map_or(consent.into(), |what| format!("rejects {what}"))
+    }
+
     /// Whether the target would load none of the tools.
     pub fn loses_the_list(&self) -> bool {
         self.remark == Some(WHOLE_LIST)

@@ -119,7 +119,10 @@ impl Source {
             Syntax::Reply => parse_json(&reply::without_framing(&text)),
         };
         parsed.map_err(|error| {
-            let cause = mistaken::what_it_is(&self.text).map_or_else(|| error.to_string(), String::from);
+            let is_misnamed = || self.syntax == Syntax::Json && mistaken::is_block_yaml(&text);
+            let misnamed = || is_misnamed().then_some("this is YAML, but the file's name says JSON; end it in `.yaml`");
+            let cause =
+                mistaken::what_it_is(&self.text).or_else(misnamed).map_or_else(|| error.to_string(), String::from);
             self.error_at(error.offset().unwrap_or_default(), &cause)
         })
     }

@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::credentials::credential_mask;
 use crate::catalog::Catalog;
+use crate::engine::fix::declined::Declined;
 use crate::engine::fix::text::{Edited, FixedText, Unedited};
 use crate::engine::fix::verified::ReadBack;
 use crate::engine::fix::{Change, FixOptions, Fixed};
 use crate::engine::run::Run;
 use crate::finding::fix::Safety;
-use crate::finding::{Finding, Severity};
 use crate::language::mask::Mask;
 use crate::profiles::verdict::Verdict;
-use crate::score::gains::Gain;
 use crate::syntax::error::Result;
+use crate::view::left::Left;
 
 #[derive(Debug, Deserialize)]
 pub struct Choice {
@@ -24,6 +24,21 @@ pub struct Choice {
     scaffold: bool,
     /// The ids of the changes to leave.
     declined: Vec<String>,
+    /// The rules to leave, with all of their changes.
+    declined_rules: Vec<String>,
+    /// Whether to take only what the targets demand.
+    only_needed: bool,
+}
+
+/// A target's verdict before and after the fix, in words.
+#[derive(Serialize)]
+struct Turn {
+    target: &'static str,
+    before: String,
+    after: String,
+    accepted: bool,
+    /// Whether the target accepts the tools once all fixes are made, the unsafe ones too.
+    can_be_met: bool,
 }
 
 #[derive(Serialize)]
@@ -38,11 +53,11 @@ pub(super) struct Plan {
     score_before: u32,
     score_after: u32,
     score_reachable: u32,
-    verdicts_before: Vec<Verdict>,
-    verdicts_after: Vec<Verdict>,
-    /// The errors and deductions that no fix mends, safe or not.
-    errors: Vec<Finding>,
-    left: Vec<Gain>,
+    verdicts: Vec<Turn>,
+    /// The ids that the declined changes have once the others are made.
+    declined_afterwards: Vec<String>,
+    #[serde(flatten)]
+    left: Left,
     unedited: Vec<Unedited>,
 }
 
@@ -86,15 +101,24 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
     let catalogs = with_its_file(catalog, run.catalogs);
     let own = catalogs.iter().position(|other| other.name == catalog.name).unwrap_or_default();
     let options = FixOptions { allow_unsafe: choice.allow_unsafe, scaffold: choice.scaffold };
-    let declined = choice.declined.iter().cloned().collect();
+    let declined = Declined {
+        ids: choice.declined.iter().cloned().collect(),
+        rules: choice.declined_rules.iter().cloned().collect(),
+        all_optional: choice.only_needed,
+    };
     let fix_with = |options| linter.fix_texts_except(&catalogs, options, &declined);
     let Edited { fixed, texts, unedited } = linter.fix_verified_except(&catalogs, options, &declined, read_back);
 
     let boldest = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
-    let mut errors = Run { catalogs: &boldest, tokenizer: None, ..run.clone() }.report()?.findings;
-    errors.retain(|finding| finding.severity == Severity::Error && finding.catalog_index.is_some());
-    let mut before = linter.check(&catalogs);
-    let mut after = linter.check(&fixed.catalogs);
+    let at_best = Run { catalogs: &boldest, tokenizer: None, ..run.clone() }.report()?;
+    let (before, after) = (linter.check(&catalogs), linter.check(&fixed.catalogs));
+    let turn = |(index, verdict): (usize, &Verdict)| Turn {
+        target: verdict.target,
+        before: before.catalogs[own].verdicts[index].words(),
+        after: verdict.words(),
+        accepted: verdict.accepted,
+        can_be_met: at_best.catalogs[own].verdicts[index].accepted,
+    };
     let changed = texts.into_iter().filter(|text| text.before != text.after);
     let mask = credential_mask(&catalogs);
     let new_text = |text: FixedText| NewText {
@@ -112,10 +136,9 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
         score_before: before.summary.score,
         score_after: after.summary.score,
         score_reachable: linter.score(&fixed.catalogs).reachable,
-        verdicts_before: before.catalogs.swap_remove(own).verdicts,
-        verdicts_after: after.catalogs.swap_remove(own).verdicts,
-        errors,
-        left: linter.score(&boldest).gains,
+        verdicts: after.catalogs[own].verdicts.iter().enumerate().map(turn).collect(),
+        declined_afterwards: fixed.declined.iter().map(Change::id_afterwards).collect(),
+        left: Left::after(&catalogs, &boldest, &at_best, linter),
         unedited,
     })
 }

@@ -1,7 +1,11 @@
 //! Answers the web page's questions. The hosted page runs this as wasm, and `toolvet ui` runs it natively.
 
+mod check;
 mod fixes;
+mod left;
 mod pairs;
+mod search;
+mod tokens;
 
 use std::slice::from_ref;
 
@@ -11,32 +15,24 @@ use serde_json::json;
 use crate::catalog::Catalog;
 use crate::catalog::canonical::canonical;
 use crate::engine::fix::verified::ReadBack;
-use crate::engine::report::Report;
 use crate::engine::run::Run;
 use crate::language::phrase::{code, code_list};
 use crate::profiles::convert::convert;
+use crate::search::Engine;
 use crate::syntax::error::{Error, Result};
-use crate::syntax::source::Location;
 
 /// Every question except `Check` is about the one catalog that it names.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "about", rename_all = "lowercase")]
 pub enum Question {
-    Check,
+    Check { files: Vec<String> },
+    Demands { catalog: String },
+    Search { catalog: String, engine: Engine, query: String, most: usize },
     Scores { catalog: String },
-    Pairs { catalog: String, tool: Option<String>, most: usize },
+    Pairs { catalog: String, tool: Option<String>, most: usize, kept: Vec<[String; 2]> },
     Tokens { catalog: String },
     Fix { catalog: String, choice: fixes::Choice },
     Export { catalog: String, form: String },
-}
-
-/// The report is that of `check --format json`.
-#[derive(Serialize)]
-struct Checked<'a> {
-    report: Report,
-    unread: &'a [String],
-    /// Where each catalog starts.
-    starts: Vec<Option<Location>>,
 }
 
 fn compact(value: &impl Serialize) -> Result<String> {
@@ -50,17 +46,16 @@ pub fn answer(run: &Run<'_>, question: &Question, read_back: ReadBack<'_>) -> Re
         found.ok_or_else(|| Error::new(format!("{} cannot be read as it stands", code(name))))
     };
     match question {
-        Question::Check => compact(&Checked {
-            report: run.report()?,
-            unread: &run.unread,
-            starts: run.catalogs.iter().map(|catalog| Some(catalog.tools.first()?.locate(""))).collect(),
-        }),
-        Question::Scores { catalog } => compact(&run.linter.score(from_ref(named(catalog)?))),
-        Question::Pairs { catalog, tool, most } => compact(&pairs::list(run, named(catalog)?, tool.as_deref(), *most)?),
-        Question::Tokens { catalog } => {
-            let counted = Run { catalogs: from_ref(named(catalog)?), wants_tokens: true, ..run.clone() };
-            compact(&counted.report()?.catalogs[0])
+        Question::Check { files } => compact(&check::checked(run, files)?),
+        Question::Demands { catalog } => compact(&check::demands(run, named(catalog)?)),
+        Question::Search { catalog, engine, query, most } => {
+            compact(&search::matches(named(catalog)?, *engine, query, *most))
         }
+        Question::Scores { catalog } => compact(&run.linter.score(from_ref(named(catalog)?))),
+        Question::Pairs { catalog, tool, most, kept } => {
+            compact(&pairs::list(run, named(catalog)?, tool.as_deref(), *most, kept)?)
+        }
+        Question::Tokens { catalog } => compact(&tokens::spending(run, named(catalog)?)?),
         Question::Fix { catalog, choice } => compact(&fixes::plan(run, named(catalog)?, choice, read_back)?),
         Question::Export { catalog, form } => export(named(catalog)?, form),
     }

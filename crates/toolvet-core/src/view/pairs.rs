@@ -39,7 +39,14 @@ struct Profile {
     location: Location,
 }
 
-pub(super) fn list(run: &Run<'_>, catalog: &Catalog, tool: Option<&str>, most: usize) -> Result<PairList> {
+/// The `kept` pairs are listed however low they rank, so that a pair stays in view while the user mends it.
+pub(super) fn list(
+    run: &Run<'_>,
+    catalog: &Catalog,
+    tool: Option<&str>,
+    most: usize,
+    kept: &[[String; 2]],
+) -> Result<PairList> {
     let names: Vec<String> = catalog.tools.iter().map(Tool::label).collect();
     let chosen = &run.linter.config.pairs;
     let options = PairOptions { top: chosen.top.max(1), ..chosen.clone() };
@@ -52,6 +59,13 @@ pub(super) fn list(run: &Run<'_>, catalog: &Catalog, tool: Option<&str>, most: u
     let mut pairs = Vec::new();
     let mut groups = Vec::new();
     ranking.report(catalog, most, &mut pairs, &mut groups);
+    for [a, b] in kept {
+        let is_listed = pairs.iter().any(|pair| (&pair.a, &pair.b) == (a, b));
+        let Some(index) = names.iter().position(|name| name == a).filter(|_| !is_listed) else { continue };
+        let mut of_one = confusion::rank_around(catalog, run.embedder, &options, index)?;
+        of_one.candidates.retain(|pair| names[pair.b] == *b);
+        of_one.report(catalog, 1, &mut pairs, &mut groups);
+    }
 
     let mask = credential_mask(std::slice::from_ref(catalog));
     let of_pairs = pairs.iter_mut().flat_map(|pair| pair.reasons.iter_mut().chain([&mut pair.hint]));

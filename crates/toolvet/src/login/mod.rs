@@ -45,9 +45,17 @@ fn lacking_scopes(url: &str, denial: &Denial) -> Vec<String> {
     scope.unwrap_or_default().split_whitespace().map(String::from).collect()
 }
 
+/// A command to paste. A part of the address that may be a key is never shown, so such an address is left to the user.
+fn command_for(words: &str, url: &str) -> String {
+    match secrets::server_address(url) {
+        address if address.contains("***") => format!("`toolvet {words} URL`, with the server's whole address"),
+        address => format!("`toolvet {words} {address}`"),
+    }
+}
+
 /// What the user can do about a server's refusal.
 pub(crate) fn advice(url: &str, denial: &Denial, was_signed_in: bool) -> String {
-    let command = format!("`toolvet login {}`", secrets::server_address(url));
+    let command = command_for("login", url);
     match &lacking_scopes(url, denial)[..] {
         [] => format!(
             "sign in{} with {command}, or send a token in a header, as with --header 'Authorization: Bearer ${{TOKEN}}'",
@@ -72,6 +80,7 @@ pub(crate) fn login(args: &args::Login) -> Result<Exit> {
     let wider_scopes = || if args.scope.is_empty() { wider_scopes(&args.url, &slot) } else { Ok(None) };
     let mut scopes = wider_scopes()?.unwrap_or_else(|| args.scope.clone());
     for turn in 1..=MOST_SIGN_INS {
+        let earlier = slot.read().ok();
         if let Err(error) = sign_in.run(&scopes) {
             let is_open = !slot.is_filled() && sources::try_listing(&args.url).is_ok();
             return Err(error.context(if is_open {
@@ -80,6 +89,7 @@ pub(crate) fn login(args: &args::Login) -> Result<Exit> {
                 label
             }));
         }
+        revocation::revoke_replaced(earlier, &slot);
         match wider_scopes()?.filter(|wider| turn < MOST_SIGN_INS && !wider.iter().all(|scope| scopes.contains(scope)))
         {
             Some(wider) => scopes = wider,
@@ -88,11 +98,17 @@ pub(crate) fn login(args: &args::Login) -> Result<Exit> {
     }
     // One sign-in often covers a whole host, so it also succeeds for a mistyped path. Listing the tools catches that.
     if let Err(error) = sources::try_listing(&args.url) {
-        let doubt =
-            if sources::denial(&args.url, true)?.is_some() { "" } else { "; is that the server's whole address?" };
+        let denial = sources::denial(&args.url, true)?;
+        let lacking = denial.as_ref().map(|denial| lacking_scopes(&args.url, denial)).unwrap_or_default();
+        ensure!(
+            lacking.is_empty() || !lacking.iter().all(|scope| scopes.contains(scope)),
+            "signed in, but {label} needs the scope {}, and its sign-in did not grant that; ask its owner for access",
+            code_list(&lacking, 8)
+        );
+        let doubt = if denial.is_some() { "" } else { "; is that the server's whole address?" };
         return Err(error.context(format!("signed in, but {label} lists no tools{doubt}")));
     }
-    console::aside(&format!("Signed in. `toolvet check --mcp {label}` now lists its tools."));
+    console::aside(&format!("Signed in. List its tools with {}.", command_for("check --mcp", &args.url)));
     Ok(Exit::Passed)
 }
 

@@ -4,9 +4,19 @@ use anyhow::{Context, Result, ensure};
 use reqwest::redirect::Policy;
 use url::{Url, form_urlencoded};
 
-use super::store::Login;
+use super::store::{Login, Slot};
 use super::{app, is_private};
 use crate::http;
+
+/// Revokes the tokens that a new sign-in has replaced, as far as the server allows. Those of the same app are left to run
+/// out, since a server may revoke an app's whole grant with them.
+pub(super) fn revoke_replaced(earlier: Option<Login>, slot: &Slot) {
+    if let (Some(earlier), Ok(current)) = (earlier, slot.read())
+        && earlier.credentials.client_id != current.credentials.client_id
+    {
+        _ = revoke(&earlier);
+    }
+}
 
 pub(super) fn revoke(login: &Login) -> Result<()> {
     let endpoint = login.metadata.additional_fields.get("revocation_endpoint").and_then(|endpoint| endpoint.as_str());

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use toolvet_core::engine::closing::Closing;
 use toolvet_core::language::phrase::count;
 use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Finding, Location, Severity, rules};
 
-use super::{Run, conclusion, counts, headline};
+use super::{Run, headline};
 
 /// An agent mends these, and runs the check again for more.
 const MOST_OF_A_RULE: usize = 20;
@@ -40,7 +41,8 @@ pub(super) fn render(run: &Run<'_>) -> String {
     }
     let hidden = if shows_advice { 0 } else { run.report.summary.infos };
     let advice = if hidden > 0 { format!("; --advice shows {}", count(hidden, "more finding")) } else { String::new() };
-    out + &format!("{}. {}{advice}\n", conclusion(run.report), counts(run.report))
+    let Closing { verdict, counts, .. } = Closing::of(run.report);
+    out + &format!("{verdict}. {counts}{advice}\n")
 }
 
 /// A finding with no help of its own gets its rule's reason.

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use toolvet_core::Report;
+use toolvet_core::engine::closing::Closing;
 use toolvet_core::syntax::sanitize::visible;
 
 use super::{place, totals, verdicts};
@@ -16,7 +17,7 @@ pub(super) fn literal(text: &str) -> String {
 }
 
 pub(super) fn render(report: &Report) -> String {
-    let mut out = format!("## toolvet {}\n\n{}\n", super::conclusion(report).to_lowercase(), totals(report));
+    let mut out = format!("## toolvet {}\n\n{}\n", Closing::of(report).verdict.to_lowercase(), totals(report));
     let mut findings: Vec<_> = report.findings.iter().collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     if !findings.is_empty() {

@@ -13,12 +13,13 @@ mod terminal;
 pub(crate) mod trial;
 
 use anyhow::Result;
+use toolvet_core::engine::closing::Closing;
 use toolvet_core::language::phrase::count;
 use toolvet_core::score::grade;
 use toolvet_core::syntax::lines::with_line_feeds;
 use toolvet_core::syntax::sanitize::{excerpt, visible, visible_lines};
 use toolvet_core::{
-    Catalog, Category, Conclusion, Finding, FixedText, Linter, Location, Report, Scores, Severity, ToolScore, Verdict,
+    Catalog, Category, Finding, FixedText, Linter, Location, Report, Scores, Severity, ToolScore, Verdict,
 };
 
 use crate::args::CheckFormat;
@@ -104,21 +105,8 @@ fn full_text(finding: &Finding) -> String {
     )
 }
 
-fn counts(report: &Report) -> String {
-    let summary = &report.summary;
-    let within = if summary.catalogs > 1 { format!(" in {} catalogs", summary.catalogs) } else { String::new() };
-    let accepted =
-        if summary.baselined > 0 { format!(", {} in the baseline", summary.baselined) } else { String::new() };
-    format!(
-        "{}{within}: {}, {}{accepted}",
-        count(summary.tools, "tool"),
-        count(summary.errors, "error"),
-        count(summary.warnings, "warning")
-    )
-}
-
 fn totals(report: &Report) -> String {
-    format!("{}. Score {} {}", counts(report), report.summary.score, report.summary.grade)
+    format!("{}. Score {} {}", Closing::of(report).counts, report.summary.score, report.summary.grade)
 }
 
 pub(crate) fn graded(score: u32) -> String {
@@ -136,14 +124,6 @@ fn breakdown(tool: &ToolScore, scores: &Scores) -> String {
             format!("{} {}/{}", category.title(), tool.categories.get(category), scores.weights.get(category))
         })
         .join(" · ")
-}
-
-/// What the provider rejects, in words. `None` if it takes everything.
-fn refusal(verdict: &Verdict) -> Option<String> {
-    let remark = verdict.remark.map(|remark| format!(", {remark}")).unwrap_or_default();
-    let tools = (verdict.rejected_tools > 0).then(|| count(verdict.rejected_tools, "tool") + &remark);
-    let parts: Vec<String> = [tools, verdict.request.clone()].into_iter().flatten().collect();
-    (!parts.is_empty()).then(|| parts.join(", and "))
 }
 
 /// Each provider's verdict over all catalogs: whether it accepts them, and in words.
@@ -183,13 +163,4 @@ pub(crate) fn coloured_diff(text: &FixedText) -> String {
         .map(line)
         .collect::<String>()
         + "\n"
-}
-
-fn conclusion(report: &Report) -> &'static str {
-    match report.summary.conclusion {
-        Conclusion::Passed => "Passed",
-        Conclusion::PassedWithoutJudge => "Passed without the judge",
-        Conclusion::PassedInPart => "Passed only in the part that was read",
-        _ => "Failed",
-    }
 }

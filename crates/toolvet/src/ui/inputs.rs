@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
+use serde::de::IgnoredAny;
 use toolvet_core::Catalog;
 use toolvet_core::syntax::source::Source;
 
@@ -23,6 +24,15 @@ enum Input {
     Piped(String),
     /// A server or a page, which is asked once.
     Live(Loaded),
+    /// The result of a trial, which only the page reads.
+    Trial(String),
+}
+
+/// The text of the file, if it is what `trial --format json` writes.
+fn trial_in(path: &str) -> Option<String> {
+    let text = path.ends_with(".json").then(|| files::read_text(Path::new(path)).ok())??;
+    let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(&text).ok()?;
+    ["confusions", "requests", "summary"].iter().all(|key| keys.contains_key(*key)).then_some(text)
 }
 
 pub(super) struct Inputs {
@@ -34,7 +44,7 @@ pub(super) struct Inputs {
 impl Inputs {
     pub(super) fn of(specs: Vec<Spec>) -> Result<Self> {
         let input = |spec: Spec| match spec {
-            Spec::OnDisk(target) => Ok(Input::OnDisk(target)),
+            Spec::OnDisk(target) => Ok(trial_in(&target.typed).map_or(Input::OnDisk(target), Input::Trial)),
             Spec::Stdin => files::read_text(Path::new("-")).map(Input::Piped),
             live => Ok(Input::Live(sources::load(&[live], &Intent::default()))),
         };
@@ -57,12 +67,16 @@ impl Inputs {
         }
     }
 
+    pub(super) fn trial(&self) -> Option<&str> {
+        self.inputs.iter().rev().find_map(|input| if let Input::Trial(text) = input { Some(&**text) } else { None })
+    }
+
     /// The texts that have no file, less the keys that this run was handed.
     pub(super) fn held(&self) -> Edits {
         let mut held = Edits::new();
         for input in &self.inputs {
             match input {
-                Input::OnDisk(_) => {}
+                Input::OnDisk(_) | Input::Trial(_) => {}
                 Input::Piped(text) => _ = held.insert(files::STDIN_NAME.into(), text.clone()),
                 Input::Live(loaded) => {
                     for source in loaded.catalogs.iter().flat_map(Catalog::tools).map(|tool| tool.source()) {
@@ -91,6 +105,7 @@ impl Inputs {
                     loaded.add_from(&target.typed, Spec::OnDisk(target.with_buffers(buffers)).load(intent))
                 }
                 Input::Piped(_) => loaded.add(Spec::Piped(held[files::STDIN_NAME].clone()).load(intent)),
+                Input::Trial(_) => {}
                 Input::Live(live) => {
                     loaded.unread.extend_from_slice(&live.unread);
                     for catalog in &live.catalogs {

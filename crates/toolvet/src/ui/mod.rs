@@ -88,5 +88,10 @@ fn page_file(url: &str, folder: &Path) -> Option<Reply> {
         Some(url.split('?').next()?.trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
     let (_, kind) = KINDS.into_iter().find(|(extension, _)| path.ends_with(extension))?;
     let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-    Some(Reply { status: 200, kind, body: stays_inside.then(|| std::fs::read(folder.join(path)).ok())?? })
+    let mut body = stays_inside.then(|| std::fs::read(folder.join(path)).ok())??;
+    if path == "index.html" {
+        // The mark lets the page tell an address that lacks its key from a copy that is hosted as plain files.
+        body = String::from_utf8_lossy(&body).replacen("<html", "<html data-command", 1).into();
+    }
+    Some(Reply { status: 200, kind, body })
 }

@@ -66,8 +66,9 @@ impl<'a> Workspace<'a> {
         if is_named {
             workspace.give(&settings, &workspace.files(&settings)?)?.print_failures();
         }
-        let has_text =
-            workspace.given.iter().any(|name| Path::new(name).is_file()) || !workspace.inputs.held().is_empty();
+        let has_text = workspace.given.iter().any(|name| Path::new(name).is_file())
+            || !workspace.inputs.held().is_empty()
+            || workspace.inputs.trial().is_some();
         Ok((has_text || !is_named).then_some(workspace))
     }
 
@@ -123,7 +124,8 @@ impl<'a> Workspace<'a> {
         });
         let in_memory = held.iter().map(|(name, text)| json!({ "name": name, "text": text, "home": "command" }));
         let files: Vec<_> = on_disk.chain(in_memory).collect();
-        Ok(json!({ "stamp": stamp, "targets": settings.config.targets, "files": files }).to_string())
+        Ok(json!({ "stamp": stamp, "targets": settings.config.targets, "files": files, "trial": self.inputs.trial() })
+            .to_string())
     }
 
     fn ask(&self, edits: Vec<(String, String)>, targets: Vec<String>, question: &Question) -> Result<String> {

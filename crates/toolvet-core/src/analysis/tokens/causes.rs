@@ -54,8 +54,12 @@ const CAUSES: [(&str, bool, Trim); 7] = [
 const REST: &str = "names, types and other keywords";
 
 /// Splits the tokens by cause. `counts` has the index and the token count of each loaded tool, and the causes add up to
-/// its total.
-pub(super) fn split(catalog: &Catalog, counts: &[(usize, usize)], tokenizer: &dyn Tokenizer) -> Vec<TokenCause> {
+/// its total. The second list has what could be saved in each of those tools.
+pub(super) fn split(
+    catalog: &Catalog,
+    counts: &[(usize, usize)],
+    tokenizer: &dyn Tokenizer,
+) -> (Vec<TokenCause>, Vec<Vec<TokenCause>>) {
     let mut repeated: HashMap<usize, HashSet<Sentence<'_>>> = HashMap::default();
     for repeat in sentences::repeats(catalog) {
         for place in &repeat.places[1..] {
@@ -78,7 +82,12 @@ pub(super) fn split(catalog: &Catalog, counts: &[(usize, usize)], tokenizer: &dy
     causes.push(TokenCause { cause: REST, tokens: rest, savable: false });
     causes.retain(|cause| cause.tokens > 0);
     causes.sort_by_key(|cause| std::cmp::Reverse(cause.tokens));
-    causes
+    (causes, spent.iter().map(savable_of).collect())
+}
+
+fn savable_of(spent: &[usize; CAUSES.len()]) -> Vec<TokenCause> {
+    let causes = CAUSES.iter().zip(spent).map(|(&(cause, savable, _), &tokens)| TokenCause { cause, tokens, savable });
+    causes.filter(|cause| cause.savable && cause.tokens > 0).collect()
 }
 
 fn of_tool(

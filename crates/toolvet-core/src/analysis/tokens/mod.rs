@@ -46,6 +46,9 @@ pub struct ToolTokens {
     pub name: String,
     /// Of its name, description and schema.
     pub tokens: usize,
+    /// What could be saved in it.
+    #[serde(skip)]
+    pub(crate) savable: Vec<TokenCause>,
 }
 
 /// What a provider is sent of a tool, as compact JSON.
@@ -88,10 +91,14 @@ pub(crate) fn total(catalog: &Catalog, tokenizer: &dyn Tokenizer) -> usize {
 
 pub(crate) fn count(catalog: &Catalog, tokenizer: &dyn Tokenizer) -> Tokens {
     let counts = of_each_tool(catalog, tokenizer);
-    let mut tools: Vec<_> =
-        counts.iter().map(|&(index, tokens)| ToolTokens { name: catalog.tools[index].label(), tokens }).collect();
+    let (causes, savable) = causes::split(catalog, &counts, tokenizer);
+    let of_tool = |(&(index, tokens), savable): (&(usize, usize), _)| ToolTokens {
+        name: catalog.tools[index].label(),
+        tokens,
+        savable,
+    };
+    let mut tools: Vec<_> = counts.iter().zip(savable).map(of_tool).collect();
     tools.sort_by(|a, b| b.tokens.cmp(&a.tokens).then_with(|| a.name.cmp(&b.name)));
-    let causes = causes::split(catalog, &counts, tokenizer);
     let output_schemas = counts.iter().filter_map(|&(index, _)| catalog.tools[index].output_schema());
     Tokens {
         tokenizer: tokenizer.name().into(),

@@ -16,6 +16,8 @@ pub struct Habits {
     pub files: &'static [Place],
     /// Files that it reads only if none of `files` exists.
     pub older_files: &'static [Place],
+    /// Variables that hold a whole config, which toolvet does not read.
+    pub unread_variables: &'static [&'static str],
     /// What shows that a file is this client's, where the user does not say.
     pub signs: &'static [Sign],
     /// JSON Pointers to the servers in a file, by name.
@@ -60,6 +62,8 @@ pub enum Base {
     Settings,
     /// The folder in this variable, or else this one in the home folder.
     Variable(&'static str, &'static str),
+    /// The folder in this variable if it is set, or the file if the place has no path.
+    Only(&'static str),
 }
 
 /// What of a file counts.

@@ -1,6 +1,7 @@
 //! The fix loop. Fixes change a copy of each tool's entry, and the `text` module then finds the smallest text edits for
 //! that change.
 
+pub(crate) mod declined;
 mod describe;
 #[allow(missing_docs, reason = "only the front ends use it")]
 pub mod outcome;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use crate::analysis::parallel;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
+use crate::engine::fix::declined::{Declined, change_id};
 use crate::engine::fix::tool::{FixedTool, ToolFixer};
 use crate::engine::linter::Linter;
 use crate::finding::fix::{Fix, Safety};
@@ -68,19 +70,17 @@ pub struct Change {
     pub(crate) id: String,
 }
 
-/// The ids of the changes that a person has turned down.
-pub(crate) type Declined = HashSet<String>;
-
-fn change_id(catalog: &Catalog, original: &Tool, fix: &Fix) -> String {
-    [&*catalog.name, &original.label(), &fix.rule, fix.pointer()].join("\n")
-}
-
 impl Change {
+    /// Its id once the other changes are made, one of which may rename its tool.
+    pub(crate) fn id_afterwards(&self) -> String {
+        change_id(&self.catalog, &self.tool, &self.rule, &self.pointer)
+    }
+
     /// `catalog` is the catalog as it was read, and `tool` is the tool after the fixes so far.
     fn new(catalog: &Catalog, index: usize, tool: &Tool, fix: &Fix) -> Self {
         Self {
             tool_index: index,
-            id: change_id(catalog, &catalog.tools[index], fix),
+            id: change_id(&catalog.name, &catalog.tools[index].label(), &fix.rule, fix.pointer()),
             catalog: catalog.name.clone(),
             tool: tool.label(),
             rule: fix.rule.to_string(),
@@ -166,7 +166,7 @@ impl Linter {
             fixed.changes.extend(progress.changes);
             fixed.in_doubt.extend(progress.in_doubt);
             for change in progress.withheld {
-                if declined.contains(&change.id) {
+                if declined.ids.contains(&change.id) {
                     fixed.declined.push(change);
                 } else {
                     fixed.withheld.push(change);
@@ -233,7 +233,7 @@ impl Progress<'_> {
             let change = Change::new(self.original, index, &self.catalog.tools[index], &fix);
             if self.is_in_place && self.original.tools[index].is_named_in_source {
                 self.in_doubt.extend(self.options.allow_unsafe.then_some(change));
-            } else if self.options.allow_unsafe && !self.declined.contains(&change.id) {
+            } else if self.options.allow_unsafe && !self.declined.ids.contains(&change.id) {
                 self.changes.push(change);
                 taken.push((index, fix));
             } else {

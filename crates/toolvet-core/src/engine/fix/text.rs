@@ -7,8 +7,9 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
+use crate::engine::fix::declined::Declined;
 use crate::engine::fix::read_back::{self, ToolEdit};
-use crate::engine::fix::{Declined, FixOptions, Fixed, Place, program};
+use crate::engine::fix::{FixOptions, Fixed, Place, program};
 use crate::engine::linter::Linter;
 use crate::language::phrase::code_list;
 use crate::syntax::error::{Error, Result};

@@ -9,14 +9,13 @@ use foldhash::HashSet;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::fix::{Declined, FixOptions, change_id, pass, program};
+use crate::engine::fix::declined::{Declined, change_id, is_demanded};
+use crate::engine::fix::{FixOptions, pass, program};
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::selection::Purpose;
 use crate::engine::suppress::{Suppressor, label, meta_of};
 use crate::finding::fix::{Fix, Safety};
-use crate::finding::meta::Concern;
 use crate::finding::{Finding, Severity};
-use crate::rules;
 use crate::rules::active::ActiveRule;
 
 const MOST_PASSES: usize = 200;
@@ -47,9 +46,9 @@ enum Stage {
 
 impl Stage {
     fn of(fix: &Fix) -> Self {
-        match rules::find(&fix.rule).map(|rule| rule.meta.concern) {
-            _ if fix.safety == Safety::Scaffold => Self::Scaffold,
-            Some(Concern::Acceptance) => Self::Demanded,
+        match fix.safety {
+            Safety::Scaffold => Self::Scaffold,
+            _ if is_demanded(fix) => Self::Demanded,
             _ => Self::Optional,
         }
     }
@@ -78,14 +77,15 @@ impl ToolFixer<'_> {
         // One target may demand what another refuses. Such fixes undo each other, so their places are left alone.
         let mut contested: HashSet<String> = HashSet::default();
         let mut examined = None;
+        let mut refused = Vec::new();
         for _ in 0..MOST_PASSES {
             let Examined { mut offered, harm } =
                 examined.take().unwrap_or_else(|| self.examine(&fixed.tool, &self.linter.for_fix));
             offered.retain(|fix| fix.new_name().is_none());
             fixed.in_doubt = offered.extract_if(.., |fix| !self.can_write(&fixed.tool, fix)).collect();
             offered.retain(|fix| !contested.contains(fix.pointer()));
-            fixed.withheld =
-                offered.extract_if(.., |fix| !options.allows(fix.safety) || self.is_declined(fix)).collect();
+            fixed.withheld = self.declined.sift(&mut offered, |fix| self.id_of(fix), &mut refused);
+            fixed.withheld.extend(offered.extract_if(.., |fix| !options.allows(fix.safety)));
             let Some((next, fixes)) = self.next_step(&fixed.tool, offered, &harm, &mut examined) else { break };
             history.push((std::mem::replace(&mut fixed.tool, next), fixed.applied.len()));
             fixed.applied.extend(fixes);
@@ -105,8 +105,8 @@ impl ToolFixer<'_> {
         fixed
     }
 
-    fn is_declined(&self, fix: &Fix) -> bool {
-        !self.declined.is_empty() && self.declined.contains(&change_id(self.catalog, self.original, fix))
+    fn id_of(&self, fix: &Fix) -> String {
+        change_id(&self.catalog.name, &self.original.label(), &fix.rule, fix.pointer())
     }
 
     fn can_write(&self, tool: &Tool, fix: &Fix) -> bool {
@@ -120,7 +120,7 @@ impl ToolFixer<'_> {
     pub(super) fn rename(&self) -> Option<Fix> {
         let rules = self.linter.for_fix.iter().filter(|rule| rule.meta.renames);
         let offered = self.examine(&self.catalog.tools[self.index], rules).offered;
-        offered.into_iter().find(|fix| fix.new_name().is_some())
+        offered.into_iter().find(|fix| fix.new_name().is_some() && !self.declined.rules_out(fix))
     }
 
     fn examine<'r>(&self, tool: &Tool, rules: impl IntoIterator<Item = &'r Arc<ActiveRule>>) -> Examined {

@@ -6,8 +6,9 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::catalog::Catalog;
+use crate::engine::fix::declined::Declined;
 use crate::engine::fix::text::{Edited, FixedText};
-use crate::engine::fix::{Change, Declined, FixOptions, Fixed};
+use crate::engine::fix::{Change, FixOptions, Fixed};
 use crate::engine::linter::Linter;
 
 /// Each read-back reads the whole program again. Changes that are still untried after this many are left out.
@@ -38,7 +39,8 @@ impl Linter {
         read_back: ReadBack<'_>,
     ) -> Edited {
         let attempt = |left_out: &HashSet<&str>| {
-            let declined = declined.iter().cloned().chain(left_out.iter().map(|id| id.to_string())).collect();
+            let mut declined = declined.clone();
+            declined.ids.extend(left_out.iter().map(|id| id.to_string()));
             let edited = self.fix_texts_except(catalogs, options, &declined);
             let verdict = read_back(&edited.fixed.catalogs, &edited.texts);
             (edited, verdict)

@@ -212,7 +212,9 @@ impl Python<'_, '_> {
         // An f-string is no docstring.
         let is_docstring =
             |first: &Node<'_>| first.kind().ends_with("string") && !self.0.text(*first).starts_with(['f', 'F']);
-        let docstring = first.filter(is_docstring).map(|string| self.expr(string));
+        // A syntax error may have swallowed the docstring, so it is not known to be missing.
+        let swallowed = || node.has_error().then(|| at(name, Form::UNKNOWN));
+        let docstring = first.filter(is_docstring).map(|string| self.expr(string)).or_else(swallowed);
         let (body, is_generator) = self.0.function_body(|| self.block(block));
         let form = match node.kind() {
             "class_definition" => {

@@ -9,7 +9,7 @@ use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{CatalogSummary, Severity, Verdict};
 
 use crate::console::{BOLD, DIM, GREEN, YELLOW};
-use crate::output::{Run, refusal, verdicts};
+use crate::output::{Run, verdicts};
 
 const MOST_ROWS: usize = 8;
 
@@ -23,10 +23,10 @@ fn wanted<'a>(run: &Run<'a>, catalog: &'a CatalogSummary) -> impl Iterator<Item 
 
 pub(super) fn providers(out: &mut String, run: &Run<'_>, catalog: &CatalogSummary) {
     // Only a directory's reviewers can accept a server, so its checklist is all that is said.
-    let accepts = |verdict: &&Verdict| refusal(verdict).is_none() && !is_directory(verdict.target);
+    let accepts = |verdict: &&Verdict| verdict.refusal().is_none() && !is_directory(verdict.target);
     let accepting: Vec<_> = wanted(run, catalog).filter(accepts).map(|verdict| verdict.target).collect();
     let mut by_refusal: Vec<(String, Vec<&str>)> = Vec::new();
-    for (words, target) in wanted(run, catalog).filter_map(|verdict| Some((refusal(verdict)?, verdict.target))) {
+    for (words, target) in wanted(run, catalog).filter_map(|verdict| Some((verdict.refusal()?, verdict.target))) {
         match by_refusal.iter_mut().find(|(known, _)| *known == words) {
             Some((_, targets)) => targets.push(target),
             None => by_refusal.push((words, vec![target])),
@@ -79,7 +79,7 @@ pub(super) fn table(out: &mut String, run: &Run<'_>) {
             .map(|tokens| format!("{:>8}{:>9}", tokens.total, tokens.savable))
             .unwrap_or_default();
         let refusing: Vec<_> =
-            wanted(run, catalog).filter(|verdict| refusal(verdict).is_some()).map(|verdict| verdict.target).collect();
+            wanted(run, catalog).filter(|verdict| verdict.refusal().is_some()).map(|verdict| verdict.target).collect();
         let refusing =
             if refusing.is_empty() { String::new() } else { format!("  {DIM}{}{DIM:#}", refusing.join(", ")) };
         _ = writeln!(

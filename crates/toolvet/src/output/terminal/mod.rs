@@ -8,9 +8,11 @@ mod servers;
 mod tokens;
 
 use toolvet_core::Conclusion;
+use toolvet_core::engine::closing::Closing;
 use toolvet_core::engine::urgency::by_urgency;
+use toolvet_core::syntax::sanitize::visible;
 
-use super::{Run, conclusion, counts, graded};
+use super::{Run, graded};
 use crate::console::{DIM, GREEN, RED, YELLOW};
 
 /// With more catalogs, their tokens are only in the table.
@@ -70,11 +72,12 @@ fn summary(out: &mut String, run: &Run<'_>) {
     };
     let score =
         format!("Score {}{DIM}{gating}; `toolvet score` shows what earns most{DIM:#}", graded(report.summary.score));
-    let verdict = conclusion(report);
+    let Closing { verdict, counts, reason } = Closing::of(report);
+    let reason = reason.map(|reason| format!("{DIM}{}{DIM:#}\n", visible(&reason))).unwrap_or_default();
     let style = match report.summary.conclusion {
         Conclusion::Passed => GREEN,
         Conclusion::Failed => RED,
         _ => YELLOW,
     };
-    out.push_str(&format!("{score}\n{style}{verdict}{style:#}. {}.\n", counts(report)));
+    out.push_str(&format!("{score}\n{reason}{style}{verdict}{style:#}. {counts}.\n"));
 }

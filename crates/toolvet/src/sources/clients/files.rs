@@ -94,6 +94,20 @@ impl ConfigFile {
         });
         lists.flatten()
     }
+
+    /// The keys at the top that look as if they were meant to hold servers, and that the client does not read.
+    pub(super) fn stray_keys(&self) -> impl Iterator<Item = &String> {
+        let is_only_for_servers = self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("mcp"));
+        let is_stray = move |(key, value): &(&String, &Value)| {
+            let plain_key = key.to_lowercase().replace(['_', '-'], "");
+            let is_list = ["mcpservers", "mcpserver", "contextservers"].contains(&&*plain_key)
+                && !self.client.habits().lists.contains(&&*format!("/{key}"));
+            let is_entry =
+                is_only_for_servers && entry::says_how_to_start(value) && self.servers().all(|(name, _)| name != *key);
+            is_list || is_entry
+        };
+        self.document.as_object().into_iter().flatten().filter(is_stray).map(|(key, _)| key)
+    }
 }
 
 /// What a client keeps about the project that the working folder is in.

@@ -27,6 +27,7 @@ use self::usual::Files;
 use super::Loaded;
 use crate::console;
 use crate::project::Target;
+use crate::settings::variable;
 
 const SERVERS_AT_ONCE: usize = 16;
 const MOST_SERVERS: usize = 500;
@@ -46,7 +47,8 @@ pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Durat
     let nothing =
         |cause: &str, notes: &[String]| anyhow!("{label}: {}", [&[cause.to_owned()], notes].concat().join("; "));
     let client = files.read.first().ok_or_else(|| nothing("no server may be started", &notes))?.client;
-    let switches = Switches::read(&files.read);
+    let switches = Switches::read(&files.read)?;
+    notes.extend(files.read.iter().filter_map(strays));
     let (off, servers): (Vec<_>, Vec<_>) =
         merging::servers(&files.read).into_iter().partition(|server| switches.is_off(server.name, &server.entry()));
     notes.extend((!off.is_empty()).then(|| format!("not started, since switched off: {}", names(&off))));
@@ -59,6 +61,8 @@ pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Durat
     if file.is_none() {
         console::aside(&visible(&format!("Starting the servers of {}: {}", client.title(), names(&servers))));
         notes.insert(0, format!("read {}", paths(&files.read)));
+        let unread = client.habits().unread_variables.iter().filter(|name| variable(name).is_some());
+        notes.extend(unread.map(|name| format!("left out the config in ${name}; save it as a file for --mcp-config")));
     }
 
     let mut loaded = Loaded { notes, ..Loaded::default() };
@@ -92,6 +96,14 @@ fn passed_over(file: &ConfigFile, reason: &str) -> Option<String> {
     let path = file.path.display();
     (!names.is_empty())
         .then(|| format!("left out {names} of {path}, since {reason}; --mcp-config starts a file that you name"))
+}
+
+fn strays(file: &ConfigFile) -> Option<String> {
+    let (keys, client) = (code_list(file.stray_keys(), MOST_NAMED), file.client);
+    let list = client.habits().lists[0].trim_start_matches('/').replace('/', ".");
+    (!keys.is_empty()).then(|| {
+        format!("left out {keys} of {}, since {} looks for servers under `{list}`", file.path.display(), client.title())
+    })
 }
 
 fn hosted_in_vain(client: Client, servers: &[Configured<'_>]) -> Option<String> {

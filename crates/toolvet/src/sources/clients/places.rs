@@ -30,10 +30,14 @@ fn folders(base: Base, here: &Path) -> Vec<PathBuf> {
         Base::Home => vec![home()],
         Base::Settings => Vec::from_iter(dirs::config_dir()),
         Base::Variable(name, usual) => vec![variable(name).map_or_else(|| home().join(usual), PathBuf::from)],
+        Base::Only(name) => Vec::from_iter(variable(name).map(PathBuf::from)),
     }
 }
 
 fn matching(folder: &Path, path: &str) -> Vec<PathBuf> {
+    if path.is_empty() {
+        return vec![folder.into()];
+    }
     let steps: Vec<&str> = path.split('/').collect();
     let Some(at) = steps.iter().position(|step| step.contains('*')) else { return vec![folder.join(path)] };
     let entries = std::fs::read_dir(folder.join(steps[..at].join("/"))).into_iter().flatten().flatten();

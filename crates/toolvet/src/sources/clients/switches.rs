@@ -1,5 +1,6 @@
 //! Which servers and tools the user has switched off.
 
+use anyhow::Result;
 use serde_json::{Map, Value};
 use toolvet_core::catalog::client::Client;
 use toolvet_core::catalog::client::habits::Switch;
@@ -20,14 +21,14 @@ fn lists(list: Option<&Value>, name: &str) -> Option<bool> {
 }
 
 impl Switches {
-    pub(super) fn read(configs: &[ConfigFile]) -> Self {
+    /// A file that cannot be read is an error, since it may switch a server off.
+    pub(super) fn read(configs: &[ConfigFile]) -> Result<Self> {
         let ConfigFile { client, workspace, .. } = &configs[0];
-        let beside = places::existing(client.habits().switch_files, workspace);
-        let beside = beside.iter().filter_map(|(place, path)| files::read_part(path, place.part).ok());
-        Self {
-            client: *client,
-            documents: configs.iter().map(|config| config.document.clone()).chain(beside).collect(),
+        let mut documents = Vec::from_iter(configs.iter().map(|config| config.document.clone()));
+        for (place, path) in places::existing(client.habits().switch_files, workspace) {
+            documents.push(files::read_part(&path, place.part)?);
         }
+        Ok(Self { client: *client, documents })
     }
 
     fn all_at(&self, pointer: &str) -> impl DoubleEndedIterator<Item = &Value> {

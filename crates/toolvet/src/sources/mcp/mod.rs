@@ -126,14 +126,15 @@ impl Server {
     /// Lists the tools with the token from `toolvet login`, unless the user gave an `Authorization` header. It never
     /// opens a browser or waits for the user.
     async fn signed_in(&self, timeout: Duration) -> Result<Listing, Failure> {
-        let (url, headers) = match self {
-            Self::Http { url, headers }
-                if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) =>
-            {
-                (url, headers)
+        let Self::Http { url, headers } = self else { return self.in_any_way(timeout).await };
+        if headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization")) {
+            let mut outcome = self.in_any_way(timeout).await;
+            if let Err(Failure::Unauthorized(denial)) = &mut outcome {
+                denial.message +=
+                    "; check the `Authorization` header that you gave, which is sent in place of any sign-in";
             }
-            _ => return self.in_any_way(timeout).await,
-        };
+            return outcome;
+        }
         let token = async |freshness| {
             let token = tokio::time::timeout(timeout, login::token(url, freshness)).await;
             token.map_err(|_| anyhow!("the sign-in was not renewed within {} s", timeout.as_secs_f64()))?

@@ -1,15 +1,19 @@
 //! One self-contained report, with no script. All catalog text goes through `escaped`.
 
+mod takers;
+
 use std::fmt::Write;
 
+use toolvet_core::engine::closing::Closing;
 use toolvet_core::language::phrase::count;
 use toolvet_core::score::grade;
-use toolvet_core::{CatalogSummary, Finding, Pair, Report, Scores, Severity, Tokens};
+use toolvet_core::{Finding, Pair, Report, Scores, Severity, Tokens};
 
-use super::{Run, breakdown, counts, escaped, place, refusal};
+use super::{Run, breakdown, escaped, place};
 
 const PAIRS_IN_VIEW: usize = 10;
 const HEAVIEST: usize = 10;
+const TO_CONTENTS: &str = "<p><a href=\"#contents\">Back to the contents</a></p>";
 const PARTS: [&str; 5] = ["Providers", "Findings", "Alike", "Tokens", "Scores"];
 
 fn badge(score: u32) -> String {
@@ -28,18 +32,17 @@ pub(super) fn document(title: &str, body: &str) -> String {
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
          <title>{title}</title><style>{}</style></head><body><main class=\"report\">\n{body}</main></body></html>",
-        include_str!("theme.css"),
+        include_str!("../theme.css"),
     )
 }
 
 pub(super) fn render(run: &Run<'_>) -> String {
     let report = run.report;
-    let mut out = format!(
-        "<h1>toolvet report {}</h1><p>{}. {}.</p>\n",
-        badge(report.summary.score),
-        super::conclusion(report),
-        counts(report),
-    );
+    let Closing { verdict, counts, reason } = Closing::of(report);
+    let mut out = format!("<h1>toolvet report {}</h1><p>{verdict}. {counts}.</p>\n", badge(report.summary.score));
+    for remark in reason.iter().chain(&report.notes) {
+        _ = writeln!(out, "<p class=\"quiet\">{}</p>", with_code(remark));
+    }
     // The extra last list holds the findings about sources that could not be read.
     let mut by_catalog = vec![Vec::new(); report.catalogs.len() + 1];
     for finding in &report.findings {
@@ -47,15 +50,18 @@ pub(super) fn render(run: &Run<'_>) -> String {
     }
     contents(&mut out, report, &by_catalog);
     if let Some(unread) = by_catalog.pop().filter(|unread| !unread.is_empty()) {
-        out.push_str("<h2>Could not be read</h2>");
+        out.push_str("<h2 id=\"unread\">Could not be read</h2>");
         findings(&mut out, unread);
+        out.push_str(TO_CONTENTS);
     }
     for (index, (catalog, own)) in report.catalogs.iter().zip(by_catalog).enumerate() {
         let [providers_head, findings_head, alike_head, tokens_head, scores_head] =
             PARTS.map(|part| format!("\n<h3 id=\"{part}-{index}\">{part}</h3>"));
         _ = write!(out, "<section><h2 id=\"catalog-{index}\">{} {}</h2>", badge(catalog.score), escaped(&catalog.name));
+        takers::servers(&mut out, catalog);
         out.push_str(&providers_head);
-        verdicts(&mut out, catalog);
+        takers::verdicts(&mut out, catalog, &run.catalogs[index]);
+        takers::directories(&mut out, &run.linter.config().targets, &run.catalogs[index]);
         out.push_str(&findings_head);
         findings(&mut out, own);
         out.push_str(&alike_head);
@@ -66,13 +72,20 @@ pub(super) fn render(run: &Run<'_>) -> String {
         }
         out.push_str(&scores_head);
         scores(&mut out, &run.linter.score(&run.catalogs[index..=index]));
-        out.push_str("</section>\n");
+        _ = writeln!(out, "{TO_CONTENTS}</section>");
     }
     document("toolvet report", &out)
 }
 
 fn contents(out: &mut String, report: &Report, by_catalog: &[Vec<&Finding>]) {
-    out.push_str("<nav aria-label=\"Contents\"><h2>Contents</h2><ul class=\"rows\">");
+    out.push_str("<nav id=\"contents\" aria-label=\"Contents\"><h2>Contents</h2><ul class=\"rows\">");
+    if let Some(unread) = by_catalog.last().filter(|unread| !unread.is_empty()) {
+        _ = writeln!(
+            out,
+            "<li><a href=\"#unread\"><b>Could not be read</b></a> {}</li>",
+            count(unread.len(), "source")
+        );
+    }
     for (index, (catalog, own)) in report.catalogs.iter().zip(by_catalog).enumerate() {
         let with = |severity| own.iter().filter(|finding| finding.severity == severity).count();
         _ = writeln!(
@@ -87,16 +100,6 @@ fn contents(out: &mut String, report: &Report, by_catalog: &[Vec<&Finding>]) {
         );
     }
     out.push_str("</ul></nav>\n");
-}
-
-fn verdicts(out: &mut String, catalog: &CatalogSummary) {
-    out.push_str("<ul class=\"verdicts\">");
-    for verdict in &catalog.verdicts {
-        let (class, words) =
-            refusal(verdict).map_or(("good", "accepts".into()), |what| ("warn", format!("rejects {what}")));
-        _ = write!(out, "<li class=\"{class}\"><b>{}</b> {}</li>", verdict.target, escaped(&words));
-    }
-    out.push_str("</ul>");
 }
 
 fn findings(out: &mut String, mut findings: Vec<&Finding>) {
@@ -118,13 +121,22 @@ fn findings(out: &mut String, mut findings: Vec<&Finding>) {
             let help = with_code(finding.help.as_deref().unwrap_or_default());
             _ = writeln!(
                 out,
-                "<li><b>{tool}</b> {}<div class=\"quiet\">{} · {help}</div></li>",
+                "<li><b>{tool}</b> {}<div class=\"quiet\">{} · {help}</div>{}</li>",
                 with_code(&finding.message),
-                escaped(&place(finding))
+                escaped(&place(finding)),
+                related_places(finding)
             );
         }
         out.push_str("</ul></details>");
     }
+}
+
+fn related_places(finding: &Finding) -> String {
+    let lines = finding.related.iter().filter_map(|related| {
+        let at = related.location.as_ref()?;
+        Some(format!("<div class=\"quiet\">{}:{} · {}</div>", escaped(&at.path), at.line, with_code(&related.message)))
+    });
+    lines.collect()
 }
 
 /// A figure, on a bar that is `share` full.
