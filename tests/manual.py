@@ -22,8 +22,11 @@ def blocks(page):
 def edit(path, diff):
     lines = [line[1:] for line in diff.splitlines()]
     for old, new in zip(lines[::2], lines[1::2], strict=True):
-        assert old in path.read_text()
-        path.write_text(path.read_text().replace(old, new))
+        text = path.read_text()
+        assert old in text
+        # Words that are a whole line stand for that line alone.
+        ending = "\n" if f"\n{old}\n" in text else ""
+        path.write_text(text.replace(old + ending, new + ending))
 
 
 def run_session(session, folder, environment):

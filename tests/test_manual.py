@@ -1,18 +1,38 @@
-"""The manual is true. Its walk-through needs a model, so `test_real_model.py` takes that."""
+"""The manual is true. One guide needs a model, so `test_real_model.py` takes that."""
 
 import re
+import shutil
 import sys
 
 import pytest
 from conftest import BINARY, ROOT, output
 from manual import follow
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/handlers.md", "docs/agents.md"])
 def test_a_page_shows_what_happens(tmp_path, page):
     assert follow(ROOT / page, tmp_path) == 1
+
+
+@pytest.mark.parametrize(
+    "page, example, sessions",
+    [
+        ("guides/check.md", "project", 4),
+        ("guides/gate.md", "project", 4),
+        ("guides/directory.md", "project", 2),
+        ("guides/search.md", "project", 2),
+        ("migration.md", "near-duplicates", 2),
+    ],
+)
+def test_a_guide_shows_what_happens(tmp_path, page, example, sessions):
+    assert follow(ROOT / "docs" / page, shutil.copytree(ROOT / "examples" / example, tmp_path / "copy")) == sessions
+
+
+def test_the_guide_to_a_set_up_shows_what_happens(tmp_path):
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    assert follow(ROOT / "docs/guides/slim.md", tmp_path) == 2
 
 
 def test_the_command_reference_is_current():

@@ -40,6 +40,6 @@ def llama():
             server.kill()
 
 
-def test_the_walk_through(llama, tmp_path):
+def test_the_guide_to_proving_a_rewrite(llama, tmp_path):
     project = shutil.copytree(ROOT / "examples/project", tmp_path / "shop")
-    assert follow(ROOT / "docs/walkthrough.md", project, TOOLVET_MODEL=MODEL, TOOLVET_MODEL_URL=llama) == 6
+    assert follow(ROOT / "docs/guides/prove.md", project, TOOLVET_MODEL=MODEL, TOOLVET_MODEL_URL=llama) == 3
