@@ -1,13 +1,19 @@
-"""The language server's time from an edit in a 100-tool Python file to its diagnostics."""
+"""The language server's time from an edit to its diagnostics.
+
+Usage: editor.py [FILE...]. It edits a Python file of 100 tools, and then each FILE, in its own project and unsaved.
+"""
 
 import json
 import statistics
 import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 from typing import IO, Any
 
 from axes import python_tools
-from common import BINARY, WORK, table
+from common import BINARY, table
 
 EDITS = 31
 
@@ -24,12 +30,8 @@ def receive(stream: IO[bytes]) -> Any:
     return json.loads(stream.read(length))
 
 
-def main() -> None:
-    [text] = python_tools(100).values()
-    path = WORK / "editor/server.py"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.with_name("pyproject.toml").touch()
+def measured(path: Path) -> list[str]:
+    text = path.read_text()
     with subprocess.Popen([BINARY, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         assert server.stdin and server.stdout
         send(server.stdin, id=1, method="initialize", params={"capabilities": {}})
@@ -37,18 +39,25 @@ def main() -> None:
         send(server.stdin, method="initialized", params={})
         times = []
         for version in range(EDITS):
-            edited = text.replace("How many lines.", f"How many lines{'!' * version}.", 1)
+            edited = text + "\n" * version
             params = {"textDocument": {"uri": path.as_uri(), "version": version}, "contentChanges": [{"text": edited}]}
             start = time.perf_counter()
             send(server.stdin, method="textDocument/didChange", params=params)
             diagnostics = receive(server.stdout)["params"]["diagnostics"]
             times.append(time.perf_counter() - start)
-            assert len(diagnostics) >= 100
+            assert diagnostics, "choose a file that has findings"
         server.kill()
-    table(
-        ["An edit in a Python file of 100 tools", "Diagnostics", "Time"],
-        [["From the change to the diagnostics", str(len(diagnostics)), f"{1000 * statistics.median(times):.0f} ms"]],
-    )
+    return [path.name, str(len(diagnostics)), f"{1000 * statistics.median(times):.0f} ms"]
+
+
+def main() -> None:
+    [text] = python_tools(100).values()
+    # The editor is silent in files that git ignores, as it does those in the build folder.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "server.py")
+        path.write_text(text)
+        path.with_name("pyproject.toml").touch()
+        table(["File", "Diagnostics", "Time"], map(measured, [path, *(Path(name).resolve() for name in sys.argv[1:])]))
 
 
 if __name__ == "__main__":

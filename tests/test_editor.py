@@ -6,20 +6,43 @@ import re
 from conftest import SHOP, rules
 
 
-def diagnosed(toolvet, path):
-    opened = {"uri": path.as_uri(), "languageId": "json", "version": 1, "text": path.read_text()}
+def opening(path, text):
+    opened = {"uri": path.as_uri(), "languageId": "json", "version": 1, "text": text}
+    return {"method": "textDocument/didOpen", "params": {"textDocument": opened}}
+
+
+def published(toolvet, *steps):
+    """The rules of each list of diagnostics that these messages bring."""
     messages = [
         {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
         {"method": "initialized", "params": {}},
-        {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+        *steps,
         {"id": 2, "method": "shutdown"},
         {"method": "exit"},
     ]
     bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
     printed = toolvet("lsp", stdin="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)).stdout
     replies = [json.loads(body) for body in re.split(r"Content-Length: \d+\s+", printed)[1:]]
-    [published] = [reply["params"] for reply in replies if "method" in reply]
-    return [diagnostic["code"] for diagnostic in published["diagnostics"]]
+    return [[one["code"] for one in reply["params"]["diagnostics"]] for reply in replies if "method" in reply]
+
+
+def diagnosed(toolvet, path):
+    [codes] = published(toolvet, opening(path, path.read_text()))
+    return codes
+
+
+def test_an_edit_to_an_imported_file_is_seen(toolvet, tmp_path):
+    server, limits = tmp_path / "server.py", tmp_path / "limits.py"
+    (tmp_path / "pyproject.toml").touch()
+    limits.write_text("MOST = 20")
+    server.write_text(
+        "from fastmcp import FastMCP\nfrom limits import MOST\nmcp = FastMCP('a')\n@mcp.tool\n"
+        'def list_tides(limit: int = MOST):\n    """Lists the tides of the day.\n\n    Args:\n'
+        '        limit: The most tides. Defaults to 20.\n    """\n    return limit\n'
+    )
+    check = [opening(server, server.read_text()), {"id": 3, "method": "toolvet/wait"}]
+    before, _, after = published(toolvet, *check, opening(limits, "MOST = 50"), *check)
+    assert "default-mismatch" not in before and "default-mismatch" in after
 
 
 def test_the_editor_follows_ignores_and_the_baseline(toolvet, tmp_path):

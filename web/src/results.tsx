@@ -146,6 +146,7 @@ export function Results({ check }: { check: Check }) {
         <span id="busy" aria-hidden="true">
           Checking…
         </span>
+        {check.isStale && check.shown && !isBusy && <span id="stale">Below is the last result that could be read</span>}
         {checked && catalogs.length > 0 && <Choices checked={checked} chosen={check.shown?.catalog.name} />}
       </div>
       <Tabs names={names} current={view} />

@@ -4,7 +4,7 @@ import type { Check } from './check.js';
 import { Editor, type Mark } from './editor.js';
 import type { Checked } from './engine/answers.js';
 import { hasCommand, lacksKey } from './engine/command.js';
-import { clearDraft, close, dropEdits, select, showFile, type, undo } from './model/actions.js';
+import { clearDraft, close, dropEdits, keepEdits, select, showFile, type, undo } from './model/actions.js';
 import { saveAll } from './model/disk.js';
 import { isEdited, isOvertaken, isUnsaved, type TextFile } from './model/files.js';
 import { undoable } from './model/history.js';
@@ -108,7 +108,7 @@ function FileBar({ file, onSearch }: { file: TextFile; onSearch: () => void }) {
           <option value={own.name}>{label(own)}</option>
         ))}
       </select>
-      {file.home === 'page' && (state.files.length > 1 || hasCommand) && (
+      {file.home === 'page' && (state.files.length > 1 || file.text) && (
         <Button id="close" onClick={() => close(file)}>
           Close
         </Button>
@@ -127,9 +127,12 @@ function FileBar({ file, onSearch }: { file: TextFile; onSearch: () => void }) {
 
 const Overtaken = ({ file }: { file: TextFile }) => (
   <Alert>
-    {`${file.name} changed on disk after you began to edit it, so it will not be saved over. Copy what you need first. `}
+    {`${file.name} changed on disk after you began to edit it, so it is not saved until you choose. `}
     <button type="button" onClick={() => dropEdits(file)}>
       Load from disk
+    </button>{' '}
+    <button type="button" onClick={() => keepEdits(file)}>
+      Keep mine
     </button>
   </Alert>
 );

@@ -13,6 +13,7 @@ mod handlers;
 mod limits;
 mod map;
 mod node;
+mod parses;
 mod project;
 mod schema;
 mod served;
@@ -31,6 +32,7 @@ use toolvet_core::syntax::source::Source;
 use crate::eval::Evaluator;
 use crate::eval::value::Heap;
 use crate::graph::Graph;
+pub use crate::parses::Parses;
 use crate::project::Project;
 pub use crate::project::{Files, normal};
 use crate::syntax::{File, Language};
@@ -94,7 +96,9 @@ pub fn syntax_errors(name: &str, text: &str) -> usize {
 
 /// Reads the tools that these files define. What they import is asked of `files`. With no `editing`, no tool can be edited.
 pub fn read(files: &dyn Files, paths: &[PathBuf], depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
-    let project = Project::new(files, paths);
+    let mut project = Project::new(files, paths);
+    // Editing notes facts about the whole project on each file, which would go stale on a kept one.
+    project.parses = files.parses().filter(|_| editing.is_none());
     with_room(|| {
         let heap = Heap::default();
         let mut evaluator = Evaluator::new(&heap, &project, &frameworks::HOOKS);

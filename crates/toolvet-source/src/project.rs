@@ -1,12 +1,13 @@
 //! A project's files: which one an import names, and which package each is in.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use foldhash::HashMap;
 use toolvet_core::syntax::source::Source;
 
+use crate::parses::Parses;
 use crate::syntax::{File, Language};
 use crate::workspace::Workspace;
 use crate::{frameworks, limits};
@@ -38,6 +39,11 @@ pub trait Files: Sync {
         true
     }
 
+    /// Where to keep parsed files, for a project that is read again and again.
+    fn parses(&self) -> Option<&Parses> {
+        None
+    }
+
     /// What findings call the file.
     fn shown(&self, path: &Path) -> String {
         path.to_string_lossy().into()
@@ -46,6 +52,7 @@ pub trait Files: Sync {
 
 pub(crate) struct Project<'a> {
     pub(crate) files: &'a dyn Files,
+    pub(crate) parses: Option<&'a Parses>,
     workspace: Workspace,
     /// Files that may define tools, and are past the limit on size.
     too_large: Mutex<Vec<PathBuf>>,
@@ -103,6 +110,7 @@ impl<'a> Project<'a> {
     pub(crate) fn new(files: &'a dyn Files, paths: &[PathBuf]) -> Self {
         Self {
             files,
+            parses: None,
             workspace: Workspace::default(),
             too_large: Mutex::default(),
             are_files: Mutex::new(paths.iter().map(|path| (path.clone(), true)).collect()),
@@ -112,14 +120,22 @@ impl<'a> Project<'a> {
         }
     }
 
-    pub(crate) fn parse(&self, path: &Path) -> Option<File> {
+    pub(crate) fn parse(&self, path: &Path) -> Option<Arc<File>> {
         let text = self.text(path)?;
         if text.len() > limits::FILE_BYTES {
             let is_marked = frameworks::has_marks(Language::of(path)?, &text) && !self.files.is_excluded(path);
             self.too_large.lock().ok()?.extend(is_marked.then(|| path.into()));
             return None;
         }
-        File::parse(&path.to_string_lossy(), Source::new(self.shown(path), text), frameworks::marks)
+        let source = Source::new(self.shown(path), text);
+        if let Some(kept) = self.parses.and_then(|parses| parses.of(path, &source)) {
+            return Some(kept);
+        }
+        let file = Arc::new(File::parse(&path.to_string_lossy(), source, frameworks::marks)?);
+        if let Some(parses) = self.parses {
+            parses.keep(path, &file);
+        }
+        Some(file)
     }
 
     pub(crate) fn too_large(&self) -> Vec<PathBuf> {
@@ -136,12 +152,12 @@ impl<'a> Project<'a> {
         !path.components().any(is_hidden) && self.files.is_inside(path)
     }
 
-    pub(crate) fn read_data(&self, path: &Path) -> Option<File> {
+    pub(crate) fn read_data(&self, path: &Path) -> Option<Arc<File>> {
         let is_data =
             path.extension().is_some_and(|own| DATA_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
         let text = (is_data && self.is_readable(path)).then(|| self.text(path))??;
         (text.len() <= limits::DATA_BYTES)
-            .then(|| File::of_data(&path.to_string_lossy(), Source::new(self.shown(path), text)))
+            .then(|| Arc::new(File::of_data(&path.to_string_lossy(), Source::new(self.shown(path), text))))
     }
 
     fn has(&self, path: &Path) -> bool {

@@ -1,7 +1,21 @@
 // Fix makes the changes that were chosen, and no others.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { choose, click, download, hosted, isOff, needsShared, openFiles, popular, SHOP, texts, view } from './steps.js';
+import {
+  choose,
+  click,
+  download,
+  find,
+  hosted,
+  isOff,
+  needsShared,
+  openFiles,
+  popular,
+  SHOP,
+  texts,
+  type,
+  view,
+} from './steps.js';
 
 async function fixing(t, name, target, isUnsafe = true) {
   const page = await hosted(t);
@@ -79,4 +93,15 @@ test('one click takes only what a provider needs, or leaves a rule', needsShared
     (await toolsOf(page)).map(({ name }) => name),
     names,
   );
+});
+
+test('a declined change follows a tool that is renamed by hand', needsShared, async (t) => {
+  const page = await fixing(t, 'time.json', 'openai-strict');
+  const change = '.changes > li:first-child label:has-text("close the object")';
+  await click(page, change);
+  await find(page, '"get_current_time"');
+  await type(page, '"get_time"');
+  assert.ok(!(await page.isChecked(`${change} input`)));
+  await click(page, change);
+  assert.ok(await page.isChecked(`${change} input`));
 });

@@ -177,3 +177,21 @@ test('Save is pressed twice, and tells of JSON that is no longer strict', async 
   assert.match(await page.textContent('#notice'), /^Saved a.json/);
   assert.ok(await isOff(page, '#save'));
 });
+
+test('a conflict can be settled for the edit, and a save ends the way back to dropped edits', async (t) => {
+  const { page, write, onDisk } = await ui(t, { 'a.json': ONE }, ['a.json']);
+  agree(page);
+  await press(page, 'Space');
+  write('a.json', OTHER);
+  await click(page, 'text=Keep mine');
+  await press(page, SAVE);
+  await page.waitForSelector('text=Saved a.json');
+  assert.equal(onDisk('a.json'), ` ${ONE}`);
+
+  await press(page, 'Space');
+  await click(page, '#drop');
+  await press(page, 'Enter', SAVE);
+  await page.waitForSelector('text=Saved a.json');
+  await press(page, UNDO);
+  assert.ok(await isOff(page, '#undo'));
+});

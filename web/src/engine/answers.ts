@@ -194,9 +194,14 @@ export interface Plan {
   score_before: number;
   score_after: number;
   score_reachable: number;
-  verdicts: { target: string; before: string; after: string; accepted: boolean; can_be_met: boolean }[];
-  /** The ids that the declined changes have once the others are made. */
-  declined_afterwards: string[];
+  verdicts: {
+    target: string;
+    before: string;
+    after: string;
+    accepted: boolean;
+    is_worse: boolean;
+    can_be_met: boolean;
+  }[];
   errors: Chore[];
   deductions: Chore[];
   unedited: { tool: string; cause: string }[];

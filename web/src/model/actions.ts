@@ -2,7 +2,7 @@
 import type { Location, Plan } from '../engine/answers.js';
 import { changed, fresh, isEdited, type TextFile, withOpened } from './files.js';
 import { undoable, undone, withStep } from './history.js';
-import { currentFile, PAGE_OF_ROWS, state, type State, update, type ViewName } from './state.js';
+import { currentFile, FIRST_CHOICE, PAGE_OF_ROWS, state, type State, update, type ViewName } from './state.js';
 import { trialIn } from './trial.js';
 
 export const say = (notice: string): void => update({ notice });
@@ -61,7 +61,7 @@ export function close(file: TextFile): void {
 /** It asks, since the way back ends with the next reload. */
 export function clearDraft(): void {
   if (state.files.some(isEdited) && !confirm('Clear the text that you pasted or edited?')) return;
-  take('clearing', [], { trial: undefined });
+  take('clearing', [], { trial: undefined, choice: FIRST_CHOICE });
 }
 
 export function dropEdits({ id, name, latest, home }: TextFile): void {
@@ -72,10 +72,15 @@ export function dropEdits({ id, name, latest, home }: TextFile): void {
   );
 }
 
-export function applyFix(catalog: string, { texts, declined_afterwards }: Plan): void {
+/** Lets the next save replace what the disk has now. */
+export function keepEdits({ name, latest }: TextFile): void {
+  if (!confirm(`Keep your text of ${name}? Saving it will erase the change that was made on disk.`)) return;
+  select({ files: changed(state.files, name, { base: latest }) });
+}
+
+export function applyFix(catalog: string, { texts }: Plan): void {
   const files = texts.reduce((all, { name, after }) => changed(all, name, { text: after }), state.files);
-  const declined = [...new Set([...state.choice.declined, ...declined_afterwards])];
-  take('the fix', files, { catalog, choice: { ...state.choice, declined } });
+  take('the fix', files, { catalog });
 }
 
 /** It shows what it has restored. */
@@ -85,5 +90,5 @@ export function undo(): void {
   const names = step.before.map(({ name }) => name);
   const file = names.find((name) => name === currentFile().name) ?? names[0];
   select({ files: undone(step, state.files), file, catalog: step.catalog, history: state.history.slice(0, -1) });
-  say(`Undid ${step.what}${names.length ? `: ${names.join(', ')}` : ''}.`);
+  say(`Undid ${step.what}${step.what === 'opening' ? '' : `: ${names.join(', ')}`}.`);
 }

@@ -26,7 +26,11 @@ export function withStep(history: Step[], { before, after, ...step }: Step): Ste
 export function undoable(history: Step[], files: TextFile[]): Step | undefined {
   const step = history.at(-1);
   if (!step) return undefined;
-  const isAsLeft = (file: TextFile) => same(files, file)?.text === file.text;
+  // A document that the step replaced was based on a text that a save has since overwritten.
+  const isAsLeft = (file: TextFile): boolean => {
+    const now = same(files, file);
+    return now?.text === file.text && (now.base === file.base || same(step.before, file) !== undefined);
+  };
   const others = files.filter((file) => !isBlank(file) && !same(step.after, file));
   const isNameFree = ({ name }: TextFile) => others.every((other) => other.name !== name);
   return step.after.every(isAsLeft) && step.before.every(isNameFree) ? step : undefined;

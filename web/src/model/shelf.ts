@@ -82,7 +82,7 @@ export function bringIn(key: string): void {
   const draft = read('localStorage', key);
   if (draft) {
     const added = draft.files.map((file) => unpacked({ ...file, id: undefined }));
-    select({ files: withAdded(state.files, added), trial: state.trial ?? draft.trial });
+    select({ files: withAdded(state.files, added), trial: state.trial ?? draft.trial, history: [] });
     showFile(state.files.at(-added.length)?.name);
     takeOver(key, draft);
   } else say('Another tab has taken that draft.');

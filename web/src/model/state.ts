@@ -12,6 +12,13 @@ export type Column = 'name' | 'score' | Category;
 
 export const PAGE_OF_ROWS = 100;
 export const AS_WRITTEN = 'written';
+export const FIRST_CHOICE: Choice = {
+  allow_unsafe: false,
+  scaffold: false,
+  declined: [],
+  declined_rules: [],
+  only_needed: false,
+};
 
 export interface State {
   // Sources. There is always a file, if only an empty one to paste into.
@@ -66,7 +73,7 @@ export let state: State = {
   rowsShown: PAGE_OF_ROWS,
   sort: { column: 'score', direction: 1 },
   unfolded: [],
-  choice: { allow_unsafe: false, scaffold: false, declined: [], declined_rules: [], only_needed: false },
+  choice: FIRST_CHOICE,
   form: AS_WRITTEN,
   search: { engine: 'codex', query: '' },
   history: [],

@@ -71,17 +71,20 @@ function Verdicts({ verdicts }: Plan) {
   const shown = verdicts.filter(({ target, before, after }) => before !== after || chosenTargets().includes(target));
   return shown.length === 0 ? null : (
     <ul class="after">
-      {shown.map(({ target, before, after, accepted, can_be_met }) => (
-        <li key={target}>
-          <b>{target}</b> {before === after ? 'still ' : `${before} → `}
-          <span class={accepted ? 'good' : 'warn'}>{after}</span>
-          {!accepted &&
-            can_be_met &&
-            (state.choice.allow_unsafe
-              ? '; the changes that you left would mend that'
-              : '; unsafe fixes would mend that')}
-        </li>
-      ))}
+      {shown
+        .toSorted((a, b) => Number(b.is_worse) - Number(a.is_worse))
+        .map(({ target, before, after, accepted, is_worse, can_be_met }) => (
+          <li key={target}>
+            <b>{target}</b> {before === after ? 'still ' : `${before} → `}
+            <span class={is_worse ? 'error' : accepted ? 'good' : 'warn'}>{after}</span>
+            {is_worse && '; choose it above, and the fix will suit it'}
+            {!accepted &&
+              can_be_met &&
+              (state.choice.allow_unsafe
+                ? '; the changes that you left would mend that'
+                : '; unsafe fixes would mend that')}
+          </li>
+        ))}
     </ul>
   );
 }

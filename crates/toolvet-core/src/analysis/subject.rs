@@ -1,6 +1,6 @@
 //! One tool under check.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use crate::analysis::confusion::wording;
 use crate::analysis::credentials::{self, Credential};
@@ -42,6 +42,8 @@ pub struct Subject<'a> {
     mentions: OnceCell<Vec<Mention<'a>>>,
     passages: OnceCell<Vec<Passage<'a>>>,
     intents: OnceCell<Vec<(Intent, &'a str, String)>>,
+    /// Whether each provider's table that has been run rejects the tool, by the table's address.
+    pub(crate) rejections: RefCell<Vec<(usize, bool)>>,
 }
 
 impl<'a> Subject<'a> {
@@ -63,6 +65,7 @@ impl<'a> Subject<'a> {
             mentions: OnceCell::new(),
             passages: OnceCell::new(),
             intents: OnceCell::new(),
+            rejections: RefCell::default(),
         }
     }
 

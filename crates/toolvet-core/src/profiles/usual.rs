@@ -4,9 +4,10 @@ use crate::analysis::subject::Subject;
 use crate::catalog::dialect::Dialect;
 use crate::catalog::observation::Fact;
 use crate::catalog::tool::Tool;
-use crate::profiles::checks::{Check, Probe};
+use crate::profiles::checks::Check;
 use crate::profiles::objections::{self, Objection};
 use crate::profiles::tables::{ALL, MCP_LOADING};
+use crate::profiles::verdict::is_rejected_by;
 use crate::profiles::{Outcome, Target};
 use crate::syntax::json::Json;
 
@@ -54,11 +55,7 @@ fn is_left_to_others(Objection { entry, hit, .. }: &Objection, subject: &Subject
 
 pub(crate) fn objections(subject: &Subject<'_>) -> Vec<Objection> {
     let (alone, in_pairs) = ids_for(subject.tool);
-    let mut probe = Probe::yes_or_no(subject);
-    let objects = |target: &&Target| {
-        let mut entries = target.tables_for(subject.tool).flatten().filter(|entry| entry.outcome == Outcome::Rejected);
-        entries.any(|entry| probe.finds(entry))
-    };
+    let objects = |target: &&Target| is_rejected_by(target, subject);
     let counted = ALL.iter().filter(|target| alone.contains(&target.id) || in_pairs.contains(&target.id));
     let mut found = objections::to_tool(&Vec::from_iter(counted.filter(objects)), subject, Outcome::Rejected);
     found.retain(|objection| {

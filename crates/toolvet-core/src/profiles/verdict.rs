@@ -74,19 +74,8 @@ impl ToolVerdicts {
         if subject.tool.unknown_parts().next().is_some() {
             return Self::of_what_is_known(subject);
         }
-        let mut probe = Probe::yes_or_no(subject);
-        // Targets share tables, and each table is run once.
-        let mut known: Vec<(*const Entry, bool)> = Vec::with_capacity(24);
-        let mut table_rejects = |table: &'static [Entry]| {
-            if let Some(&(_, answer)) = known.iter().find(|(seen, _)| *seen == table.as_ptr()) {
-                return answer;
-            }
-            let answer = rejects(table, &mut probe);
-            known.push((table.as_ptr(), answer));
-            answer
-        };
-        let rejected = std::array::from_fn(|index| ALL[index].tables_for(subject.tool).any(&mut table_rejects));
-        Self { rejected, spoils_list: table_rejects(tables::MCP_LOADING), load: Load::of(subject) }
+        let rejected = std::array::from_fn(|index| is_rejected_by(&ALL[index], subject));
+        Self { rejected, spoils_list: rejects(tables::MCP_LOADING, subject), load: Load::of(subject) }
     }
 
     pub(crate) fn is_refused_by(&self, client: Client) -> bool {
@@ -150,10 +139,22 @@ pub(crate) fn verdicts(catalog: &Catalog, tool_verdicts: &[ToolVerdicts]) -> Vec
     ALL.iter().enumerate().map(verdict).collect()
 }
 
-fn rejects(table: &[Entry], probe: &mut Probe<'_, '_>) -> bool {
-    table.iter().any(|entry| entry.outcome == Outcome::Rejected && probe.finds(entry))
+pub(super) fn is_rejected_by(target: &Target, subject: &Subject<'_>) -> bool {
+    target.tables_for(subject.tool).any(|table| rejects(table, subject))
+}
+
+/// Targets share tables, and both a rule and the verdicts ask, so each table is run once for a tool.
+fn rejects(table: &'static [Entry], subject: &Subject<'_>) -> bool {
+    let address = table.as_ptr().addr();
+    if let Some(&(_, answer)) = subject.rejections.borrow().iter().find(|(seen, _)| *seen == address) {
+        return answer;
+    }
+    let mut probe = Probe::yes_or_no(subject);
+    let answer = table.iter().any(|entry| entry.outcome == Outcome::Rejected && probe.finds(entry));
+    subject.rejections.borrow_mut().push((address, answer));
+    answer
 }
 
 pub(crate) fn fits_gemini_parameters(subject: &Subject<'_>) -> bool {
-    !rejects(tables::GEMINI_SCHEMA, &mut Probe::yes_or_no(subject))
+    !rejects(tables::GEMINI_SCHEMA, subject)
 }

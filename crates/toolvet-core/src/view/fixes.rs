@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::credentials::credential_mask;
 use crate::catalog::Catalog;
-use crate::engine::fix::declined::Declined;
+use crate::engine::fix::declined::{Declined, change_id};
 use crate::engine::fix::text::{Edited, FixedText, Unedited};
 use crate::engine::fix::verified::ReadBack;
 use crate::engine::fix::{Change, FixOptions, Fixed};
@@ -37,6 +37,8 @@ struct Turn {
     before: String,
     after: String,
     accepted: bool,
+    /// Whether the fix makes the target reject more.
+    is_worse: bool,
     /// Whether the target accepts the tools once all fixes are made, the unsafe ones too.
     can_be_met: bool,
 }
@@ -54,8 +56,6 @@ pub(super) struct Plan {
     score_after: u32,
     score_reachable: u32,
     verdicts: Vec<Turn>,
-    /// The ids that the declined changes have once the others are made.
-    declined_afterwards: Vec<String>,
     #[serde(flatten)]
     left: Left,
     unedited: Vec<Unedited>,
@@ -86,6 +86,25 @@ struct NewText {
     diff: String,
 }
 
+/// What the page calls each declined change, by the id that the change has now.
+type Marks<'a> = BTreeMap<String, &'a String>;
+
+/// What the page calls a change. It has the tool's place as well as its name, so that it outlives a rename.
+fn mark_of(change: &Change) -> String {
+    serde_json::json!([change.catalog, change.tool_index, change.id]).to_string()
+}
+
+/// The id of the change that a mark stands for. If its tool's name is gone, the tool in that place has been renamed.
+fn change_meant(mark: &str, catalogs: &[Catalog]) -> Option<String> {
+    let (name, place, id): (String, usize, String) = serde_json::from_str(mark).ok()?;
+    let tools = &catalogs.iter().find(|catalog| catalog.name == name)?.tools;
+    let [old_name, rule, pointer] = Vec::from_iter(id.strip_prefix(&name)?.get(1..)?.splitn(3, '\n'))[..] else {
+        return Some(id);
+    };
+    let is_renamed = tools.iter().all(|tool| tool.label() != old_name);
+    Some(if is_renamed { change_id(&name, &tools.get(place)?.label(), rule, pointer) } else { id })
+}
+
 /// The catalog, and the other pages of its file: a file is edited whole.
 fn with_its_file(catalog: &Catalog, all: &[Catalog]) -> Vec<Catalog> {
     let file = |catalog: &Catalog| {
@@ -101,8 +120,10 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
     let catalogs = with_its_file(catalog, run.catalogs);
     let own = catalogs.iter().position(|other| other.name == catalog.name).unwrap_or_default();
     let options = FixOptions { allow_unsafe: choice.allow_unsafe, scaffold: choice.scaffold };
+    let marks: Marks<'_> =
+        choice.declined.iter().filter_map(|mark| Some((change_meant(mark, &catalogs)?, mark))).collect();
     let declined = Declined {
-        ids: choice.declined.iter().cloned().collect(),
+        ids: marks.keys().cloned().collect(),
         rules: choice.declined_rules.iter().cloned().collect(),
         all_optional: choice.only_needed,
     };
@@ -117,6 +138,7 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
         before: before.catalogs[own].verdicts[index].words(),
         after: verdict.words(),
         accepted: verdict.accepted,
+        is_worse: verdict.rejected_tools > before.catalogs[own].verdicts[index].rejected_tools,
         can_be_met: at_best.catalogs[own].verdicts[index].accepted,
     };
     let changed = texts.into_iter().filter(|text| text.before != text.after);
@@ -129,7 +151,7 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
     };
     Ok(Plan {
         taken: fixed.changes.len(),
-        tools: by_tool(&fixed, &mask),
+        tools: by_tool(&fixed, &marks, &mask),
         texts: changed.map(new_text).collect(),
         more_unsafe: fixed.more_with(Safety::Unsafe, options, |wider| fix_with(wider).fixed),
         more_scaffolds: fixed.more_with(Safety::Scaffold, options, |wider| fix_with(wider).fixed),
@@ -137,19 +159,19 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
         score_after: after.summary.score,
         score_reachable: linter.score(&fixed.catalogs).reachable,
         verdicts: after.catalogs[own].verdicts.iter().enumerate().map(turn).collect(),
-        declined_afterwards: fixed.declined.iter().map(Change::id_afterwards).collect(),
         left: Left::after(&catalogs, &boldest, &at_best, linter),
         unedited,
     })
 }
 
 /// Each tool that changes, or would. A rename also changes the tools that mention the name.
-fn by_tool(fixed: &Fixed, mask: &Mask) -> Vec<ToolPlan> {
+fn by_tool(fixed: &Fixed, marks: &Marks<'_>, mask: &Mask) -> Vec<ToolPlan> {
     let mut offers: BTreeMap<(&str, usize), Vec<Offer>> = BTreeMap::new();
     for (changes, taken) in [(&fixed.changes, true), (&fixed.declined, false)] {
         for change in changes {
             let shown = Change { title: mask.hide(&change.title).into_owned(), ..change.clone() };
-            let offer = Offer { id: change.id.clone(), taken, change: shown };
+            let id = marks.get(&change.id).map_or_else(|| mark_of(change), |mark| mark.to_string());
+            let offer = Offer { id, taken, change: shown };
             offers.entry((&change.catalog, change.tool_index)).or_default().push(offer);
         }
     }
@@ -161,7 +183,7 @@ fn by_tool(fixed: &Fixed, mask: &Mask) -> Vec<ToolPlan> {
                 continue;
             }
             // Sorting by id keeps the order the same, whichever changes are taken.
-            changes.sort_by(|a, b| a.id.cmp(&b.id));
+            changes.sort_by(|a, b| a.change.id.cmp(&b.change.id));
             changes.dedup_by(|a, b| a.id == b.id && !a.taken && !b.taken);
             let text = FixedText::new(String::new(), old.entry.pretty() + "\n", new.entry.pretty() + "\n");
             let diff = mask.hide(&text.diff()).into_owned();

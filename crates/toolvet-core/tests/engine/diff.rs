@@ -7,8 +7,13 @@ use toolvet_core::{Builtin, Catalog};
 use crate::*;
 
 pub(crate) fn compared(old: impl ToString, new: impl ToString) -> Diff {
-    diff(&linter(json!({})), &read(old), &read(new), &DiffOptions { embedder: &Builtin, tokenizer: None, fail_on: &[] })
-        .unwrap()
+    diff(
+        &linter(json!({})),
+        &read(old),
+        &read(new),
+        &DiffOptions { accepted: &[], embedder: &Builtin, tokenizer: None, fail_on: &[] },
+    )
+    .unwrap()
 }
 
 fn impacts(old: impl ToString, new: impl ToString) -> Vec<Impact> {

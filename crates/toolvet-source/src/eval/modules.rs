@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -91,11 +92,11 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn keep_file(&mut self, path: PathBuf, file: Option<File>) -> Option<&'a File> {
-        let file = file.map(|file| &*self.heap.files.alloc(file));
+    pub(crate) fn keep_file(&mut self, path: PathBuf, file: Option<Arc<File>>) -> Option<&'a File> {
+        let file = file.map(|file| &**self.heap.files.alloc(file));
         if let Some(file) = file {
             self.allow_steps_for(file.text());
-            self.modules.by_layout.insert(std::sync::Arc::as_ptr(&file.layout).addr(), file);
+            self.modules.by_layout.insert(Arc::as_ptr(&file.layout).addr(), file);
         }
         self.modules.files.insert(path, file);
         file

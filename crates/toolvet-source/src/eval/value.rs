@@ -199,7 +199,7 @@ impl<'a> Object<'a> {
 /// Values refer to each other in circles, so they all live until the project is read.
 #[derive(Default)]
 pub(crate) struct Heap<'a> {
-    pub(crate) files: Arena<File>,
+    pub(crate) files: Arena<Arc<File>>,
     pub(crate) texts: Arena<Text<'a>>,
     pub(crate) lists: Arena<List<'a>>,
     pub(crate) objects: Arena<Object<'a>>,

@@ -1,6 +1,7 @@
 //! The files in which an edited piece may be used. Each is parsed when it is first needed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -49,7 +50,7 @@ impl<'a> At<'a> {
 pub(super) struct Program<'a> {
     project: &'a Project<'a>,
     texts: Vec<(&'a Path, String)>,
-    files: &'a Arena<File>,
+    files: &'a Arena<Arc<File>>,
     indexes: &'a Arena<Index<'a>>,
     by_path: HashMap<PathBuf, Option<&'a Index<'a>>>,
     by_word: HashMap<String, Vec<&'a Path>>,
@@ -61,7 +62,7 @@ impl<'a> Program<'a> {
     pub(super) fn new(
         project: &'a Project<'a>,
         paths: &'a [PathBuf],
-        files: &'a Arena<File>,
+        files: &'a Arena<Arc<File>>,
         indexes: &'a Arena<Index<'a>>,
     ) -> Self {
         let texts = paths.par_iter().filter_map(|path| Some((path.as_path(), project.text(path)?))).collect();

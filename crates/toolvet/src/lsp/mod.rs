@@ -26,16 +26,24 @@ pub(crate) fn run() -> Result<Exit> {
 
 fn serve(connection: Connection) -> Result<()> {
     connection.initialize(serde_json::to_value(capabilities())?)?;
-    let mut server = Server::default();
+    let mut server = Server { buffers: Buffers::keeping_parses(), ..Server::default() };
     for message in &connection.receiver {
-        let reply = match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => Some(server.answer(request).into()),
-            Message::Notification(notification) => server.take_in(notification).map(|uri| server.publish(uri).into()),
+        let request = match message {
+            Message::Request(request) => Some(request),
+            Message::Notification(notification) => {
+                server.take_in(notification);
+                None
+            }
             Message::Response(_) => None,
         };
-        if let Some(reply) = reply {
-            connection.sender.send(reply)?;
+        // Keystrokes may come faster than a large project is checked, so only the newest text is checked.
+        if request.is_some() || connection.receiver.is_empty() {
+            server.catch_up().into_iter().try_for_each(|diagnostics| connection.sender.send(diagnostics))?;
+        }
+        match request {
+            Some(request) if connection.handle_shutdown(&request)? => break,
+            Some(request) => connection.sender.send(server.answer(request).into())?,
+            None => {}
         }
     }
     Ok(())
@@ -56,11 +64,13 @@ struct Server {
     /// The open documents, by the text of their URI.
     documents: HashMap<String, Document>,
     buffers: Buffers,
+    /// The documents that have changed since they were checked, each with its text unless it was closed.
+    changed: Vec<(Uri, Option<String>)>,
 }
 
 impl Server {
-    /// Applies a notification, and returns the document that it changed, if any.
-    fn take_in(&mut self, notification: Notification) -> Option<Uri> {
+    /// Notes the text that a notification gives a document. `None` if it gives none.
+    fn take_in(&mut self, notification: Notification) -> Option<()> {
         let (uri, text) = match notification.method.as_str() {
             DidOpenTextDocument::METHOD => {
                 let opened = params::<DidOpenTextDocument>(notification)?.text_document;
@@ -74,14 +84,28 @@ impl Server {
             _ => return None,
         };
         let name = document::name_of(&uri);
-        if let Some(text) = text {
-            self.buffers.set(&name, &text);
-            self.documents.insert(uri.as_str().into(), Document::check(uri.clone(), text, &self.buffers));
-        } else {
-            self.buffers.remove(&name);
-            self.documents.remove(uri.as_str());
+        match &text {
+            Some(text) => self.buffers.set(&name, text),
+            None => self.buffers.remove(&name),
         }
-        Some(uri)
+        self.changed.retain(|(other, _)| *other != uri);
+        self.changed.push((uri, text));
+        Some(())
+    }
+
+    /// Checks the documents that have changed, and returns their diagnostics.
+    fn catch_up(&mut self) -> Vec<Message> {
+        let mut published = Vec::new();
+        for (uri, text) in std::mem::take(&mut self.changed) {
+            match text {
+                Some(text) => {
+                    self.documents.insert(uri.as_str().into(), Document::check(uri.clone(), text, &self.buffers))
+                }
+                None => self.documents.remove(uri.as_str()),
+            };
+            published.push(self.publish(uri).into());
+        }
+        published
     }
 
     fn document(&self, uri: &Uri) -> Option<&Document> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8};
 use toolvet_core::engine::fix::verified::Mismatch;
 use toolvet_core::{Catalog, FixedText, Tool};
-use toolvet_source::{Depth, Editing, Fault, Files, Reading, is_source};
+use toolvet_source::{Depth, Editing, Fault, Files, Parses, Reading, is_source};
 
 use super::tree::disk::Disk;
 use super::{Buffers, Project, portable};
@@ -50,6 +50,10 @@ impl Files for SourceFiles<'_> {
 
     fn has(&self, path: &Path) -> bool {
         self.project.tree.is_file(&self.project.absolute(path))
+    }
+
+    fn parses(&self) -> Option<&Parses> {
+        self.project.tree.parses()
     }
 
     fn is_excluded(&self, path: &Path) -> bool {

@@ -12,6 +12,7 @@ pub mod neighbours;
 mod overlap;
 mod reasons;
 pub(crate) mod risk;
+mod shortlist;
 pub(crate) mod terms;
 pub(crate) mod wording;
 

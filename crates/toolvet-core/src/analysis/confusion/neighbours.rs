@@ -1,4 +1,5 @@
-//! Finds the nearest neighbours of each vector. The search is exact, and its memory is linear in the number of vectors.
+//! Finds the nearest neighbours of each vector. Its memory is linear in the number of vectors, and it is exact except for
+//! very many sparse ones.
 
 use std::sync::Mutex;
 
@@ -6,10 +7,12 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Axis, s};
 
 use crate::analysis::confusion::embedder::{Shape, Vector};
-use crate::analysis::confusion::terms;
+use crate::analysis::confusion::{shortlist, terms};
 use crate::analysis::parallel;
 
 const LANES: usize = 32;
+/// Comparing each vector with all others takes time that grows with the square of their number.
+const MOST_SEARCHED_EXACTLY: usize = 10_000;
 
 /// One vector's neighbours, nearest first. If two are equally similar, the one with the lower index wins.
 #[derive(Clone)]
@@ -20,15 +23,15 @@ pub struct Nearest {
 }
 
 impl Nearest {
-    fn new(most: usize) -> Self {
+    pub(super) fn new(most: usize) -> Self {
         Self { list: Vec::with_capacity(most + 1), most }
     }
 
-    fn floor(&self) -> f32 {
+    pub(super) fn floor(&self) -> f32 {
         if self.list.len() < self.most { f32::MIN } else { self.list[self.most - 1].1 }
     }
 
-    fn offer(&mut self, index: usize, similarity: f32) {
+    pub(super) fn offer(&mut self, index: usize, similarity: f32) {
         let at = self
             .list
             .partition_point(|&(other, score)| score > similarity || (score == similarity && (other as usize) < index));
@@ -76,7 +79,11 @@ fn reached_by(count: usize, similarities: &[f32]) -> f32 {
 pub fn nearest(vectors: &[Vector], most: usize) -> Vec<Nearest> {
     let sparse =
         vectors.iter().filter_map(|vector| if let Shape::Sparse(terms) = &vector.0 { Some(terms) } else { None });
-    if sparse.clone().count() == vectors.len() { by_postings(sparse, most) } else { by_blocks(vectors, most) }
+    match sparse.clone().count() {
+        count if count < vectors.len() => by_blocks(vectors, most),
+        ..=MOST_SEARCHED_EXACTLY => by_postings(sparse, most),
+        _ => shortlist::nearest(sparse, most),
+    }
 }
 
 /// The rows that hold a term. A common term is kept as a whole column, which adds with vector instructions.

@@ -18,7 +18,7 @@ pub(crate) struct Declined {
 }
 
 /// `tool` is the tool's name as it was read.
-pub(super) fn change_id(catalog: &str, tool: &str, rule: &str, pointer: &str) -> String {
+pub(crate) fn change_id(catalog: &str, tool: &str, rule: &str, pointer: &str) -> String {
     [catalog, tool, rule, pointer].join("\n")
 }
 

@@ -71,11 +71,6 @@ pub struct Change {
 }
 
 impl Change {
-    /// Its id once the other changes are made, one of which may rename its tool.
-    pub(crate) fn id_afterwards(&self) -> String {
-        change_id(&self.catalog, &self.tool, &self.rule, &self.pointer)
-    }
-
     /// `catalog` is the catalog as it was read, and `tool` is the tool after the fixes so far.
     fn new(catalog: &Catalog, index: usize, tool: &Tool, fix: &Fix) -> Self {
         Self {

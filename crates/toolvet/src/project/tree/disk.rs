@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use toolvet_source::Parses;
 
 use super::{Entry, Kind, Tree};
 use crate::files;
@@ -13,16 +14,24 @@ use crate::project::absolute;
 
 /// Texts that an editor, the page or a fix has changed and not saved.
 #[derive(Default, Clone)]
-pub(crate) struct Buffers(BTreeMap<PathBuf, Arc<str>>);
+pub(crate) struct Buffers {
+    texts: BTreeMap<PathBuf, Arc<str>>,
+    parses: Option<Arc<Parses>>,
+}
 
 impl Buffers {
+    /// For an editor, which reads the project again at each edit.
+    pub(crate) fn keeping_parses() -> Self {
+        Self { parses: Some(Arc::default()), ..Self::default() }
+    }
+
     /// `name` is the file as findings show it.
     pub(crate) fn set(&mut self, name: &str, text: &str) {
-        self.0.insert(absolute(Path::new(name)), text.into());
+        self.texts.insert(absolute(Path::new(name)), text.into());
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
-        self.0.remove(&absolute(Path::new(name)));
+        self.texts.remove(&absolute(Path::new(name)));
     }
 }
 
@@ -46,15 +55,19 @@ impl Tree for Disk {
     fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
         // A byte-order mark is added, so that a buffer is decoded as UTF-8 whatever encoding its text declares.
         let of_buffer = |text: &Arc<str>| ["\u{feff}", text.trim_start_matches('\u{feff}')].concat().into_bytes();
-        self.buffers.0.get(file).map(of_buffer).map_or_else(|| files::read_bytes(file), Ok)
+        self.buffers.texts.get(file).map(of_buffer).map_or_else(|| files::read_bytes(file), Ok)
+    }
+
+    fn parses(&self) -> Option<&Parses> {
+        self.buffers.parses.as_deref()
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.buffers.0.contains_key(path) || path.is_file()
+        self.buffers.texts.contains_key(path) || path.is_file()
     }
 
     fn real(&self, path: &Path) -> Option<PathBuf> {
-        dunce::canonicalize(path).ok().or_else(|| self.buffers.0.contains_key(path).then(|| path.into()))
+        dunce::canonicalize(path).ok().or_else(|| self.buffers.texts.contains_key(path).then(|| path.into()))
     }
 }
 

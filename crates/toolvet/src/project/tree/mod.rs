@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use toolvet_source::Parses;
 
 pub(super) trait Tree: Send + Sync {
     /// What a folder holds, with links followed.
@@ -19,6 +20,11 @@ pub(super) trait Tree: Send + Sync {
 
     /// The path with every link followed. `None` if nothing is there.
     fn real(&self, path: &Path) -> Option<PathBuf>;
+
+    /// Where its parsed files are kept, if they are.
+    fn parses(&self) -> Option<&Parses> {
+        None
+    }
 
     /// Whether it is an earlier state of the disk.
     fn is_past(&self) -> bool {
