@@ -62,7 +62,8 @@ def test_a_shared_tools_fault_is_reported_once(toolvet, app):
     assert rules(report).count("param-description-missing") == 1
 
 
-def test_a_baseline_holds_when_the_agents_change_places(toolvet, app):
+def test_a_baseline_holds_when_the_agents_change_places(toolvet, app, tmp_path):
+    (tmp_path / "toolvet.toml").write_text('[rules]\nparam-description-missing = "warn"')
     app(SHARING)
     assert toolvet("check", ".", "--strict").returncode == 1
     toolvet("check", ".", "--write-baseline", "--baseline=b.json")

@@ -3,7 +3,9 @@
 import json
 import re
 
-from conftest import SHOP, rules
+from conftest import SHOP
+
+WARNING = 2
 
 
 def opening(path, text):
@@ -12,7 +14,7 @@ def opening(path, text):
 
 
 def published(toolvet, *steps):
-    """The rules of each list of diagnostics that these messages bring."""
+    """The rules of the errors and warnings in each list of diagnostics that these messages bring."""
     messages = [
         {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
         {"method": "initialized", "params": {}},
@@ -23,7 +25,8 @@ def published(toolvet, *steps):
     bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
     printed = toolvet("lsp", stdin="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)).stdout
     replies = [json.loads(body) for body in re.split(r"Content-Length: \d+\s+", printed)[1:]]
-    return [[one["code"] for one in reply["params"]["diagnostics"]] for reply in replies if "method" in reply]
+    lists = [reply["params"]["diagnostics"] for reply in replies if "method" in reply]
+    return [[one["code"] for one in each if one["severity"] <= WARNING] for each in lists]
 
 
 def diagnosed(toolvet, path):
@@ -52,7 +55,8 @@ def test_the_editor_follows_ignores_and_the_baseline(toolvet, tmp_path):
     assert "enum-in-prose" in diagnosed(toolvet, path)
     toolvet("check", "tools.json", "--write-baseline")
     path.write_text(json.dumps([*tools, {"name": "old one"}, {"name": "ping"}]))
-    assert diagnosed(toolvet, path) == rules(toolvet.json("check", "tools.json")) == ["description-missing"]
+    shown = [one["rule"] for one in toolvet.json("check", "tools.json")["findings"] if one["severity"] != "info"]
+    assert diagnosed(toolvet, path) == shown == ["description-missing"]
 
 
 def test_a_message_past_the_limit_is_refused(toolvet):

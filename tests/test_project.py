@@ -220,7 +220,8 @@ def test_what_only_running_would_tell_is_not_blamed(toolvet, lay_out):
     )
     lay_out({"a.py": source + "\nfor name in names():\n    mcp.add_tool(get_b, name=name)\n"})
     report = toolvet.json("check", "--target=mcp")
-    assert report["findings"] == []
+    # The search is of a description that is known.
+    assert [(finding["rule"], finding["tool"]) for finding in report["findings"]] == [("search-misses", "get_b")]
     assert "parts of 2 of 3 tools" in report["notes"][0]
     assert "there may be more tools (a.py:19" in report["notes"][1]
     assert any("`get_d`" in note and "a.py:15" in note for note in report["notes"])

@@ -61,6 +61,7 @@ pub mod view;
 
 /// The manual's example runs as a test.
 #[cfg(doctest)]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "its examples in other languages name their files")]
 #[doc = include_str!("../../../docs/api.md")]
 struct Manual;
 

@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::suppress::{label, meta_of};
 use crate::finding::Finding;
-use crate::finding::meta::{Concern, Meta, Tier};
+use crate::finding::meta::{Concern, Meta};
 use crate::score::charge::Charge;
 use crate::score::scorecard::{Loss, Reading};
 use crate::score::{Scores, ToolScore};
@@ -64,7 +64,7 @@ impl Linter {
         let mut of_catalog = Vec::new();
         let mut superseded = HashSet::default();
         for finding in findings.iter().filter(|finding| !is_excused(finding)) {
-            let Some(meta) = meta_of(finding).filter(|meta| meta.tier == Tier::Default) else { continue };
+            let Some(meta) = meta_of(finding).filter(|meta| meta.is_scored()) else { continue };
             superseded.extend(meta.supersedes.iter().map(|&id| (id, finding.tool_index, finding.pointer.as_str())));
             match finding.tool_index {
                 Some(index) => by_tool[index].push((meta, finding)),

@@ -38,7 +38,9 @@ fn serve(connection: Connection) -> Result<()> {
         };
         // Keystrokes may come faster than a large project is checked, so only the newest text is checked.
         if request.is_some() || connection.receiver.is_empty() {
-            server.catch_up().into_iter().try_for_each(|diagnostics| connection.sender.send(diagnostics))?;
+            for diagnostics in server.catch_up() {
+                connection.sender.send(diagnostics)?;
+            }
         }
         match request {
             Some(request) if connection.handle_shutdown(&request)? => break,
