@@ -103,7 +103,8 @@ def test_check_and_score_agree(toolvet, catalogs):
         "param-description-missing": {"parameters-undescribed"},
         "param-type-missing": {"parameters-untyped"},
     }
-    for finding in report["findings"]:
+    # One client's search says nothing of a tool's quality, and costs no points.
+    for finding in (one for one in report["findings"] if one["rule"] != "search-misses"):
         tools = [tool for tool in by_catalog[finding["catalog"]] if finding["tool"] in (None, tool["name"])]
         checks = {deduction["check"] for tool in tools for deduction in tool["deductions"]}
         assert checks & {finding["rule"], *priced_as.get(finding["rule"], [])}, finding
