@@ -122,7 +122,7 @@ def test_the_python_api_takes_the_frameworks_tools(wheel, monkeypatch):
     from pydantic_ai import Tool
 
     def get_tides(port: str):
-        """Gets the tides of one port."""
+        """Gets the tides of the day."""
 
     for wrap in (tool, function_tool, Tool):
         found = [(f.tool, f.rule) for f in toolvet.check([wrap(get_tides)]).findings if f.severity != "info"]
@@ -290,7 +290,7 @@ def test_the_hook_runs_under_pre_commit(tmp_path, wheel, hook, file, text):
 
 
 def test_neovim_shows_a_finding_after_emoji_and_applies_its_fix(tmp_path):
-    line = '{"description": "😀😀 Looks up the forecast.", "name": "get_weather", "inputSchema": {"type": "object", "properties": {"n": {"description": "Days.", "type": "int"}}}}'
+    line = '{"description": "😀😀 Gets the weather forecast.", "name": "get_weather", "inputSchema": {"type": "object", "properties": {"n": {"description": "Days.", "type": "int"}}}}'
     (tmp_path / "tools.json").write_text(line)
     printed = output("nvim", "--headless", "--clean", "-l", FIXTURES / "editor.lua", BINARY, "tools.json", cwd=tmp_path)
     assert json.loads(printed) == {
