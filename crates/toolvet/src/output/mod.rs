@@ -19,7 +19,8 @@ use toolvet_core::score::grade;
 use toolvet_core::syntax::lines::with_line_feeds;
 use toolvet_core::syntax::sanitize::{excerpt, visible, visible_lines};
 use toolvet_core::{
-    Catalog, Category, Finding, FixedText, Linter, Location, Report, Scores, Severity, ToolScore, Verdict,
+    Catalog, Category, Finding, FixedText, Linter, Location, Report, Scores, ServerSummary, Severity, ToolScore,
+    Verdict,
 };
 
 use crate::args::CheckFormat;
@@ -124,6 +125,19 @@ fn breakdown(tool: &ToolScore, scores: &Scores) -> String {
             format!("{} {}/{}", category.title(), tool.categories.get(category), scores.weights.get(category))
         })
         .join(" · ")
+}
+
+/// A server's row in the table of a set-up: its tools, tokens, share, score, errors, warnings, and what the client takes.
+fn server_cells(server: &ServerSummary, share: usize) -> [String; 7] {
+    [
+        server.tools.to_string(),
+        server.tokens.unwrap_or(0).to_string(),
+        format!("{share}%"),
+        server.score.map_or("-".into(), |score| score.to_string()),
+        server.errors.to_string(),
+        server.warnings.to_string(),
+        server.taken(),
+    ]
 }
 
 /// Each provider's verdict over all catalogs: whether it accepts them, and in words.

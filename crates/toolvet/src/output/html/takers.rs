@@ -10,7 +10,7 @@ use toolvet_core::profiles::reasons::reasons;
 use toolvet_core::{Catalog, CatalogSummary};
 
 use super::with_code;
-use crate::output::escaped;
+use crate::output::{escaped, server_cells};
 
 const MOST_NAMED: usize = 10;
 
@@ -20,17 +20,8 @@ pub(super) fn servers(out: &mut String, catalog: &CatalogSummary) {
     let heads = heads.map(|head| format!("<th scope=\"col\">{head}</th>")).concat();
     _ = write!(out, "<h3>Servers</h3><div class=\"scroll\" tabindex=\"0\"><table class=\"servers\"><tr>{heads}</tr>");
     for (server, share) in by_weight(catalog) {
-        _ = writeln!(
-            out,
-            "<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td><td>{share}%</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>",
-            escaped(&server.name),
-            server.tools,
-            server.tokens.unwrap_or(0),
-            server.score.map_or("-".into(), |score| score.to_string()),
-            server.errors,
-            server.warnings,
-            server.taken(),
-        );
+        let cells = server_cells(server, share).map(|cell| format!("<td>{cell}</td>")).concat();
+        _ = writeln!(out, "<tr><th scope=\"row\">{}</th>{cells}</tr>", escaped(&server.name));
     }
     out.push_str("</table></div>");
     if let Some(excess) = &catalog.client_limit {

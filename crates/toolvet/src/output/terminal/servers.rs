@@ -8,6 +8,7 @@ use toolvet_core::engine::slimming::{by_weight, spare_servers};
 use toolvet_core::syntax::sanitize::visible;
 
 use crate::console::{BOLD, DIM};
+use crate::output::server_cells;
 
 pub(super) fn table(out: &mut String, catalog: &CatalogSummary) {
     let Some(client) = catalog.client else { return };
@@ -20,17 +21,9 @@ pub(super) fn table(out: &mut String, catalog: &CatalogSummary) {
         "server"
     );
     for (server, share) in by_weight(catalog) {
-        _ = writeln!(
-            out,
-            "{:<width$}{:>7}{:>8}{share:>6}%{:>7}{:>8}{:>10}  {}",
-            visible(&server.name),
-            server.tools,
-            server.tokens.unwrap_or(0),
-            server.score.map_or("-".into(), |score| score.to_string()),
-            server.errors,
-            server.warnings,
-            server.taken(),
-        );
+        let name = visible(&server.name);
+        let [tools, tokens, share, score, errors, warnings, taken] = server_cells(server, share);
+        _ = writeln!(out, "{name:<width$}{tools:>7}{tokens:>8}{share:>7}{score:>7}{errors:>8}{warnings:>10}  {taken}");
     }
     if let Some(known) = Client::titled(client).filter(|_| servers.iter().any(|server| server.dropped_tools > 0)) {
         _ = writeln!(out, "{DIM}--target {} shows what it refuses, and gates on that{DIM:#}", known.target());
