@@ -86,6 +86,8 @@ def test_base_compares_a_file_or_a_folder_with_a_revision(toolvet, tmp_path):
     assert changes("tools/b.json") == [("get_tide", "breaking")]
     assert changes("tools") == [("get_tide (tools/b.json)", "breaking")]
     assert changes("new.json") == [("get_tide", "harmless")]
+    output("git", "mv", "tools/b.json", "tools/c.json", cwd=tmp_path)
+    assert changes("tools/c.json") == [("get_tide", "breaking")]
     (tmp_path / "tools/a.json").unlink()
     assert changes("tools/a.json") == [("get_tide", "breaking")]
     unknown = toolvet("diff", "--base=nowhere", "tools")
@@ -137,3 +139,17 @@ def test_only_the_break_that_was_accepted_passes(toolvet, sides, tmp_path):
     assert compare({**tool(), "name": "get_tides"}).returncode == 0
     accepted.write_text('[[breaks]]\ntol = "get_tide"')
     assert "toolvet-breaks.toml:2:1: unknown key `tol`" in compare(values(3)).stderr
+
+
+@pytest.mark.parametrize(("in_doubt", "impact"), [("a", "review"), ("b", "breaking")])
+def test_only_its_own_servers_doubt_excuses_a_tool_that_is_gone(toolvet, lay_out, in_doubt, impact):
+    def server(*names):
+        tools = "".join(f"@mcp.tool\ndef {name}(): ...\n" for name in names)
+        return f"from fastmcp import FastMCP\nimport plugins\nmcp = FastMCP()\n{tools}"
+
+    lay_out({f"{side}/{package}/requirements.txt": "fastmcp" for side in ("old", "new") for package in "ab"})
+    lay_out({"old/a/server.py": server("get_a", "get_gone"), "old/b/server.py": server("get_b")})
+    new = {"a": server("get_a"), "b": server("get_b")}
+    new[in_doubt] += "for one in plugins.all(): mcp.tool(one)\n"
+    lay_out({f"new/{package}/server.py": code for package, code in new.items()})
+    assert [change["impact"] for change in toolvet.json("diff", "old", "new")["changes"]] == [impact]

@@ -132,6 +132,21 @@ def test_a_handler_is_held_to_its_schema(toolvet, tmp_path, name, body, rule):
     assert [finding["rule"] for finding in findings(toolvet, tmp_path, name, body)] == ([rule] if rule else [])
 
 
+@pytest.mark.parametrize(("opening", "wanted"), [("Error: no", ["param-demanded"]), ("Errors in every", [])])
+def test_a_text_is_a_refusal_only_if_it_opens_as_an_error(toolvet, tmp_path, opening, wanted):
+    code = f"""from fastmcp import FastMCP
+import logs
+mcp = FastMCP()
+@mcp.tool
+def count_errors(service: str | None = None):
+    if service is None:
+        return "{opening} service"
+    return logs.count(service)
+"""
+    (tmp_path / "server.py").write_text(code)
+    assert [finding["rule"] for finding in toolvet.json("check", "--select=param-demanded")["findings"]] == wanted
+
+
 def test_both_places_are_shown(toolvet, tmp_path):
     findings(toolvet, tmp_path, "server.py", 'return kilns.fire(arguments["kiln"], arguments.get("hours", 12))')
     shown = toolvet("check", ".", "--select", HANDLER_RULES).stdout

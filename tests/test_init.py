@@ -65,3 +65,9 @@ def test_the_skill_is_in_the_open_format_and_its_flags_exist(toolvet):
     assert commands
     for command, rest in commands:
         assert all(flag in toolvet(command, "--help").stdout for flag in re.findall(r"--[\w-]+", rest))
+
+
+def test_a_config_in_an_inline_table_is_not_replaced(toolvet, shop, tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[tool]\ntoolvet = { strict = true }\n")
+    toolvet("init", "--hook")
+    assert not (tmp_path / "toolvet.toml").exists()

@@ -144,6 +144,14 @@ FORMS = {
         {"A.java": SPRING + 'class A { @Tool(description = "Tags.") void tag(int id, String... tags) {} }'},
         {"tag": ["id", "tags"]},
     ),
+    "the project's types with a library's kind of name": (
+        {
+            "A.java": SPRING
+            + 'class A { record McpQuery(int a) {} @Tool(description = "F.") void find(McpQuery query, McpMeta meta) {} }',
+            "B.cs": "record IPRange(string Low); class B { [McpServerTool] void Scan(IPRange range, ILogger log) {} }",
+        },
+        {"find": ["query"], "scan": ["range"]},
+    ),
     "params and names": (
         {
             "A.cs": "class A { [McpServerTool] void SyncAsync(params int[] ids) {} [McpServerTool] Task Get2UpAsync() {} }"
@@ -157,7 +165,7 @@ FORMS = {
 def test_a_form_of_declaration(toolvet, lay_out, form):
     files, expected = FORMS[form]
     lay_out(files)
-    tools = json.loads(toolvet("dump", ".").stdout)["tools"]
+    tools = json.loads(toolvet("dump", "--merge", ".").stdout)["tools"]
     assert {tool["name"]: list(tool["inputSchema"].get("properties", [])) for tool in tools} == expected
     assert not any("_meta" in tool for tool in tools)
 
@@ -181,3 +189,27 @@ def test_a_comment_reaches_over_attributes(toolvet, lay_out):
     comment = "// toolvet: ignore[param-description-missing]"
     lay_out({"lib.rs": RUST.replace("    port:", f"    {comment}\n    #[serde(default)]\n    port:")})
     assert "param-description-missing" not in rules(toolvet.json("check", "."))
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "wanted"),
+    [
+        (
+            "a.rs",
+            DERIVE
+            + '#[serde(rename_all = "snake_case")] struct Q { type_: u8, _id: u8 }'
+            + RMCP_TOOL % "a(q: Parameters<Q>)",
+            ["type_", "_id"],
+        ),
+        ("A.java", SPRING + "class Q { int width, height; } class A { @Tool void a(Q q) {} }", ["width", "height"]),
+    ],
+)
+def test_each_field_has_its_name(toolvet, lay_out, name, code, wanted):
+    lay_out({name: code})
+    properties = json.loads(toolvet("dump", ".").stdout)["tools"][0]["inputSchema"]["properties"]
+    assert list(properties["q"]["properties"] if "q" in properties else properties) == wanted
+
+
+def test_brackets_past_the_limit_are_unknown(toolvet, lay_out):
+    lay_out({"lib.rs": RUST.replace(f'"{TEXT}"', "(" * 900_000 + '"Tides."' + ")" * 900_000)})
+    assert toolvet.json("check", ".")["unknown"]

@@ -235,3 +235,26 @@ def test_a_clients_whole_set_up(toolvet, tmp_path, path, key, too_long):
         {"client-name-too-long"} if too_long else set()
     )
     assert report["pairs"][0]["a"].startswith("a/")
+
+
+def test_two_servers_of_one_name_have_places_of_their_own(toolvet, serve):
+    def answer(request):
+        message = json.loads(request.body or "{}")
+        results = {
+            "initialize": {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {},
+                "serverInfo": {"name": "a", "version": "1"},
+            },
+            "tools/list": {"tools": [{"name": f"get_{request.path[1:]}", "inputSchema": {"type": "object"}}]},
+        }
+        result = results.get(message.get("method"))
+        reply = {"result": result} if result else {"error": {"code": -32601, "message": "no such method"}}
+        return (200, {"jsonrpc": "2.0", "id": message["id"], **reply}) if "id" in message else (202, {})
+
+    url = serve(answer)
+    findings = toolvet.json("check", f"--mcp={url}/one", f"--mcp={url}/two")["findings"]
+    assert {(finding["tool"], finding["location"]["path"]) for finding in findings} == {
+        ("get_one", "a"),
+        ("get_two", "a#2"),
+    }

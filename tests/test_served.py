@@ -244,3 +244,78 @@ def test_a_list_of_tools_for_an_importer_is_checked_beside_an_agent(toolvet, tmp
         ("get_a", None),
         ("get_b", {"toolvet/unknown": [""]}),
     ]
+
+
+def test_a_default_is_not_taken_for_the_name_of_an_injected_type(only_tool):
+    tool = only_tool(
+        "a.py", f"{FASTMCP}@server.tool\ndef get_a(heading: str = 'Progress report', ctx: 'Context' = None): ..."
+    )
+    assert list(tool["inputSchema"]["properties"]) == ["heading"]
+
+
+@pytest.mark.parametrize(
+    ("definition", "has_schema"),
+    [
+        ("from pydantic import BaseModel\nclass File(BaseModel):\n    name: str", True),
+        ("from fastmcp.utilities.types import File", False),
+    ],
+)
+def test_only_the_frameworks_own_content_has_no_output_schema(only_tool, definition, has_schema):
+    tool = only_tool("a.py", f"{definition}\n{FASTMCP}@server.tool\ndef get_a() -> list[File] | None: ...")
+    assert ("outputSchema" in tool) == has_schema
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        (
+            "text = 'Wrong.'\nn = 280\nif n == 0: pass\n"
+            + "".join(f"elif n == {n}: text = 'N{n}.'\n" for n in range(1, 300)),
+            "N280.",
+        ),
+        ("kinds = ['a', 'a', 'a'] - {'b'}\nkinds.add('a')\ntext = 'Right.'", "Right."),
+        ("text = '5 \\N{DEGREE SIGN}'", None),
+    ],
+    ids=["a long chain of branches", "a set with repeats", "a named character"],
+)
+def test_a_description_is_right_or_unknown(only_tool, code, wanted):
+    tool = only_tool("a.py", f"{code}\n{FASTMCP}@server.tool(description=text)\ndef get_a(): ...")
+    assert (None if "_meta" in tool else tool["description"]) == wanted
+
+
+def test_a_library_is_not_taken_for_one_whose_name_it_starts_with(only_tool):
+    code = "from agentscope import Agent\ndef find(query: str):\n    'Finds.'\nAgent(tools=[find])"
+    assert only_tool("a.py", code)["name"] == "find"
+
+
+def test_a_server_that_is_left_out_for_its_files_name_is_said_to_be(toolvet, lay_out):
+    lay_out(
+        {f"{name}.py": f"{FASTMCP}@server.tool\ndef get_{name}(): ...\nserver.run()" for name in ("sea", "mock_sea")}
+    )
+    assert any("test's helper: `get_mock_sea`" in note for note in toolvet.json("check")["notes"])
+
+
+def test_a_config_that_is_extended_without_its_ending_is_followed(only_tool, lay_out):
+    base = {"compilerOptions": {"paths": {"@texts": ["./texts.ts"]}}}
+    lay_out(
+        {
+            "package.json": {},
+            "tsconfig.json": {"extends": "./base"},
+            "base.json": base,
+            "texts.ts": "export const A = 'Ay.';",
+        }
+    )
+    tool = only_tool("server.ts", "import { A } from '@texts';\n" + ZOD % ("zod", "a: z.string().describe(A)"))
+    assert tool["inputSchema"]["properties"]["a"]["description"] == "Ay."
+
+
+def test_go_reads_a_leading_zero_as_octal(only_tool):
+    tool = only_tool("main.go", GO % (MCP_GO, "", 'mcp.NewTool("get_a", mcp.WithNumber("mode", mcp.Max(0644)))'))
+    assert tool["inputSchema"]["properties"]["mode"]["maximum"] == 0o644
+
+
+def test_a_hint_is_written_as_every_version_of_the_sdk_reads_it(toolvet, tmp_path):
+    code = "from mcp.server.fastmcp import FastMCP\nserver = FastMCP()\n@server.tool(name='delete_hint')\ndef a():\n    'Deletes a hint.'\n"
+    (tmp_path / "a.py").write_text(code)
+    toolvet("fix", "--unsafe", "--write")
+    assert "destructiveHint=True" in (tmp_path / "a.py").read_text()

@@ -1,6 +1,7 @@
 """`trial`, `improve` and `requests`, as a user runs them."""
 
 import json
+import re
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -158,7 +159,7 @@ def test_text_stays_text_in_every_format(trial, tmp_path):
         for name in ("text", "junit", "markdown", "html")
     }
     assert not any("\x1b" in text for text in printed.values()) and "<script" not in printed["html"]
-    assert all("script" not in part for part in printed["markdown"].split("`")[::2])
+    assert attack[:25] in printed["markdown"] and "script" not in re.sub(r"(`+).+?\1(?!`)", "", printed["markdown"])
     suite = ElementTree.fromstring(printed["junit"])[0]
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert '<td class="miss" style="--share:1.00">1</td>' in printed["html"]
@@ -242,13 +243,29 @@ def test_a_model_writes_requests_that_a_trial_reads(toolvet, trial, serve, file)
 
 
 def test_requests_come_from_a_log(toolvet, tmp_path):
-    calls = [("Where is it?", ["check_order"]), ("Where is it?", []), ("Thanks", [])]
+    calls = [
+        ("user: Where is it?", ["check_order"]),
+        ("user: Where is it?\n\nassistant: Let me look.", []),
+        ("Thanks", []),
+    ]
     lines = [json.dumps({"query": query, "offered": ["check_order"], "chosen": chosen}) for query, chosen in calls]
     (tmp_path / "log.jsonl").write_text("\n".join(lines))
     assert yaml.safe_load(toolvet("requests", "--from-log=log.jsonl").stdout)["requests"] == [
         {"request": "Where is it?", "expect": "check_order", "generated": "log"},
         {"request": "Thanks", "expect": None, "generated": "log"},
     ]
+
+
+def test_a_call_that_failed_is_no_request_to_call_nothing(toolvet, tmp_path):
+    request = {
+        "messages": [{"role": "user", "content": "Where is it?"}],
+        "tools": [{"function": {"name": "check_order"}}],
+    }
+    answer = {"choices": [{"message": {"tool_calls": [{"type": "function", "function": {"name": "check_order"}}]}}]}
+    lines = [json.dumps({"request": request, "response": response}) for response in ({"error": {"code": 429}}, answer)]
+    (tmp_path / "log.jsonl").write_text("\n".join(lines))
+    (logged,) = yaml.safe_load(toolvet("requests", "--from-log=log.jsonl").stdout)["requests"]
+    assert logged["expect"] == "check_order"
 
 
 REWRITES = {
@@ -347,3 +364,14 @@ def test_improve_names_a_description_that_it_cannot_edit(trial, tmp_path):
     done = trial("server.ts", "--write", command="improve")
     assert done.returncode == 2 and "server.ts:5: the description of `check_order`" in done.stderr
     assert "+ Tracks an order's delivery." in done.stdout and (tmp_path / "server.ts").read_text() == source
+
+
+def test_improve_writes_no_mask_over_a_credential(trial, tmp_path):
+    tools = yaml.safe_load(BEFORE.read_text())
+    for tool in tools["tools"]:
+        tool["description"] += " The store is postgres://demo:Xk29fjq0Lm3z@db.example.com/shop."
+    (tmp_path / "tools.json").write_text(json.dumps(tools))
+    trial.model.decide = lambda asked: reader(asked) if asked.tools else json.dumps(REWRITES)
+    done = trial("tools.json", "--write", command="improve")
+    assert done.returncode == 2 and "holds a credential" in done.stderr, done.stdout + done.stderr
+    assert json.loads((tmp_path / "tools.json").read_text()) == tools

@@ -108,7 +108,7 @@ type Compared = Gate & { changes: Change[]; newFindings: CheckFinding[]; json: O
 export function diff(path: string | URL, options: DiffOptions & { base: string }): Promise<Compared>;
 export function diff(old: Tools, now: Tools, options?: Omit<DiffOptions, 'base'>): Promise<Compared>;
 export async function diff(old: Tools, second: Tools, third: DiffOptions = {}): Promise<Compared> {
-  const hasBase = typeof second === 'object' && 'base' in second;
+  const hasBase = Boolean(second) && typeof second === 'object' && 'base' in second;
   if (!second || third.base || (hasBase && !isPath(old))) {
     throw new ToolvetError('give `old` and `new`, or else one path and `base`');
   }

@@ -93,12 +93,12 @@ def in_terms_of(arguments: Iterable[str], stderr: str) -> str:
     return message.strip()
 
 
-def without_places(report: Any, names: Sequence[str]) -> None:
+def without_place(item: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """Tools in memory have no file, so a line of their JSON would only mislead."""
-    for key in ("findings", "new_findings", "changes"):
-        for item in report.get(key, []):
-            if item.get("location", {}).get("path") in names:
-                del item["location"]
+    location = item.get("location")
+    if isinstance(location, dict) and isinstance(location.get("path"), str) and location["path"] in names:
+        del item["location"]
+    return item
 
 
 def run(command: str, inputs: Mapping[str, object], options: Mapping[str, object]) -> tuple[Any, str]:
@@ -127,6 +127,4 @@ def run(command: str, inputs: Mapping[str, object], options: Mapping[str, object
         for path, argument in names.items():
             message = re.sub(rf"{re.escape(path)}(:\d+:\d+)?", f"`{argument}`", message)
         raise ToolvetError(message)
-    report = json.loads(done.stdout)
-    without_places(report, list(names))
-    return report, done.stderr
+    return json.loads(done.stdout, object_hook=lambda item: without_place(item, names)), done.stderr

@@ -42,20 +42,35 @@ pub(crate) fn dotnet_camel_case(name: &str) -> String {
     first.to_ascii_lowercase() + rest
 }
 
+/// serde takes a field's name to be in snake case already, so these styles keep each `_` where it is.
+pub(crate) fn renamed_field(name: &str, style: &str) -> String {
+    match style {
+        "snake_case" | "lowercase" => name.into(),
+        "SCREAMING_SNAKE_CASE" => name.to_ascii_uppercase(),
+        "kebab-case" => name.replace('_', "-"),
+        "SCREAMING-KEBAB-CASE" => name.to_ascii_uppercase().replace('_', "-"),
+        _ => renamed(name, style),
+    }
+}
+
 /// `style` is a value of serde's `rename_all`, for which each capital starts a word.
 pub(crate) fn renamed(name: &str, style: &str) -> String {
     let words = words(name, |_, _| true);
-    let capitalised =
-        |words: &[String]| String::from_iter(words.iter().map(|word| word[..1].to_uppercase() + &word[1..]));
+    let pascal_case = |words: &[String]| String::from_iter(words.iter().map(|word| capitalised(word)));
     match (style, words.split_first()) {
         ("lowercase", _) => name.to_lowercase(),
         ("UPPERCASE", _) => name.to_uppercase(),
-        ("PascalCase", _) => capitalised(&words),
-        ("camelCase", Some((first, rest))) => format!("{first}{}", capitalised(rest)),
+        ("PascalCase", _) => pascal_case(&words),
+        ("camelCase", Some((first, rest))) => format!("{first}{}", pascal_case(rest)),
         ("snake_case", _) => words.join("_"),
         ("SCREAMING_SNAKE_CASE", _) => words.join("_").to_uppercase(),
         ("kebab-case", _) => words.join("-"),
         ("SCREAMING-KEBAB-CASE", _) => words.join("-").to_uppercase(),
         _ => name.into(),
     }
+}
+
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

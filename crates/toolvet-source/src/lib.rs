@@ -18,6 +18,7 @@ mod project;
 mod schema;
 mod served;
 mod syntax;
+mod text;
 mod uses;
 mod versions;
 mod workspace;
@@ -32,6 +33,7 @@ use toolvet_core::syntax::source::Source;
 use crate::eval::Evaluator;
 use crate::eval::value::Heap;
 use crate::graph::Graph;
+use crate::node::Spot;
 pub use crate::parses::Parses;
 use crate::project::Project;
 pub use crate::project::{Files, normal};
@@ -59,6 +61,17 @@ pub struct Fault {
     pub path: PathBuf,
     /// It names the file.
     pub message: String,
+}
+
+impl Fault {
+    fn too_large(project: &Project<'_>, path: &Path) -> Self {
+        let message = format!("{} is past the limit of {} bytes for source", project.shown(path), limits::FILE_BYTES);
+        Self { path: path.into(), message }
+    }
+
+    fn unparsed(error: &Spot) -> Self {
+        Self { path: error.layout.path.as_str().into(), message: format!("{} cannot be parsed", error.line()) }
+    }
 }
 
 /// What a reading must know to offer edits.
@@ -91,7 +104,7 @@ pub fn may_use_source(path: &Path) -> bool {
 
 /// How many places in the text are not valid in its language.
 pub fn syntax_errors(name: &str, text: &str) -> usize {
-    with_room(|| File::parse(name, Source::new(name, text), |_, _| Vec::new()).map_or(0, |file| file.errors.len()))
+    on_large_stack(|| File::parse(name, Source::new(name, text), |_, _| Vec::new()).map_or(0, |file| file.errors.len()))
 }
 
 /// Reads the tools that these files define. What they import is asked of `files`. With no `editing`, no tool can be edited.
@@ -99,7 +112,7 @@ pub fn read(files: &dyn Files, paths: &[PathBuf], depth: Depth, editing: Option<
     let mut project = Project::new(files, paths);
     // Editing notes facts about the whole project on each file, which would go stale on a kept one.
     project.parses = files.parses().filter(|_| editing.is_none());
-    with_room(|| {
+    on_large_stack(|| {
         let heap = Heap::default();
         let mut evaluator = Evaluator::new(&heap, &project, &frameworks::HOOKS);
         let followed = Vec::from_iter(paths.iter().filter(|path| Language::of(path).is_some()).cloned());
@@ -111,7 +124,7 @@ pub fn read(files: &dyn Files, paths: &[PathBuf], depth: Depth, editing: Option<
 }
 
 /// Runs it on threads whose stacks can take the limits on nesting.
-fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
         ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build().expect("threads can be started")
     });

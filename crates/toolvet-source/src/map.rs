@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 use toolvet_core::catalog::observation::Observation;
-use toolvet_core::catalog::origin::{Origin, REFUSED_KEY, SourceEdit, UNKNOWN_KEY, Unknown};
+use toolvet_core::catalog::origin::{
+    Origin, ProgramDialect, ProgramTool, REFUSED_KEY, SourceEdit, UNKNOWN_KEY, Unknown,
+};
 use toolvet_core::syntax::pointer;
 use toolvet_core::syntax::source::Source;
 
@@ -75,6 +77,10 @@ pub(crate) struct SourceMap {
 }
 
 impl SourceMap {
+    pub(crate) fn into_tool(self, dialect: ProgramDialect) -> ProgramTool {
+        ProgramTool { entry: entry(&self).to_string(), dialect, origin: Arc::new(self) }
+    }
+
     pub(crate) fn new(mut tool: Node, editable: Option<Node>, absence: Option<Doubt>) -> Self {
         let mut layouts: Vec<Arc<Layout>> = Vec::new();
         tool.visit(&mut |node| {
@@ -108,7 +114,7 @@ impl SourceMap {
         let node = self.path(at).pop().unwrap_or(&self.tool);
         let Some((words, Data::Text(_, literals))) = words.zip(Some(&node.data)) else { return node.spot.clone() };
         let within = |literal: &Spot| {
-            let start = literal.span.start + edit::whole_matches(literal.written(), words).next()?;
+            let start = literal.span.start + crate::text::whole_matches(literal.written(), words).next()?;
             Some(Spot { span: Span { start, end: start + words.len() }, ..literal.clone() })
         };
         literals.iter().find_map(within).unwrap_or(node.spot.clone())
@@ -121,9 +127,9 @@ impl Origin for SourceMap {
         (spot.layout.source.clone(), spot.span.range())
     }
 
-    fn source(&self, name: &str) -> Option<&Source> {
+    fn sources(&self) -> Vec<&Source> {
         let of_handler = self.observations.iter().map(|observation| &*observation.source);
-        self.layouts.iter().map(|layout| &*layout.source).chain(of_handler).find(|source| source.name() == name)
+        self.layouts.iter().map(|layout| &*layout.source).chain(of_handler).collect()
     }
 
     fn observations(&self) -> &[Observation] {

@@ -27,6 +27,12 @@ pub(crate) struct Spot {
 }
 
 impl Spot {
+    /// `server.py:12`, for a message.
+    pub(crate) fn line(&self) -> String {
+        let source = &self.layout.source;
+        format!("{}:{}", source.name(), source.position(self.span.start).0 + 1)
+    }
+
     pub(crate) fn written(&self) -> &str {
         self.layout.source.text().get(self.span.range()).unwrap_or_default()
     }
@@ -79,6 +85,25 @@ pub(crate) enum Data {
 }
 
 impl Node {
+    /// A value that was read as JSON. `spot_of` places each part, given the place of what holds it.
+    pub(crate) fn of_json(
+        json: &toolvet_core::Json,
+        spot: Spot,
+        spot_of: &dyn Fn(&toolvet_core::Json, &Spot) -> Spot,
+    ) -> Self {
+        let inner = |part| Self::of_json(part, spot_of(part, &spot), spot_of);
+        let data = match json.as_str() {
+            // A text has no literals, so that no fix edits the document.
+            Some(text) => Data::Text(text.into(), Vec::new()),
+            None if json.is_array() => Data::List(json.items().iter().map(inner).collect()),
+            None if json.is_object() => {
+                Data::Object(json.entries().map(|(key, part)| (key.into(), inner(part))).collect())
+            }
+            None => Data::Scalar(serde_json::from_str(&json.to_string()).unwrap_or_default()),
+        };
+        Self::at_spot(data, spot)
+    }
+
     pub(crate) fn new(data: Data, place: Place<'_>) -> Self {
         Self::at_spot(data, place.spot())
     }
@@ -304,7 +329,7 @@ impl Node {
         }
         match (doubt, self.get(MORE).and_then(|more| more.doubt.as_ref())) {
             (Some(doubt), _) => _ = remarks.unknown.splice(first_inner.., [(pointer.clone(), doubt.clone())]),
-            // Beside `P/*`, the pointer `P` says only that there may be more keys.
+            // An object that may have more keys is listed as both `P/*` and `P`. Its known keys are still sure.
             (None, Some(doubt)) => remarks.unknown.push((pointer.clone(), doubt.clone())),
             (None, None) => {}
         }

@@ -64,17 +64,26 @@ fn is_cap(bound: &str, version: Version) -> bool {
     own[..fixed] < version[..fixed]
 }
 
-/// Reads `"zod": "^3.1"`, `fastmcp>=2,<3` or `fastmcp==2.1`. `None` if the manifest does not name the library.
+/// The range that follows a library's name: in `package.json`, in Poetry's tables, or in a requirement.
+fn range_after(name_end: &str) -> Option<&str> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let line = name_end.split(['\r', '\n', ';', '#']).next()?;
+    let after_extras = line.strip_prefix('[').and_then(|extras| Some(extras.split_once(']')?.1)).unwrap_or(line);
+    let rest = after_extras.trim_start_matches(QUOTES).trim_start();
+    let Some(value) = rest.strip_prefix([':', '=']).filter(|value| !value.starts_with('=')).map(str::trim_start) else {
+        let requirement = after_extras.trim_start_matches([' ', '(']);
+        return requirement.split(QUOTES).next().filter(|range| range.starts_with(['~', '<', '>', '=', '!']));
+    };
+    let quoted = if value.starts_with('{') { value.split_once("version")?.1 } else { value };
+    let range = quoted.trim_start_matches([' ', '=']).strip_prefix(QUOTES)?.split(QUOTES).next()?;
+    range.starts_with(|c: char| c.is_ascii_digit() || "^~<>=".contains(c)).then_some(range)
+}
+
+/// `None` if the manifest does not give the library a range.
 fn is_held_below(manifest: &str, library: &str, version: Version) -> Option<bool> {
     manifest.match_indices(library).find_map(|(at, _)| {
         let is_whole_name = !manifest[..at].ends_with(|c: char| c.is_alphanumeric() || "-_/".contains(c));
-        let after_name = &manifest[at + library.len()..];
-        let after_extras = after_name.strip_prefix('[').and_then(|extras| extras.split_once(']'));
-        let rest = after_extras.map_or(after_name, |(_, rest)| rest).trim_start_matches(['"', ':', ' ']);
-        let range = rest
-            .split(['"', '\r', '\n', ';'])
-            .next()
-            .filter(|range| is_whole_name && range.starts_with(|c: char| c.is_ascii_digit() || "^~<>=".contains(c)))?;
+        let range = range_after(&manifest[at + library.len()..]).filter(|_| is_whole_name)?;
         Some(range.split(',').any(|bound| is_cap(bound, version)))
     })
 }
@@ -105,6 +114,13 @@ mod tests {
             ("mcp~=1.6", false),
             ("mcp>=1.2", false),
             ("mcp<1.7", true),
+            ("Requires-Dist: mcp (<1.7)", true),
+            ("mcp = \"1.6.0\"", true),
+            ("mcp = '^1.6'", false),
+            ("mcp = { extras = [\"cli\"], version = \"~1.6\" }", true),
+            ("['mcp>=1.12', 'httpx==0.27.0']", false),
+            ("mcp>=1.12 # not 1.0, <1.2", false),
+            ("An mcp 1.0 server\nmcp>=1.12", false),
         ] {
             assert_eq!(is_held_below(manifest, "mcp", [1, 7, 0]), Some(wanted), "{manifest}");
         }

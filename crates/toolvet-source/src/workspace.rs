@@ -13,7 +13,8 @@ use crate::project::{Files, folders_of, normal, remembered};
 /// How a manifest asks for a package of the same repository.
 const OWN_VERSIONS: [&str; 4] = ["workspace:", "file:", "link:", "*"];
 /// Their calls are known by name, even in the repository that has their source.
-const FRAMEWORKS: [&str; 7] = ["zod", "ai", "fastmcp", "langchain", "@langchain", "@ai-sdk", "@modelcontextprotocol"];
+const FRAMEWORKS: [&str; 8] =
+    ["zod", "ai", "fastmcp", "langchain", "@langchain", "@ai-sdk", "@mastra", "@modelcontextprotocol"];
 
 /// A `tsconfig.json` may extend another, this many times over.
 const MOST_EXTENDED: usize = 4;
@@ -84,8 +85,9 @@ fn aliases_of(files: &dyn Files, package: &Path) -> Vec<Alias> {
             );
         }
         aliases.extend(base_url.map(|_| ("*".into(), normal(&base.join("*")))));
-        config =
-            own.text("extends").filter(|name| name.starts_with('.')).map(|name| normal(&path.with_file_name(name)));
+        let extended = own.text("extends").filter(|name| name.starts_with('.'));
+        let spellings = extended.into_iter().flat_map(|name| [name.into(), format!("{name}.json")]);
+        config = spellings.map(|name| normal(&path.with_file_name(name))).find(|path| files.has(path));
     }
     aliases
 }

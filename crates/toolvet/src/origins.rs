@@ -12,10 +12,9 @@ use toolvet_core::catalog::origin::Origin;
 use toolvet_core::syntax::source::Source;
 use toolvet_core::{Catalog, Tool};
 
-use crate::project::{PathRole, Purpose, Target};
+use crate::project::{Purpose, Target};
 use crate::settings::Settings;
 
-const EXTENSIONS: [&str; 10] = ["py", "ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "go", "rs"];
 /// What stands just before a name where a tool is declared, in lower case and with no spaces. It counts only
 /// near the word "tool", since any function or field may have the same name.
 const DECLARES: [&str; 6] = ["name:", "name=", "name\":", "tool(", "def", "fn"];
@@ -36,7 +35,8 @@ struct Names {
 
 pub(crate) fn attach(root: &Path, settings: &Settings, catalogs: &mut [Catalog]) -> Result<()> {
     ensure!(root.is_dir(), "--source-root: {} is not a folder", root.display());
-    let reading = Target::of(&root.to_string_lossy(), settings)?.read(&Purpose::Compare.into())?;
+    let root = Target::of(&root.to_string_lossy(), settings)?;
+    let reading = root.read(&Purpose::Compare.into())?;
     let mut written: HashMap<&str, Vec<&Tool>> = HashMap::new();
     for tool in reading.catalogs.iter().flat_map(Catalog::tools) {
         written.entry(tool.name()).or_default().push(tool);
@@ -53,7 +53,7 @@ pub(crate) fn attach(root: &Path, settings: &Settings, catalogs: &mut [Catalog])
             None => unplaced.push(tool),
         }
     }
-    if unplaced.is_empty() { Ok(()) } else { search(root, unplaced) }
+    if unplaced.is_empty() { Ok(()) } else { search(&root, unplaced) }
 }
 
 /// A single source location, which is used for every part of a tool.
@@ -65,12 +65,12 @@ impl Origin for Found {
         (self.0.clone(), self.1.clone())
     }
 
-    fn source(&self, name: &str) -> Option<&Source> {
-        Some(&*self.0).filter(|source| source.name() == name)
+    fn sources(&self) -> Vec<&Source> {
+        vec![&self.0]
     }
 }
 
-fn search(root: &Path, mut tools: Vec<&mut Tool>) -> Result<()> {
+fn search(root: &Target, mut tools: Vec<&mut Tool>) -> Result<()> {
     // Descriptions may open alike, and each opening is searched for once.
     let fragments: BTreeSet<String> =
         tools.iter().filter_map(|tool| fragment(tool.description())).map(String::from).collect();
@@ -116,15 +116,9 @@ fn ends_in_declaration(before: &str) -> bool {
     lead.contains("tool") && DECLARES.iter().any(|mark| lead.trim_end_matches(QUOTES).ends_with(mark))
 }
 
-fn source_files(root: &Path) -> impl Iterator<Item = Source> {
-    let mut walk = ignore::WalkBuilder::new(root);
-    let is_own = |entry: &ignore::DirEntry| PathRole::by_name(entry.file_name()) <= PathRole::Built;
-    walk.parents(false).sort_by_file_name(Ord::cmp).filter_entry(is_own);
-    walk.build().flatten().filter_map(|entry| {
-        let path = entry.path();
-        path.extension().filter(|extension| EXTENSIONS.iter().any(|known| extension == known))?;
-        Some(Source::new(path.strip_prefix(".").unwrap_or(path).to_string_lossy(), crate::files::read_text(path).ok()?))
-    })
+fn source_files(root: &Target) -> impl Iterator<Item = Source> {
+    let names = root.files().into_iter().filter(|name| toolvet_source::is_source(Path::new(name)));
+    names.filter_map(|name| Some(Source::new(name.as_str(), crate::files::read_text(Path::new(&name)).ok()?)))
 }
 
 /// The start of the description, up to where source code would escape or wrap it.

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use toolvet_core::Catalog;
 use toolvet_core::catalog::snapshot::starred_like;
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 use toolvet_core::language::mask::Mask;
 use toolvet_core::language::plain::{is_plain_phrase, is_plain_word};
 use toolvet_core::language::secrets::{is_bare_key, names_a_secret};
@@ -166,7 +166,7 @@ pub(crate) fn server_address(url: &str) -> String {
 /// A page's URL for display. Only path segments that are words are shown, which is enough to tell the page from others
 /// on its site.
 pub(crate) fn page_address(url: &str) -> String {
-    if url.starts_with("file:") { page_label(url) } else { with_steps(url, is_page_name) }
+    if url.starts_with("file:") { without_credentials(url) } else { with_steps(url, is_page_name) }
 }
 
 fn is_page_name(step: &str) -> bool {
@@ -180,7 +180,7 @@ fn is_page_name(step: &str) -> bool {
 fn with_steps(url: &str, is_shown: impl Fn(&str) -> bool) -> String {
     // Splitting a URL at `/` gives three parts before the path: the scheme, the empty text between `//`, and the host.
     const BEFORE_THE_PATH: usize = 3;
-    let label = page_label(url);
+    let label = without_credentials(url);
     let shown = |(index, step)| if index < BEFORE_THE_PATH || is_shown(step) { step } else { "***" };
     label.split('/').enumerate().map(shown).collect::<Vec<_>>().join("/")
 }
@@ -217,13 +217,13 @@ pub(crate) fn handed() -> Mask {
 }
 
 /// The user's own tools, to be saved again: only what the run was handed is taken out.
-pub(crate) fn as_written(catalogs: &[Catalog]) -> Cow<'_, [Catalog]> {
+pub(crate) fn without_run_secrets(catalogs: &[Catalog]) -> Cow<'_, [Catalog]> {
     let handed = &known().handed;
     if handed.is_empty() { catalogs.into() } else { catalogs.iter().map(|catalog| catalog.masked(handed)).collect() }
 }
 
 /// For a snapshot or a model: the credentials in the catalogs are taken out too.
-pub(crate) fn as_shared(catalogs: &[Catalog]) -> Vec<Catalog> {
+pub(crate) fn without_any_secrets(catalogs: &[Catalog]) -> Vec<Catalog> {
     catalogs.iter().map(|catalog| catalog.masked(&known().all)).collect()
 }
 

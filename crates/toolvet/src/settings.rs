@@ -59,8 +59,8 @@ impl Settings {
 
     /// Whether the folder has a config.
     pub(crate) fn is_in(folder: &Path) -> bool {
-        let has_table = |text: String| text.contains("[tool.toolvet");
-        folder.join("toolvet.toml").is_file() || files::read_text(&folder.join("pyproject.toml")).is_ok_and(has_table)
+        // One that cannot be read is a config all the same.
+        CONFIG_FILES.map(|name| folder.join(name)).iter().any(|path| path.is_file() && !matches!(read(path), Ok(None)))
     }
 
     pub(crate) fn baseline_path(&self) -> Option<PathBuf> {

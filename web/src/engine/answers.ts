@@ -90,7 +90,7 @@ export interface Fault {
 
 export interface Checklist {
   target: string;
-  items: (Fault & { is_sure: boolean })[];
+  items: (Fault & { mark: 'none' | 'found' | 'maybe' })[];
   for_a_person: string[];
 }
 

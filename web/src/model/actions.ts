@@ -49,7 +49,7 @@ export function open(opened: TextFile[]): void {
   if (trial) select({ trial, view: 'Trial', ...FIRST_ROWS });
 }
 
-/** It asks about edits, since the way back ends with the next step. */
+/** Asks first if the file is edited, because only the latest step can be undone. */
 export function close(file: TextFile): void {
   if (isEdited(file) && !confirm(`Close ${file.name}, and drop your edits to it?`)) return;
   take(
@@ -58,7 +58,7 @@ export function close(file: TextFile): void {
   );
 }
 
-/** It asks, since the way back ends with the next reload. */
+/** Asks first, because clearing cannot be undone after a reload. */
 export function clearDraft(): void {
   if (state.files.some(isEdited) && !confirm('Clear the text that you pasted or edited?')) return;
   take('clearing', [], { trial: undefined, choice: FIRST_CHOICE });
@@ -83,7 +83,7 @@ export function applyFix(catalog: string, { texts }: Plan): void {
   take('the fix', files, { catalog });
 }
 
-/** It shows what it has restored. */
+/** Undoes the last step, and selects a file that it restored. */
 export function undo(): void {
   const step = undoable(state.history, state.files);
   if (!step) return;

@@ -52,6 +52,9 @@ function laxness({ name, before, after }: Rewrite): string {
   return fault ? ` ${name} is no longer strict JSON, so other programs may refuse it: ${fault}` : '';
 }
 
+/** What the last save said. A repeated save leaves it in view. */
+let savedNotice: string | undefined;
+
 async function saveEdits(): Promise<void> {
   const rewrites = state.files.filter(isUnsaved).map(({ name, base, text }) => ({ name, before: base, after: text }));
   // The second click of a double click finds its work done.
@@ -62,7 +65,8 @@ async function saveEdits(): Promise<void> {
       (all, { name, after }) => changed(all, name, { base: after, latest: after }),
       state.files,
     );
-    update({ files, notice: `Saved ${rewrites.map(({ name }) => name).join(', ')}.${rewrites.map(laxness).join('')}` });
+    savedNotice = `Saved ${rewrites.map(({ name }) => name).join(', ')}.${rewrites.map(laxness).join('')}`;
+    update({ files, notice: savedNotice });
   } catch (error) {
     await catchUp();
     say(`Not saved: ${(error as Error).message}`);
@@ -71,5 +75,6 @@ async function saveEdits(): Promise<void> {
 
 export function saveAll(): void {
   if (state.files.some(isUnsaved)) void inTurn(saveEdits);
-  else if (!state.notice?.startsWith('Saved')) say('Nothing was saved: no file that is on disk has been edited.');
+  else if (state.notice !== savedNotice || !savedNotice)
+    say('Nothing was saved: no file that is on disk has been edited.');
 }

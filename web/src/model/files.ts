@@ -9,7 +9,10 @@ export interface TextFile {
   text: string;
   /** The text that the edits started from. */
   base: string;
-  /** `toolvet ui` has it on disk, or holds it for a server or a pipe, or had it, or only the page has it. */
+  /**
+   * `disk` is a file of `toolvet ui`, and `command` a server's or a pipe's text. `gone` was edited and is no longer
+   * listed. `page` was pasted or opened here.
+   */
   home: 'disk' | 'command' | 'gone' | 'page';
   /** What its home has now. */
   latest: string;

@@ -8,25 +8,22 @@ import { someOf } from '../words.js';
 import { FindingList } from './findings.js';
 import type { ViewProps } from './view.js';
 
-const FaultRow = ({ fault, tools, mark }: Fault & { mark?: [style: string, word: string] }) => (
+const FaultRow = ({ fault, tools, mark }: Fault & { mark?: keyof typeof STYLES }) => (
   <li>
-    {mark && <b class={mark[0]}>{`${mark[1]} `}</b>}
+    {mark && <b class={STYLES[mark]}>{`${mark} `}</b>}
     <Prose text={fault} />
     <div class="quiet">{someOf(tools)}</div>
   </li>
 );
 
-function markOf({ tools, is_sure }: Checklist['items'][number]): [string, string] {
-  if (!tools.length) return ['good', 'none'];
-  return is_sure ? ['error', 'found'] : ['warn', 'maybe'];
-}
+const STYLES = { none: 'good', found: 'error', maybe: 'warn' };
 
 const Directory = ({ target, items, for_a_person }: Checklist) => (
   <>
     <h2>{`What ${target} objects to`}</h2>
     <ul class="rows checklist">
       {items.map((item) => (
-        <FaultRow {...item} mark={markOf(item)} />
+        <FaultRow {...item} />
       ))}
     </ul>
     <h2>Only a person can check</h2>

@@ -7,6 +7,7 @@ pub(crate) mod naming;
 pub mod opinion;
 pub(crate) mod parallel;
 pub(crate) mod passages;
+pub(crate) mod respell;
 pub(crate) mod rule;
 pub(crate) mod subject;
 pub(crate) mod texts;

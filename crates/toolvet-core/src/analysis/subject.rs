@@ -12,7 +12,7 @@ use crate::catalog::tool::Tool;
 use crate::language::docstring::Argument;
 use crate::language::effect::{self, Judgement};
 use crate::language::english::is_english;
-use crate::language::guidance::Parted;
+use crate::language::guidance::SplitDescription;
 use crate::language::intent::{self, Intent};
 use crate::language::mentions::Mention;
 use crate::language::split::{Split, Splits};
@@ -27,7 +27,7 @@ pub struct Subject<'a> {
     pub tool: &'a Tool,
     /// The catalog that it is in.
     pub catalog: &'a Catalog,
-    /// False if the name is empty or is not a string.
+    /// False if `name` is absent or null.
     pub(crate) has_name: bool,
     pub(crate) outline: Outline<'a>,
     params: OnceCell<Vec<Param<'a>>>,
@@ -37,7 +37,7 @@ pub struct Subject<'a> {
     credentials: OnceCell<Vec<Credential<'a>>>,
     texts: OnceCell<Texts<'a>>,
     splits: OnceCell<Splits<'a>>,
-    parted: OnceCell<Parted<'a>>,
+    parted: OnceCell<SplitDescription<'a>>,
     docstring: OnceCell<Vec<Argument<'a>>>,
     mentions: OnceCell<Vec<Mention<'a>>>,
     passages: OnceCell<Vec<Passage<'a>>>,
@@ -108,7 +108,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The description, with its guidance set apart.
-    pub(crate) fn parted(&self) -> &Parted<'a> {
+    pub(crate) fn parted(&self) -> &SplitDescription<'a> {
         self.parted.get_or_init(|| wording::parted(self.tool, self.catalog))
     }
 

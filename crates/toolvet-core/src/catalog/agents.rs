@@ -28,8 +28,8 @@ impl Agents {
         Self(holders)
     }
 
-    /// The first catalog with the tool that `catalog` has. That name may also be of the agent's file, of the tool's file, or
-    /// of a folder around it, since a catalog is named so where no agent is seen.
+    /// The first catalog that has the same tool as `catalog`. A stored entry may name the agent's file, the tool's file or
+    /// a folder around it, so those match too.
     pub(crate) fn first_with(&self, tool: &str, catalog: &str) -> Option<&str> {
         let (holders, file) = (self.0.get(tool)?, file_of(catalog));
         let is_around = |holder: &&Holder| {

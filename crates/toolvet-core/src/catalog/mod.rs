@@ -247,6 +247,16 @@ impl Catalog {
         Ok(Self { refusals: Vec::new(), ..self.with_tools(tools) })
     }
 
+    /// Gives the text that a live source sent another name, for findings to point at.
+    #[doc(hidden)]
+    pub fn rename_live_text(&mut self, name: &str) {
+        let Some(first) = self.tools.first().filter(|first| first.source.name() == self.name) else { return };
+        let (old, new) = (first.source.clone(), Arc::new(Source::json(name, first.source.text())));
+        for tool in self.tools.iter_mut().filter(|tool| Arc::ptr_eq(&tool.source, &old)) {
+            tool.source = new.clone();
+        }
+    }
+
     /// Notes what a live server said in its handshake.
     #[doc(hidden)]
     pub fn set_instructions(&mut self, text: Option<&str>) {

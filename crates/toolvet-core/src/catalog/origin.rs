@@ -35,8 +35,8 @@ pub trait Origin: Debug + Send + Sync {
     /// The place of the part at this pointer, or of these words within it.
     fn place(&self, pointer: &str, words: Option<&str>) -> (Arc<Source>, Range<usize>);
 
-    /// The file with this name, if a part stands in it.
-    fn source(&self, name: &str) -> Option<&Source>;
+    /// The files that its parts stand in.
+    fn sources(&self) -> Vec<&Source>;
 
     /// The parts that are not known, each with its cause.
     fn unknowns(&self) -> Vec<Unknown> {
@@ -48,7 +48,7 @@ pub trait Origin: Debug + Send + Sync {
         &[]
     }
 
-    /// Whether the words of the unknown text at this pointer are served, around holes or under some setting.
+    /// Whether the literal parts of the partly unknown text at this pointer, such as an f-string, can reach a model.
     fn has_sure_words(&self, _pointer: &str) -> bool {
         false
     }
@@ -182,7 +182,8 @@ impl Tool {
     /// The pointers whose value only running its program would tell.
     #[doc(hidden)]
     pub fn unknown_parts(&self) -> impl Iterator<Item = &str> {
-        // An object that may only have more keys is listed right after its `*`. The keys that it has are known.
+        // `/properties/*` followed by `/properties` says only that the object may have more keys. Its listed keys are
+        // known, so the second pointer is skipped.
         let earlier = std::iter::once("").chain(self.marked_pointers());
         let is_a_part = |(before, at): &(&str, &str)| !at.is_empty() && before.strip_suffix("/*") != Some(at);
         earlier.zip(self.marked_pointers()).filter(is_a_part).map(|(_, at)| at)
@@ -199,7 +200,7 @@ impl Tool {
         all.into_iter().flat_map(Json::entries).filter_map(|(at, why)| Some((at, why.as_str()?)))
     }
 
-    /// Whether the words around the holes of an unknown text are sure.
+    /// See [`Origin::has_sure_words`].
     pub(crate) fn has_sure_words(&self, at: &str) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.has_sure_words(at))
     }
@@ -245,13 +246,19 @@ impl Tool {
     /// Whether some part of it is written in this file of a program.
     #[doc(hidden)]
     pub fn is_written_in(&self, name: &str) -> bool {
-        self.origin.as_ref().is_some_and(|origin| origin.source(name).is_some())
+        self.program_files().any(|source| source.name() == name)
+    }
+
+    /// The files of a program that its parts stand in.
+    #[doc(hidden)]
+    pub fn program_files(&self) -> impl Iterator<Item = &Source> {
+        self.origin.iter().flat_map(|origin| origin.sources())
     }
 
     /// The source text with this name, for showing a finding on this tool. It falls back to the tool's own text.
     #[doc(hidden)]
     pub fn source_named(&self, name: &str) -> &Source {
-        self.origin.as_ref().and_then(|origin| origin.source(name)).unwrap_or(&self.source)
+        self.program_files().find(|source| source.name() == name).unwrap_or(&self.source)
     }
 
     #[doc(hidden)]

@@ -9,10 +9,12 @@ use crate::language::mask::{Mask, STARS};
 use crate::syntax::json::Json;
 
 pub(crate) const KEY: &str = "toolvet_snapshot";
-/// Version 2 adds `CATALOG_KEY`. A snapshot that has no need of it is still written as version 1.
+/// Version 2 adds `CATALOG_KEY` and `DIALECT_KEY`. A snapshot that needs neither is still written as version 1.
 pub(crate) const VERSION: u32 = 2;
 /// The key that says which of a project's catalogs a tool is from.
 pub(crate) const CATALOG_KEY: &str = "toolvet_catalog";
+/// The key that gives a tool's dialect, where the tools do not all have the same.
+pub(crate) const DIALECT_KEY: &str = "toolvet_dialect";
 
 /// Tools are sorted by name and keys by spelling. Parameters keep their order, which a model sees.
 ///
@@ -22,6 +24,7 @@ pub fn snapshot(catalogs: &[Catalog]) -> String {
         catalogs.iter().flat_map(|catalog| catalog.tools.iter().map(|tool| (tool, catalog.name()))).collect();
     tools.sort_by_cached_key(|(tool, catalog)| (tool.label(), *catalog));
     let has_namesakes = tools.windows(2).any(|pair| pair[0].0.label() == pair[1].0.label() && pair[0].1 != pair[1].1);
+    let is_mixed = tools.windows(2).any(|pair| pair[0].0.dialect.name() != pair[1].0.dialect.name());
     let catalog = &Catalog::merge("", catalogs.to_vec());
     let entries = tools.into_iter().map(|(tool, catalog)| {
         let mut entry = if matches!(tool.dialect, Dialect::Mcp | Dialect::WebMcp | Dialect::Toolmark)
@@ -40,11 +43,14 @@ pub fn snapshot(catalogs: &[Catalog]) -> String {
         if has_namesakes {
             entry.set(CATALOG_KEY, catalog);
         }
+        if let Some(dialect) = tool.dialect.name().filter(|_| is_mixed) {
+            entry.set(DIALECT_KEY, dialect);
+        }
         sort_keys(&mut entry, "");
         entry
     });
-    let mut document = Json::object([(KEY, f64::from(if has_namesakes { VERSION } else { 1 }).into())]);
-    if let Some(dialect) = catalog.tools.first().and_then(|tool| tool.dialect.name()) {
+    let mut document = Json::object([(KEY, f64::from(if has_namesakes || is_mixed { VERSION } else { 1 }).into())]);
+    if let Some(dialect) = catalog.tools.first().and_then(|tool| tool.dialect.name()).filter(|_| !is_mixed) {
         document.set("dialect", dialect);
     }
     if let Some(server) = catalog.tools.iter().find_map(|tool| tool.server.as_ref()) {

@@ -170,7 +170,7 @@ impl Tool {
 
     /// Whether the model sees it only once it has searched for it.
     pub(crate) fn is_deferred(&self) -> bool {
-        [self.body(), &self.entry].iter().any(|part| part.get("defer_loading").and_then(Json::as_bool) == Some(true))
+        [self.body(), &self.entry].iter().any(|part| part.is_true("defer_loading"))
     }
 
     pub(crate) fn schema_key(&self) -> &'static str {
@@ -241,7 +241,7 @@ impl Tool {
         self.source.locate(name.map_or(span, |name| name.span).range())
     }
 
-    /// The same tool after a fix changed its entry.
+    /// A copy with another entry. What was noted of the old text, such as its repeated keys, is dropped.
     pub(crate) fn with_entry(&self, mut entry: Json) -> Self {
         entry.index_wide_objects();
         Self {

@@ -25,7 +25,7 @@ pub(crate) struct Vocabulary {
 pub(crate) enum Style {
     Underscores,
     Hyphens,
-    Humps,
+    CamelCase,
     OneWord,
 }
 
@@ -36,7 +36,7 @@ impl Style {
         } else if name.contains('-') {
             Self::Hyphens
         } else if name_words(name).nth(1).is_some() {
-            Self::Humps
+            Self::CamelCase
         } else {
             Self::OneWord
         }

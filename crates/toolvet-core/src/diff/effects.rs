@@ -156,7 +156,7 @@ pub struct PairChange {
 }
 
 impl PairChange {
-    pub(super) fn as_new_twin(&self) -> Option<Change> {
+    pub(super) fn as_new_confusion(&self) -> Option<Change> {
         let hint = self.hint.as_ref()?;
         let advice = if hint.is_empty() { String::new() } else { format!(": {hint}") };
         let message = format!("it may now be mixed up with {} (risk {:.2}){advice}", code(&self.a), self.new_risk?);

@@ -3,11 +3,12 @@
 mod effects;
 mod instructions;
 mod matching;
+mod partial;
 mod places;
 mod tools;
 pub mod words;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -165,11 +166,9 @@ pub struct DiffOptions<'a> {
 
 pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOptions<'_>) -> Result<Diff> {
     let matches = matching::pair_up(old, new);
-    // A doubt that the old side had too does not explain why a tool that was read there is gone.
-    let doubts = |side: &[Catalog]| side.iter().map(|catalog| catalog.doubts.len()).max().unwrap_or(0);
-    let is_new_partial = new.iter().any(|catalog| !catalog.gaps.is_empty()) || doubts(new) > doubts(old);
+    let coverage = partial::Coverage::of(old, new, &matches);
     let of_match = |index: usize| {
-        let changes = tools::changes(&matches[index], is_new_partial);
+        let changes = tools::changes(&matches[index], &coverage);
         changes.into_iter().map(|change| Difference::of_match(&matches[index], change)).collect::<Vec<_>>()
     };
     let mut changes = parallel::map(matches.len(), of_match).concat();
@@ -195,15 +194,17 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
             .retain(|finding| finding.tool.as_deref().map_or(!touched.is_empty(), |tool| touched.contains(tool)));
     }
     let pairs = effects::pairs(&was, &is, &touched, linter.config.pairs.threshold);
-    let of_twin = |pair: &PairChange| {
-        let change = pair.as_new_twin()?;
-        let own = matches.iter().find(|found| found.own_label() == pair.b && found.new.is_some());
+    let in_new: HashMap<&str, _> =
+        matches.iter().rev().filter(|found| found.new.is_some()).map(|found| (found.own_label(), found)).collect();
+    let of_confusion = |pair: &PairChange| {
+        let change = pair.as_new_confusion()?;
+        let own = in_new.get(pair.b.as_str());
         Some(Difference {
             location: own.and_then(|found| places::location(found, &change.part)),
             ..Difference::new(&pair.b, change)
         })
     };
-    changes.extend(pairs.iter().filter_map(of_twin));
+    changes.extend(pairs.iter().filter_map(of_confusion));
     for change in &mut changes {
         change.accepted = options.accepted.iter().any(|entry| change.is_accepted_by(entry));
     }

@@ -51,7 +51,7 @@ pub(super) fn fingerprint(found: &Match<'_>, part: &Part) -> String {
     digest(&sides.join("\n"))
 }
 
-/// Rewording and reordering leave a break as it is.
+/// Removes descriptions and titles, and sorts keys, so that rewording does not change a break's digest.
 fn keep_only_rules(schema: &mut Json) {
     for key in ["description", "title"] {
         if schema.text(key).is_some() {

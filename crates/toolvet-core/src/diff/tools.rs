@@ -5,22 +5,34 @@ use std::collections::BTreeSet;
 use crate::catalog::canonical::canonical_tool;
 use crate::catalog::dialect::{Dialect, OUTPUT_KEYS};
 use crate::catalog::origin::{REFUSED_KEY, UNKNOWN_KEY};
-use crate::catalog::snapshot::CATALOG_KEY;
+use crate::catalog::snapshot::{CATALOG_KEY, DIALECT_KEY};
 use crate::catalog::tool::Tool;
 use crate::diff::matching::{Match, Placed};
-use crate::finding::fix::{Fix, Safety, Step};
+use crate::diff::partial::Coverage;
+use crate::finding::fix::Step;
+use crate::finding::steps;
 use crate::language::phrase::{code, code_list};
 use crate::schema::compare::{Change, Impact, compare};
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
 /// Fields that are compared in a way of their own.
-const KNOWN_FIELDS: [&str; 9] =
-    [CATALOG_KEY, "name", "description", "title", "inputSchema", "annotations", "hints", "server", "namespace"];
+const KNOWN_FIELDS: [&str; 10] = [
+    CATALOG_KEY,
+    DIALECT_KEY,
+    "name",
+    "description",
+    "title",
+    "inputSchema",
+    "annotations",
+    "hints",
+    "server",
+    "namespace",
+];
 /// Fields for the client, which no model reads.
 const CLIENT_FIELDS: [&str; 3] = ["_meta", "icons", "cache_control"];
 
-pub(super) fn changes(found: &Match<'_>, is_new_partial: bool) -> Vec<Change> {
+pub(super) fn changes(found: &Match<'_>, coverage: &Coverage) -> Vec<Change> {
     match (found.old, found.new) {
         (Some(old), Some(new)) => {
             let mut changes = Vec::from_iter(namespace(old, new));
@@ -41,7 +53,7 @@ pub(super) fn changes(found: &Match<'_>, is_new_partial: bool) -> Vec<Change> {
             }
             changes
         }
-        (Some(_), None) if is_new_partial => {
+        (Some(old), None) if coverage.may_hide(old) => {
             vec![Change::new(Impact::Review, "the tool is not in the part that was read")]
         }
         (Some(_), None) => vec![Change::new(Impact::Breaking, "the tool was removed")],
@@ -76,7 +88,7 @@ fn set_aside_unknown([old, new]: [&Tool; 2], [was, is]: [&mut Json; 2]) -> Optio
             continue;
         }
         let step = was.at(at).map_or(Step::Remove(at.into()), |value| Step::Set(at.into(), value.clone()));
-        Fix::new("", Safety::Safe, [step]).apply(is);
+        steps::apply(&[step], is);
         // Where only one side may have more parameters, those may be the other side's.
         match at.strip_suffix("/*") {
             Some(object) if !old.is_unknown(at) => add_missing_keys(object, was, is),
@@ -86,7 +98,7 @@ fn set_aside_unknown([old, new]: [&Tool; 2], [was, is]: [&mut Json; 2]) -> Optio
     }
     for entry in [was, is] {
         let steps = [UNKNOWN_KEY, REFUSED_KEY].map(|key| Step::Remove(format!("/_meta/{}", key.replace('/', "~1"))));
-        Fix::new("", Safety::Safe, steps).apply(entry);
+        steps::apply(&steps, entry);
         if entry.get("_meta").is_some_and(|meta| meta.entries().next().is_none()) {
             entry.remove("_meta");
         }
@@ -106,7 +118,7 @@ fn add_missing_keys(at: &str, from: &Json, to: &mut Json) {
         let mut place = at.to_owned();
         pointer::push(&mut place, key);
         if to.at(&place).is_none() {
-            Fix::new("", Safety::Safe, [Step::Set(place, value.clone())]).apply(to);
+            steps::apply(&[Step::Set(place, value.clone())], to);
         }
     }
 }

@@ -43,8 +43,8 @@ impl Origin for Seen {
         (self.0[0].source.clone(), 0..0)
     }
 
-    fn source(&self, _: &str) -> Option<&Source> {
-        None
+    fn sources(&self) -> Vec<&Source> {
+        Vec::new()
     }
 
     fn observations(&self) -> &[Observation] {

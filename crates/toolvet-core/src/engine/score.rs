@@ -6,12 +6,13 @@ use crate::analysis::credentials::credential_mask;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
+use crate::engine::config::Ignore;
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::suppress::{label, meta_of};
 use crate::finding::Finding;
 use crate::finding::meta::{Concern, Meta};
 use crate::score::charge::Charge;
-use crate::score::scorecard::{Loss, Reading};
+use crate::score::scorecard::{Loss, ScoreMode};
 use crate::score::{Scores, ToolScore};
 
 impl Linter {
@@ -27,7 +28,8 @@ impl Linter {
         let rules = || self.for_run.iter().filter(|rule| rule.meta.is_scored());
         let assess = |index: usize| {
             let subject = Subject::new(&catalog.tools[index], catalog);
-            let losses = [Reading::Explained, Reading::Reachable].map(|reading| self.rubric.losses(&subject, reading));
+            let losses =
+                [ScoreMode::Explained, ScoreMode::Reachable].map(|reading| self.rubric.losses(&subject, reading));
             (check_tool(rules(), &subject, index, false), losses)
         };
         let (findings, losses): (Vec<_>, Vec<_>) = parallel::map(catalog.tools.len(), assess).into_iter().unzip();
@@ -38,8 +40,8 @@ impl Linter {
         label(&mut findings, &catalog.name, |tool| &catalog.tools[tool]);
         let score = |(index, ([explained, reachable], charges)): (usize, (&[Vec<Loss>; 2], Vec<Charge<'_>>))| {
             let tool = &catalog.tools[index];
-            let now = self.rubric.tally(tool, explained, &charges, Reading::Explained);
-            ToolScore::new(catalog, index, now, &self.rubric.tally(tool, reachable, &charges, Reading::Reachable))
+            let now = self.rubric.tally(tool, explained, &charges, ScoreMode::Explained);
+            ToolScore::new(catalog, index, now, &self.rubric.tally(tool, reachable, &charges, ScoreMode::Reachable))
         };
         losses.iter().zip(self.charges(catalog, &findings)).enumerate().map(score).collect()
     }
@@ -47,7 +49,7 @@ impl Linter {
     /// Each tool's score. The findings must be labelled, but not yet filtered by the suppressor.
     pub(super) fn totals(&self, catalog: &Catalog, losses: &[Vec<Loss>], findings: &[Finding]) -> Vec<u32> {
         let each = catalog.tools.iter().zip(losses).zip(self.charges(catalog, findings));
-        each.map(|((tool, losses), charges)| self.rubric.tally(tool, losses, &charges, Reading::Total).left.sum())
+        each.map(|((tool, losses), charges)| self.rubric.tally(tool, losses, &charges, ScoreMode::Total).left.sum())
             .collect()
     }
 
@@ -55,10 +57,10 @@ impl Linter {
     /// off does not make a tool better.
     fn charges<'f>(&self, catalog: &Catalog, findings: &'f [Finding]) -> impl Iterator<Item = Vec<Charge<'f>>> {
         let is_excused = |finding: &Finding| {
-            let mut ignores = self.config.ignores.iter().filter(|ignore| !ignore.is_blanket());
-            ignores.any(|ignore| {
-                ignore.concerns(&finding.rule, catalog, finding.tool.as_deref()) && ignore.reaches(&finding.pointer)
-            })
+            let concerns = |ignore: &&Ignore| {
+                !ignore.is_blanket() && ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())
+            };
+            finding.places().all(|at| self.config.ignores.iter().filter(concerns).any(|ignore| ignore.reaches(at)))
         };
         let mut by_tool: Vec<Vec<(&'static Meta, &Finding)>> = vec![Vec::new(); catalog.tools.len()];
         let mut of_catalog = Vec::new();
@@ -74,10 +76,10 @@ impl Linter {
             }
         }
         by_tool.into_iter().map(move |own| {
-            let verdicts_of_tool = own
+            let own_findings = own
                 .into_iter()
                 .filter(|(meta, finding)| !superseded.contains(&(meta.id, finding.tool_index, &finding.pointer)));
-            Charge::gather(verdicts_of_tool.chain(of_catalog.iter().copied()))
+            Charge::gather(own_findings.chain(of_catalog.iter().copied()))
         })
     }
 }

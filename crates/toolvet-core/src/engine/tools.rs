@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::engine::linter::Linter;
 use crate::finding::Finding;
 use crate::profiles::verdict::ToolVerdicts;
-use crate::score::scorecard::{Loss, Reading};
+use crate::score::scorecard::{Loss, ScoreMode};
 
 /// Each rule runs on this many tools before the next rule starts. The code of all rules together does not fit in the
 /// processor's cache, and the benchmark shows the difference.
@@ -53,7 +53,7 @@ fn check_batch<'a>(linter: &Linter, catalog: &'a Catalog, indexes: Range<usize>,
     }
     Checked {
         findings: findings.into_iter().flatten().collect(),
-        losses: subjects.iter().map(|subject| linter.rubric.losses(subject, Reading::Total)).collect(),
+        losses: subjects.iter().map(|subject| linter.rubric.losses(subject, ScoreMode::Total)).collect(),
         tool_verdicts: subjects.iter().map(ToolVerdicts::of).collect(),
         credentials: subjects.iter().flat_map(Subject::credentials).flat_map(Credential::spellings).collect(),
         features: subjects.iter().filter(|_| linter.config.pairs.searches()).map(ToolFeatures::of).collect(),

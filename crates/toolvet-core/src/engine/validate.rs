@@ -77,7 +77,7 @@ fn ranges(config: &Config) -> Result<()> {
     if !is_share(config.pairs.watch_band) {
         return Err(Error::in_config("/pairs/watch-band", "the watch band must be from 0 to 1"));
     }
-    if config.score.min_score.is_some_and(|least| least > 100) {
+    if config.min_score().is_some_and(|least| least > 100) {
         return Err(Error::in_config("/score/min-score", "score.min-score must be from 0 to 100"));
     }
     Ok(())

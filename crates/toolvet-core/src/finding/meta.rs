@@ -20,8 +20,8 @@ pub struct Meta {
     pub(crate) concern: Concern,
     /// What a run has left unchecked if this rule reports anything.
     pub(crate) unchecked: Option<Unchecked>,
-    /// Whether it is a safety rule. A baseline accepts such a rule's finding only while the offending text stays the
-    /// same.
+    /// Whether its findings may show an attack. They are reported even in a text that is partly unknown, and a baseline
+    /// accepts one only while its text stays the same.
     pub finds_attacks: bool,
     pub(crate) cost: Cost,
     /// Rules whose finding adds nothing where this one has a finding at the same place.

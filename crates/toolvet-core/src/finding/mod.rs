@@ -92,6 +92,16 @@ pub struct Finding {
     /// Which of its catalog's `instructions` it is about.
     #[serde(skip)]
     pub(crate) instructions_index: Option<usize>,
+    #[serde(skip)]
+    pub(crate) listing: Option<Box<Listing>>,
+}
+
+/// How to word a message that lists its places, so that it stays true when an ignore or a baseline takes some out.
+#[derive(Debug, Clone)]
+pub(crate) struct Listing {
+    /// One for each place, in order.
+    names: Vec<String>,
+    message: fn(&[String]) -> String,
 }
 
 /// Another place that belongs to the same finding.
@@ -152,6 +162,7 @@ impl Finding {
             grounds: Vec::new(),
             catalog_index: None,
             instructions_index: None,
+            listing: None,
             tool_index: None,
         }
     }
@@ -207,10 +218,25 @@ impl Finding {
         self
     }
 
-    /// Keeps the places in the finding's own tool that `keep` accepts. False if none is left.
-    pub(crate) fn keep_places(&mut self, mut keep: impl FnMut(&str) -> bool) -> bool {
-        let keeps_first = keep(&self.pointer);
-        self.related.retain(|related| !related.is_another_fault() || keep(&related.pointer));
+    /// The pointers to each occurrence of the fault in the finding's own tool.
+    pub(crate) fn places(&self) -> impl Iterator<Item = &str> {
+        let others = self.related.iter().filter(|related| related.is_another_fault());
+        std::iter::once(&self.pointer).chain(others.map(|related| &related.pointer)).map(String::as_str)
+    }
+
+    /// Keeps the `places` that `keep` accepts. False if none is left.
+    pub(crate) fn keep_places(&mut self, keep: impl FnMut(&str) -> bool) -> bool {
+        let kept: Vec<bool> = self.places().map(keep).collect();
+        if !kept.contains(&false) {
+            return true;
+        }
+        if let Some(listing) = &mut self.listing {
+            let mut kept = kept.iter();
+            listing.names.retain(|_| kept.next() == Some(&true));
+            self.message = (listing.message)(&listing.names);
+        }
+        let (keeps_first, mut others) = (kept[0], kept[1..].iter());
+        self.related.retain(|related| !related.is_another_fault() || others.next() == Some(&true));
         let next = self.related.iter().position(Related::is_another_fault).filter(|_| !keeps_first);
         if let Some(next) = next {
             let first = self.related.remove(next);
@@ -221,7 +247,7 @@ impl Finding {
         keeps_first || next.is_some()
     }
 
-    pub(crate) fn resting_on(&mut self, texts: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+    pub(crate) fn caused_by(&mut self, texts: impl IntoIterator<Item: Into<String>>) -> &mut Self {
         self.grounds = texts.into_iter().map(Into::into).collect();
         self
     }
@@ -274,5 +300,18 @@ impl Findings<'_> {
             ..finding
         });
         self.list.last_mut().expect("one was just added")
+    }
+
+    /// Like `report`, for a fault whose message lists its places. `names` has one for this place, and one for each that
+    /// `also_at` will add.
+    pub(crate) fn report_list(
+        &mut self,
+        pointer: &str,
+        names: Vec<String>,
+        message: fn(&[String]) -> String,
+    ) -> &mut Finding {
+        let finding = self.report(pointer, message(&names));
+        finding.listing = Some(Box::new(Listing { names, message }));
+        finding
     }
 }

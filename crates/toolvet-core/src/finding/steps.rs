@@ -77,7 +77,7 @@ impl Step {
             Self::Remove(at) => split(at).and_then(|(parent, key)| entry.at_mut(parent)?.remove(&key)).map(drop),
             Self::RenameKey(at, name) => {
                 let (parent, key) = split(at)?;
-                entry.at_mut(parent)?.rename(&key, name)
+                entry.at_mut(parent).filter(|object| object.get(name).is_none())?.rename(&key, name)
             }
             Self::Include(at, item) => match entry.at_mut(at).map(|list| &mut list.kind) {
                 Some(Kind::Array(items)) => (!items.contains(item)).then(|| items.push(item.clone())),

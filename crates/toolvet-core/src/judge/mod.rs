@@ -27,7 +27,8 @@ const LEVELS: [&str; 5] = [
 ];
 
 impl Question {
-    fn key(self) -> String {
+    /// What its answer is stored under.
+    pub fn key(self) -> String {
         match self {
             Self::Quality(tool) => format!("q:{tool}"),
             Self::Hint(tool) => format!("h:{tool}"),

@@ -9,18 +9,6 @@ use crate::syntax::json::Json;
 /// Two tools must fit in one request.
 const BYTES_PER_TOOL: usize = 24_000;
 
-/// A URL less its credentials, query and hash. Any other name stays as it is.
-pub fn page_label(page: &str) -> String {
-    let Some((scheme, rest)) =
-        page.split_once("://").filter(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphanumeric()))
-    else {
-        return page.into();
-    };
-    let rest = rest.split(['?', '#']).next().unwrap_or_default();
-    let (authority, path) = rest.find('/').map_or((rest, "/"), |at| rest.split_at(at));
-    format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or_default())
-}
-
 pub(crate) fn tool_state(tool: &Tool) -> Value {
     let cut = |text: &str| text[..text.floor_char_boundary(BYTES_PER_TOOL / 3)].to_owned();
     let mut state = json!({ "name": cut(&tool.label()) });

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use crate::analysis::opinion::Question;
-use crate::judge::state::{page_label, tool_state};
+use crate::judge::state::tool_state;
 use crate::judge::{Answers, BYTES_PER_REQUEST, Inquiry, LEVELS, QUESTIONS_PER_REQUEST};
-use crate::syntax::sanitize::excerpt;
+use crate::language::address::without_credentials;
 
 /// What is said, once, where there is no key.
 pub const NO_KEY: &str = "toolmark lint: TYPESAFE_API_KEY not set; judge-typesafe disabled";
@@ -43,7 +43,7 @@ pub fn requests(inquiry: &Inquiry<'_>, model: &str) -> Vec<Value> {
     }
     let request = |(held, questions, _): (BTreeSet<usize>, Map<String, Value>, usize)| {
         let tools: Vec<&Value> = held.into_iter().map(|tool| &states[tool]).collect();
-        json!({ "model": model, "state": { "page": page_label(inquiry.catalog.page()), "tools": tools }, "questions": questions })
+        json!({ "model": model, "state": { "page": without_credentials(inquiry.catalog.page()), "tools": tools }, "questions": questions })
     };
     batches.into_iter().map(request).collect()
 }
@@ -56,14 +56,9 @@ pub fn answers(reply: &Value) -> Option<Answers> {
     Some(reply.get("answers")?.as_object()?.iter().filter_map(answer).collect())
 }
 
-/// Whether the SDK tries again after this status.
-pub fn is_retried(status: u16) -> bool {
-    matches!(status, 408 | 429 | 500..)
-}
-
-/// The SDK's error class and message for a failed response.
-pub fn failure(status: u16, body: &str) -> (&'static str, String) {
-    let class = match status {
+/// The SDK's class of error for a response with this status.
+pub fn error_class(status: u16) -> &'static str {
+    match status {
         400 => "BadRequestError",
         401 => "AuthenticationError",
         403 => "PermissionDeniedError",
@@ -72,24 +67,5 @@ pub fn failure(status: u16, body: &str) -> (&'static str, String) {
         429 => "RateLimitError",
         500.. => "InternalServerError",
         _ => "APIError",
-    };
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let named = ["/error", "/error/message", "/message", "/detail", "/detail/message"]
-        .iter()
-        .find_map(|at| json.pointer(at)?.as_str());
-    let fault = |fault: &Value| {
-        let path = fault["loc"]
-            .as_array()?
-            .iter()
-            .filter(|step| *step != "body")
-            .map(|step| step.as_str().map_or(step.to_string(), String::from));
-        Some(format!("{}: {}", path.collect::<Vec<_>>().join("."), fault["msg"].as_str()?))
-    };
-    let listed = json["detail"].as_array().map(|faults| faults.iter().filter_map(fault).collect::<Vec<_>>().join("; "));
-    let detail = named.or(listed.as_deref()).unwrap_or(if body.trim().is_empty() {
-        "status code (no body)"
-    } else {
-        body.trim()
-    });
-    (class, format!("{status} {}", excerpt(detail, 200)))
+    }
 }

@@ -4,6 +4,7 @@ use crate::language::quantity::Quantity;
 use crate::language::split::Split;
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
 use crate::language::words::{Key, sentences, words};
+use crate::syntax::lines::offset_in;
 
 /// No claims are read from a longer text. It is more of a manual, and its numbers are about many different things.
 const MOST_BYTES: usize = 2000;
@@ -55,7 +56,7 @@ impl<'a> Claims<'a> {
             if !is_number && !CUES.has(key) && key.is_ascii() {
                 continue;
             }
-            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let start = offset_in(text, word);
             if start < done {
                 continue;
             }

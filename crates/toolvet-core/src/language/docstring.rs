@@ -2,6 +2,7 @@
 
 use crate::language::word_set::WordSet;
 use crate::language::words::words;
+use crate::syntax::lines::offset_in;
 
 /// `name (note): text`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
 
     fn go_on(&mut self, content: &'a str) {
         let Some(last) = self.found.last_mut().filter(|_| self.is_open) else { return };
-        let offset = |part: &str| part.as_ptr().addr() - self.description.as_ptr().addr();
+        let offset = |part: &str| offset_in(self.description, part);
         let start = offset(if last.text.is_empty() { content } else { last.text });
         last.text = &self.description[start..offset(content) + content.len()];
     }

@@ -8,6 +8,7 @@ use crate::language::statements::statements;
 use crate::language::verbs::{Verb, opening};
 use crate::language::word_set::{FUNCTION_WORDS, WordSet};
 use crate::language::words::{Key, name_words, words};
+use crate::syntax::lines::offset_in;
 
 /// Before a name, these say where something comes from: "the id from list_jobs".
 static SOURCES: WordSet = WordSet::new("from by of via with through using in on as after before");
@@ -24,7 +25,7 @@ const MOST_STATEMENTS: usize = 200;
 
 /// A description, split into what it says about its own tool and the other tools that it points to.
 #[derive(Clone)]
-pub(crate) struct Parted<'a> {
+pub(crate) struct SplitDescription<'a> {
     /// What it says of its own tool.
     pub(crate) own: Cow<'a, str>,
     /// The tools that it sends the model to.
@@ -38,8 +39,8 @@ struct Named<'a> {
 
 /// Separates a description's guidance from the rest. `is_other_tool` says whether a name belongs to another tool of the
 /// catalog.
-pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> bool) -> Parted<'a> {
-    let mut parted = Parted { own: description.into(), sends_to: Vec::new() };
+pub(crate) fn part<'a>(description: &'a str, is_other_tool: impl Fn(&str) -> bool) -> SplitDescription<'a> {
+    let mut parted = SplitDescription { own: description.into(), sends_to: Vec::new() };
     let sibling = |written: &'a str| {
         // A client may put its server's name in front.
         let bare = || {
@@ -117,7 +118,7 @@ fn says_when(statement: &str, named: &[Named<'_>]) -> bool {
         });
     is_sentence
         && words(statement).keyed().any(|(word, key)| {
-            let at = word.as_ptr().addr() - statement.as_ptr().addr();
+            let at = offset_in(statement, word);
             let is_in_name = named.iter().any(|named| named.place.contains(&at));
             !is_in_name && !FUNCTION_WORDS.has(key) && !DIRECTS.has(key)
         })

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::language::split::Split;
 use crate::language::words::{Key, sentences};
+use crate::syntax::lines::offset_in;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Intent {
@@ -211,7 +212,7 @@ impl Sentence<'_> {
     }
 }
 
-/// The first suspect sentence of each kind.
+/// The suspect sentences, up to `MOST_OF_A_KIND` for each intent.
 pub(crate) fn find<'a>(split: &Split<'_, 'a>) -> Vec<(Intent, &'a str)> {
     let text = split.text;
     let mut found: Vec<(Intent, &str)> = Vec::new();
@@ -224,7 +225,7 @@ pub(crate) fn find<'a>(split: &Split<'_, 'a>) -> Vec<(Intent, &'a str)> {
     // A sentence may be wrapped over lines, so only a blank line or a full stop ends it.
     let mut start = 0;
     for part in sentences(text) {
-        let end = part.as_ptr().addr() - text.as_ptr().addr() + part.len();
+        let end = offset_in(text, part) + part.len();
         classes.extend(split.of(part).words().map(class_of));
         if part.ends_with('\n') && text[end..].trim_start_matches([' ', '\t']).starts_with(|c: char| c.is_lowercase()) {
             continue;

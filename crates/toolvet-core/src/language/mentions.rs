@@ -6,6 +6,8 @@ use crate::language::scan;
 use crate::language::word_set::WordSet;
 use crate::language::words::{sentences, words};
 
+/// After a name, these words say that it is a parameter's.
+pub(crate) static PARAMETER: WordSet = WordSet::new("parameter param argument");
 static OF_EXAMPLES: WordSet = WordSet::new("example examples g eg like such");
 static OF_RESULTS: WordSet = WordSet::new(
     "return returns returned returning response responses output outputs result results yields raises include includes \
@@ -13,8 +15,8 @@ static OF_RESULTS: WordSet = WordSet::new(
 );
 static GONE_BEFORE: WordSet = WordSet::new("no old former formerly legacy replaces supersedes internally");
 static GONE_AFTER: WordSet = WordSet::new("removed supported unsupported longer gone renamed");
-/// How far back in a sentence its subject is looked for.
-const LOOK_BACK: usize = 300;
+/// How far the words around a name are read, in bytes each way.
+const CONTEXT_BYTES: usize = 300;
 
 /// What a stretch of text is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,12 +132,12 @@ fn in_sentence<'a>(sentence: &'a str, section: Topic, found: &mut Vec<Mention<'a
             || name.ends_with(['_', '-'])
             || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         if is_code && !is_part {
-            let near = &before[before.ceil_char_boundary(start.saturating_sub(LOOK_BACK))..];
+            let near = &before[before.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..];
             found.push(Mention {
                 name,
                 is_quoted: before.ends_with(QUOTES),
                 before: near.trim_end_matches(QUOTES),
-                after: after.trim_start_matches(QUOTES),
+                after: after[..after.floor_char_boundary(CONTEXT_BYTES)].trim_start_matches(QUOTES),
                 section,
             });
         }

@@ -1,5 +1,6 @@
 //! Reading names and descriptions as words.
 
+pub mod address;
 pub(crate) mod claims;
 pub(crate) mod digest;
 pub(crate) mod docstring;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::language::plain::is_plain_phrase;
 use crate::language::word_set::WordSet;
 use crate::language::words::name_words;
+use crate::syntax::lines::offset_in;
 
 /// A prefix, the least number of characters after it, and what it is.
 const FORMATS: [(&str, usize, &str); 20] = [
@@ -82,7 +83,7 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = (&'static str, Range<usiz
         let rest = &text[found.end()..text.floor_char_boundary(found.end() + 4096)];
         let Some(&(prefix, least, kind)) = FORMATS.get(found.pattern().as_usize()) else {
             let (kind, secret) = in_url(rest)?;
-            let start = secret.as_ptr().addr() - text.as_ptr().addr();
+            let start = offset_in(text, secret);
             return Some((kind, start..start + secret.len()));
         };
         // The body of a private key runs over many lines.

@@ -1,10 +1,11 @@
 //! Sentences as their author meant them, even where a docstring wraps one over several lines.
 
 use crate::language::words::sentences;
+use crate::syntax::lines::offset_in;
 
 /// Like `sentences`, with each wrapped sentence whole.
 pub(crate) fn statements(text: &str) -> impl Iterator<Item = &str> {
-    let offset = move |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    let offset = move |part: &str| offset_in(text, part);
     let mut parts = sentences(text).peekable();
     std::iter::from_fn(move || {
         let mut last = parts.next()?;

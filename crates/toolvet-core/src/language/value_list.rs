@@ -220,19 +220,18 @@ fn list(text: &str, quoted_only: bool) -> Option<Vec<&str>> {
         let after_mark = rest.strip_prefix([',', '|']).map(str::trim_start);
         let joined = ["or ", "and "].iter().find_map(|word| after_mark.unwrap_or(rest).strip_prefix(word));
         match joined.or(after_mark) {
-            Some(next)
-                if !words(next)
-                    .next()
-                    .is_some_and(|word| word.eq_ignore_ascii_case("default") && next[7..].starts_with([':', ' '])) =>
-            {
-                rest = next
-            }
+            Some(next) if !opens_with_default(next) => rest = next,
             Some(_) => break,
             None if rest.is_empty() || rest.starts_with(['.', ';', ')', ']', '}']) => break,
             None => return None,
         }
     }
     (values.len() > 1 && !values.iter().all(|value| KINDS_OF_VALUE.contains(value))).then_some(values)
+}
+
+fn opens_with_default(text: &str) -> bool {
+    let parts = text.split_at_checked("default".len());
+    parts.is_some_and(|(word, rest)| word.eq_ignore_ascii_case("default") && rest.starts_with([':', ' ']))
 }
 
 fn literal(text: &str) -> Option<(&str, bool, &str)> {

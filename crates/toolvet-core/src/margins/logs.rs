@@ -118,6 +118,10 @@ fn record_call(messages: Option<&Json>, offered: Vec<Offer>, reply: &Json, recor
 }
 
 fn exchange(request: &Json, response: &Json, recorder: &mut Recorder) {
+    // A call that failed says nothing of the model's choice.
+    if response.has("error") {
+        return;
+    }
     record_call(request.field("messages").or(request.field("input")), offers(request), response, recorder);
 }
 

@@ -2,7 +2,8 @@
 
 use crate::analysis::subject::Subject;
 use crate::catalog::tool::{Tool, spelled};
-use crate::finding::fix::{Fix, Safety, Step};
+use crate::finding::fix::Step;
+use crate::finding::steps;
 use crate::profiles::{Outcome, Target, objections, strict_flag};
 use crate::schema::Types;
 use crate::syntax::json::Json;
@@ -36,7 +37,7 @@ impl Chosen {
     /// Whether all the chosen targets accept the place `at` once `change` is applied to the tool.
     pub(crate) fn take_with(&self, subject: &Subject<'_>, change: Step, at: &str) -> bool {
         let mut entry = subject.tool.entry.clone();
-        Fix::new("", Safety::Unsafe, [change]).apply(&mut entry);
+        steps::apply(&[change], &mut entry);
         let changed = subject.tool.with_entry(entry);
         let changed = Subject::new(&changed, subject.catalog);
         let objections = |outcome| objections::to_tool(&self.0, &changed, outcome);

@@ -86,10 +86,22 @@ pub struct Checklist {
 pub struct Item {
     /// The fault, in words.
     pub fault: String,
-    /// Whether the directory surely refuses it.
-    pub is_sure: bool,
+    /// Whether any tool has it.
+    pub mark: Mark,
     /// The names of the tools that have it.
     pub tools: Vec<String>,
+}
+
+/// How the tools stand with one item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    /// No tool has the fault.
+    None,
+    /// A tool has it, and the directory surely refuses that.
+    Found,
+    /// A tool has it, and a reviewer decides.
+    Maybe,
 }
 
 /// One for each of these targets that is a directory.
@@ -105,18 +117,16 @@ pub fn checklists(targets: &[String], catalogs: &[Catalog]) -> Vec<Checklist> {
 }
 
 fn items(entries: &[&Entry], catalogs: &[Catalog]) -> Vec<Item> {
-    let blank = |entry: &&Entry| Item {
-        fault: entry.check.describe(),
-        is_sure: entry.outcome == Outcome::Rejected,
-        tools: Vec::new(),
-    };
+    let blank = |entry: &&Entry| Item { fault: entry.check.describe(), mark: Mark::None, tools: Vec::new() };
     let mut items: Vec<Item> = entries.iter().map(blank).collect();
     for (tool, catalog) in catalogs.iter().flat_map(|catalog| catalog.tools.iter().map(move |tool| (tool, catalog))) {
         let subject = Subject::new(tool, catalog);
         let mut probe = Probe::detailed(&subject);
         for (entry, item) in entries.iter().zip(&mut items) {
-            let has_it = probe.hits(&entry.check).iter().any(|hit| !tool.is_unknown(&hit.pointer));
-            item.tools.extend(has_it.then(|| tool.label()));
+            if probe.hits(&entry.check).iter().any(|hit| !tool.is_unknown(&hit.pointer)) {
+                item.mark = if entry.outcome == Outcome::Rejected { Mark::Found } else { Mark::Maybe };
+                item.tools.push(tool.label());
+            }
         }
     }
     items

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::profiles::checks::{Hit, Probe};
-use crate::profiles::request::{Load, Request};
+use crate::profiles::request::{ParamCounts, Request};
 use crate::profiles::{Entry, Outcome, Target};
 
 /// One fault, with every target that objects to it.
@@ -35,7 +35,7 @@ pub(crate) fn to_tool(targets: &[&'static Target], subject: &Subject<'_>, outcom
 }
 
 pub(crate) fn to_request(targets: &[&'static Target], catalog: &Catalog, outcome: Outcome) -> Vec<Objection> {
-    let load = |index: usize| Load::of(&Subject::new(&catalog.tools[index], catalog));
+    let load = |index: usize| ParamCounts::of(&Subject::new(&catalog.tools[index], catalog));
     let request = Request::new(catalog, &load);
     let mut merged = Merged::default();
     for target in targets {

@@ -10,12 +10,12 @@ use crate::syntax::json::Json;
 
 /// What one tool counts toward the limits on parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Load {
+pub(super) struct ParamCounts {
     optional_params: usize,
     union_params: usize,
 }
 
-impl Load {
+impl ParamCounts {
     pub(super) fn of(subject: &Subject<'_>) -> Self {
         let is_union = |schema: &Json| schema.has("anyOf") || schema.list("type").len() > 1;
         Self {
@@ -29,7 +29,7 @@ impl Load {
 pub(super) struct Request<'a> {
     catalog: &'a Catalog,
     /// The load of the tool at an index.
-    load: &'a dyn Fn(usize) -> Load,
+    load: &'a dyn Fn(usize) -> ParamCounts,
     /// The tools whose name an earlier tool of the same server has.
     repeated: Vec<usize>,
     /// Each tool's `strict` flag.
@@ -37,7 +37,7 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn new(catalog: &'a Catalog, load: &'a dyn Fn(usize) -> Load) -> Self {
+    pub(super) fn new(catalog: &'a Catalog, load: &'a dyn Fn(usize) -> ParamCounts) -> Self {
         let repeats = |&index: &usize| {
             catalog
                 .earlier_namesake(index)

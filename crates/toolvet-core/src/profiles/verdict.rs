@@ -8,9 +8,9 @@ use crate::catalog::client::Client;
 use crate::language::phrase::count;
 use crate::profiles::checks::Probe;
 use crate::profiles::directories::is_directory;
-use crate::profiles::request::{Load, Request};
+use crate::profiles::request::{ParamCounts, Request};
 use crate::profiles::tables::{self, ALL};
-use crate::profiles::{Entry, Outcome, Target, objections};
+use crate::profiles::{Entry, Outcome, Target, objections, usual};
 
 /// Whether one provider takes a catalog as it is.
 #[derive(Debug, Clone, Serialize)]
@@ -28,6 +28,8 @@ pub struct Verdict {
     /// A remark on what refusing those tools means, if it is not simply that they are dropped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<&'static str>,
+    #[serde(skip)]
+    loses_list: bool,
 }
 
 const WHOLE_LIST: &str = "and so the server's whole list";
@@ -52,7 +54,7 @@ impl Verdict {
 
     /// Whether the target would load none of the tools.
     pub fn loses_the_list(&self) -> bool {
-        self.remark == Some(WHOLE_LIST)
+        self.loses_list
     }
 }
 
@@ -62,20 +64,20 @@ pub(crate) struct ToolVerdicts {
     rejected: [bool; ALL.len()],
     /// Whether this tool would make the official SDK's client throw on the whole list of tools.
     spoils_list: bool,
-    load: Load,
+    load: ParamCounts,
 }
 
 impl ToolVerdicts {
     pub(crate) fn of(subject: &Subject<'_>) -> Self {
         if subject.tool.refusals().next().is_some() {
             // Its framework fails before any target sees it.
-            return Self { rejected: [true; ALL.len()], spoils_list: true, load: Load::of(subject) };
+            return Self { rejected: [true; ALL.len()], spoils_list: true, load: ParamCounts::of(subject) };
         }
         if subject.tool.unknown_parts().next().is_some() {
             return Self::of_what_is_known(subject);
         }
         let rejected = std::array::from_fn(|index| is_rejected_by(&ALL[index], subject));
-        Self { rejected, spoils_list: rejects(tables::MCP_LOADING, subject), load: Load::of(subject) }
+        Self { rejected, spoils_list: rejects(tables::MCP_LOADING, subject), load: ParamCounts::of(subject) }
     }
 
     pub(crate) fn is_refused_by(&self, client: Client) -> bool {
@@ -87,11 +89,14 @@ impl ToolVerdicts {
     }
 
     fn of_what_is_known(subject: &Subject<'_>) -> Self {
+        let mut spoils_list = false;
         let rejected = std::array::from_fn(|index| {
-            let objections = objections::to_tool(&[&ALL[index]], subject, Outcome::Rejected);
-            objections.iter().any(|objection| !subject.tool.is_unknown(&objection.hit.pointer))
+            let mut objections = objections::to_tool(&[&ALL[index]], subject, Outcome::Rejected);
+            objections.retain(|objection| !subject.tool.is_unknown(&objection.hit.pointer));
+            spoils_list |= objections.iter().any(usual::drops_the_list);
+            !objections.is_empty()
         });
-        Self { rejected, spoils_list: false, load: Load::of(subject) }
+        Self { rejected, spoils_list, load: ParamCounts::of(subject) }
     }
 }
 
@@ -123,13 +128,12 @@ pub(crate) fn verdicts(catalog: &Catalog, tool_verdicts: &[ToolVerdicts]) -> Vec
     let request = Request::new(catalog, &load);
     let verdict = |(position, target): (usize, &Target)| {
         let excess = request.hits(target, Outcome::Rejected).next().map(|(_, _, hit)| hit.message);
-        let rejected_tools =
-            tool_verdicts.iter().filter(|verdicts_of_tool| verdicts_of_tool.rejected[position]).count();
-        let loses_list =
-            target.loads_as_the_sdk() && tool_verdicts.iter().any(|verdicts_of_tool| verdicts_of_tool.spoils_list);
+        let rejected_tools = tool_verdicts.iter().filter(|tool| tool.rejected[position]).count();
+        let loses_list = target.loads_as_the_sdk() && tool_verdicts.iter().any(|tool| tool.spoils_list);
         let remark = if loses_list { Some(WHOLE_LIST) } else { target.remark };
         Verdict {
             remark: remark.filter(|_| rejected_tools > 0),
+            loses_list,
             target: target.id,
             accepted: rejected_tools == 0 && excess.is_none(),
             rejected_tools,

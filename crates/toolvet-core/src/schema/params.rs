@@ -35,6 +35,11 @@ pub struct Param<'a> {
 }
 
 impl Param<'_> {
+    /// The pointer to the `required` list of the object that has it.
+    pub(crate) fn required_pointer(&self) -> String {
+        pointer::join(pointer::parent(pointer::parent(&self.pointer)), "required")
+    }
+
     pub(crate) fn lacks_description(&self) -> bool {
         self.description.is_empty() && !self.has_parts && !self.constant && self.schema.as_bool() != Some(false)
     }

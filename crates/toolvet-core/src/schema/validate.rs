@@ -99,7 +99,7 @@ impl<'a> Validator<'a, '_> {
         if let Some(allows) = schema.as_bool() {
             return holds(allows, || "no value is allowed there".into());
         }
-        if value.is_null() && schema.get("nullable").and_then(Json::as_bool) == Some(true) {
+        if value.is_null() && schema.is_true("nullable") {
             return Ok(true);
         }
         self.depth += 1;

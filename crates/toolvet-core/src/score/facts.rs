@@ -43,7 +43,7 @@ static CONCRETE: StemSet = StemSet::new(
      markdown csv html xml yaml base64 http sql regex glob iso null boolean array wildcard recursive recursively silently",
 );
 
-/// It has the stem of "available", which says nothing.
+/// It is matched as a whole word, because its stem is that of the filler word "available".
 static EXACTLY_CONCRETE: WordSet = WordSet::new("availability");
 
 static ORDERS: WordSet = WordSet::new("must always should prefer preferred prioritize");

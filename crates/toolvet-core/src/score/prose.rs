@@ -11,6 +11,7 @@ use crate::language::word_set::FUNCTION_WORDS;
 use crate::language::words::name_words;
 use crate::score::cues::{self, Cues};
 use crate::score::facts;
+use crate::syntax::lines::offset_in;
 
 /// For each word that links a sentence to the tool, up to this many of the sentence's words count.
 const WORDS_FOR_A_TIE: usize = 8;
@@ -137,7 +138,7 @@ impl Prose {
                     + statement.concrete
                     + usize::from(statement.names_fields && statement.cues.result)
             };
-            let after = &description[text.as_ptr().addr() + text.len() - description.as_ptr().addr()..];
+            let after = &description[offset_in(description, text) + text.len()..];
             let leads_bullets = heading.is_none()
                 && statement.cues.result
                 && after.trim_start_matches('.').trim_start().starts_with("- ");
@@ -197,7 +198,7 @@ impl List {
 
     /// The cues of the heading that a statement is under. Call it for each statement in order.
     fn heading_of(&mut self, statement: &str, description: &str) -> Option<Cues> {
-        let before = &description[..statement.as_ptr().addr() - description.as_ptr().addr()];
+        let before = &description[..offset_in(description, statement)];
         let breaks = before[before.trim_end().len()..].matches('\n').count();
         if breaks > 1 && self.has_items {
             self.heading = None;

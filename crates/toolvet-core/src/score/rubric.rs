@@ -13,7 +13,7 @@ use crate::score::checks::Category;
 use crate::score::gains::SEE_THE_FINDING;
 use crate::score::options::{Categories, ScoreOptions};
 use crate::score::samples;
-use crate::score::scorecard::{Loss, Reading, Scorecard};
+use crate::score::scorecard::{Loss, ScoreMode, Scorecard};
 use crate::syntax::error::{Error, Result};
 
 pub(crate) struct Rubric {
@@ -39,7 +39,7 @@ impl Rubric {
         Ok(Self { weights: options.weights, verbs: Verbs::with(&options.verbs), chosen })
     }
 
-    pub(crate) fn losses(&self, subject: &Subject<'_>, reading: Reading) -> Vec<Loss> {
+    pub(crate) fn losses(&self, subject: &Subject<'_>, reading: ScoreMode) -> Vec<Loss> {
         let mut scorecard = Scorecard { rubric: self, subject, reading, losses: Vec::new() };
         scorecard.description();
         scorecard.parameters();
@@ -58,7 +58,7 @@ impl Rubric {
         (scaled.round() as u32).max(1).min(weight)
     }
 
-    pub(crate) fn tally(&self, tool: &Tool, losses: &[Loss], charges: &[Charge<'_>], reading: Reading) -> Tally {
+    pub(crate) fn tally(&self, tool: &Tool, losses: &[Loss], charges: &[Charge<'_>], reading: ScoreMode) -> Tally {
         let mut tally = Tally { left: self.weights, deductions: Vec::new() };
         for loss in losses {
             let check = loss.check;
@@ -81,7 +81,7 @@ impl Rubric {
         for charge in charges {
             let is_priced = match charge.meta.cost {
                 Cost::Within(checks) => {
-                    reading == Reading::Reachable || losses.iter().any(|loss| checks.contains(&loss.check.id))
+                    reading == ScoreMode::Reachable || losses.iter().any(|loss| checks.contains(&loss.check.id))
                 }
                 Cost::BySeverity | Cost::Category | Cost::Nothing => false,
             };
@@ -92,7 +92,7 @@ impl Rubric {
         tally
     }
 
-    fn charge(&self, tally: &mut Tally, tool: &Tool, charge: &Charge<'_>, reading: Reading) {
+    fn charge(&self, tally: &mut Tally, tool: &Tool, charge: &Charge<'_>, reading: ScoreMode) {
         let own = charge.category(tool);
         let mut wanted = self.scaled(f64::from(charge.points()), own);
         if matches!(charge.meta.cost, Cost::Category) {
@@ -103,7 +103,7 @@ impl Rubric {
         let fullest = Category::ALL.into_iter().max_by_key(|&category| tally.left.get(category));
         let category = fullest.filter(|_| tally.left.get(own) < wanted).unwrap_or(own);
         let points = tally.take(category, wanted);
-        if reading == Reading::Explained && points > 0 {
+        if reading == ScoreMode::Explained && points > 0 {
             tally.deductions.push(deduction(tool, charge, category, points));
         }
     }

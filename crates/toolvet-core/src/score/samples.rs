@@ -1,7 +1,8 @@
 //! What to write to earn a deduction back, for this tool and in the language that it is written in.
 
 use crate::catalog::tool::Tool;
-use crate::finding::fix::{Fix, Safety};
+use crate::finding::fix::Step;
+use crate::finding::steps;
 use crate::language::verbs::Verb;
 use crate::language::words::name_words;
 use crate::syntax::json::Json;
@@ -15,7 +16,7 @@ pub(super) fn setting(tool: &Tool, at: &str, value: impl Into<Json>) -> String {
         return format!("\"{key}\": {value}");
     };
     let mut changed = tool.entry.clone();
-    Fix::set("", Safety::Unsafe, at.into(), value).apply(&mut changed);
+    steps::apply(&[Step::Set(at.into(), value.into())], &mut changed);
     let edits = origin.proposed_edits(&tool.entry, &changed).unwrap_or_default();
     edits.into_iter().find_map(|edit| edit.shown).unwrap_or_default()
 }

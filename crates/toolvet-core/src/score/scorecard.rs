@@ -35,7 +35,7 @@ impl Detail {
 
 /// What a tool is scored for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum ScoreMode {
     Total,
     Explained,
     /// The total, as if a person had rewritten each scaffold well.
@@ -45,13 +45,13 @@ pub(crate) enum Reading {
 pub(super) struct Scorecard<'s, 'a> {
     pub(super) rubric: &'s Rubric,
     pub(super) subject: &'s Subject<'a>,
-    pub(super) reading: Reading,
+    pub(super) reading: ScoreMode,
     pub(super) losses: Vec<Loss>,
 }
 
 impl Scorecard<'_, '_> {
     pub(super) fn trusts_scaffolds(&self) -> bool {
-        self.reading == Reading::Reachable
+        self.reading == ScoreMode::Reachable
     }
 
     /// Whether a part of the tool is known only at run time, in which case it costs no points. `at` can assume MCP's
@@ -61,7 +61,7 @@ impl Scorecard<'_, '_> {
     }
 
     pub(super) fn lose_share(&mut self, check: &'static Check, share: f64, detail: impl FnOnce() -> Detail) {
-        let detail = (self.reading == Reading::Explained).then(|| Box::new(detail()));
+        let detail = (self.reading == ScoreMode::Explained).then(|| Box::new(detail()));
         self.losses.push(Loss { check, advice: check, share, detail });
     }
 

@@ -319,6 +319,16 @@ impl Json {
         }
     }
 
+    /// A number that is written as a whole one, with all its digits.
+    pub(crate) fn as_i128(&self) -> Option<i128> {
+        if let Kind::Number(spelling) = &self.kind { spelling.parse().ok() } else { None }
+    }
+
+    /// Whether this key of an object is set to `true`.
+    pub(crate) fn is_true(&self, key: &str) -> bool {
+        self.get(key).and_then(Self::as_bool) == Some(true)
+    }
+
     /// The key keeps its span, so that only it is rewritten.
     pub(crate) fn rename(&mut self, key: &str, name: &str) -> Option<()> {
         let Kind::Object(members) = &mut self.kind else { return None };
@@ -368,7 +378,11 @@ impl PartialEq for Json {
         match (&self.kind, &other.kind) {
             (Kind::Null, Kind::Null) => true,
             (Kind::Bool(a), Kind::Bool(b)) => a == b,
-            (Kind::Number(a), Kind::Number(b)) => a == b || self.as_f64() == other.as_f64(),
+            // Two long ids may round to one `f64`.
+            (Kind::Number(a), Kind::Number(b)) => match (self.as_i128(), other.as_i128()) {
+                (Some(a), Some(b)) => a == b,
+                _ => a == b || self.as_f64() == other.as_f64(),
+            },
             (Kind::String(a), Kind::String(b)) => a == b,
             (Kind::Array(a), Kind::Array(b)) => a == b,
             (Kind::Object(a), Kind::Object(b)) => {

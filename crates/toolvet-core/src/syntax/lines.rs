@@ -37,6 +37,13 @@ pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     fed.into()
 }
 
+/// Where `part` starts in `text`, of which it must be a slice.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    let offset = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+    debug_assert!(offset <= text.len(), "it is a slice of another text");
+    offset
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

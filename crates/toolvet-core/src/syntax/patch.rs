@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::syntax::json::{Json, Member, Span};
 use crate::syntax::lines::LINE_ENDS;
+use crate::syntax::lines::offset_in;
 use crate::syntax::source::{Source, Syntax};
 use crate::syntax::write::{Layout, quoted, yaml_after_colon, yaml_entry, yaml_inline};
 
@@ -151,7 +152,7 @@ impl<'a> Patcher<'a> {
         let mut occurrences = HashMap::default();
         let mut swaps = Vec::new();
         for (old, new) in before.split(apart).zip(after.split(apart)).filter(|(old, new)| old != new) {
-            let offset = old.as_ptr().addr() - before.as_ptr().addr();
+            let offset = offset_in(before, old);
             let (in_value, as_written) =
                 occurrences.entry(old).or_insert_with(|| (starts(before, old), starts(raw, old)));
             match in_value.binary_search(&offset) {

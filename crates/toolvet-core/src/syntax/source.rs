@@ -184,11 +184,6 @@ impl Source {
         (line, [(here[0] - start[0]) as usize, (here[1] - start[1]) as usize])
     }
 
-    /// A byte offset, in UTF-16 units.
-    pub fn utf16_offset(&self, offset: usize) -> usize {
-        self.units_before(offset)[1] as usize
-    }
-
     /// The lines and columns of a byte range.
     pub fn locate(&self, range: Range<usize>) -> Location {
         let (line, [column, _]) = self.position(range.start);

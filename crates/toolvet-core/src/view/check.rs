@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
@@ -46,7 +47,7 @@ pub(super) fn checked(run: &Run<'_>, files: &[String]) -> Result<Checked> {
     let report = run.report()?;
     let details = |(catalog, summary): (&Catalog, &CatalogSummary)| Details {
         start: catalog.tools.first().map(|tool| tool.locate("")),
-        files: files.iter().filter(|file| is_written_in(catalog, file)).cloned().collect(),
+        files: files_of(catalog, files),
         verdicts: summary.verdicts.iter().map(Verdict::words).collect(),
         spare_servers: spare_servers(summary),
     };
@@ -54,8 +55,10 @@ pub(super) fn checked(run: &Run<'_>, files: &[String]) -> Result<Checked> {
     Ok(Checked { closing: Closing::of(&report), report, unread: run.unread.clone(), details })
 }
 
-fn is_written_in(catalog: &Catalog, file: &str) -> bool {
-    catalog.name == file || catalog.tools.iter().any(|tool| tool.source.name() == file || tool.is_written_in(file))
+fn files_of(catalog: &Catalog, files: &[String]) -> Vec<String> {
+    let sources = catalog.tools.iter().flat_map(|tool| tool.program_files().chain([&*tool.source]));
+    let own: HashSet<&str> = sources.map(|source| source.name()).chain([&*catalog.name]).collect();
+    files.iter().filter(|file| own.contains(file.as_str())).cloned().collect()
 }
 
 pub(super) fn demands(run: &Run<'_>, catalog: &Catalog) -> Demands {

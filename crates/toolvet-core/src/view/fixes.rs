@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::credentials::credential_mask;
 use crate::catalog::Catalog;
-use crate::engine::fix::declined::{Declined, change_id};
+use crate::engine::fix::declined::{ChangeId, Declined};
 use crate::engine::fix::text::{Edited, FixedText, Unedited};
 use crate::engine::fix::verified::ReadBack;
 use crate::engine::fix::{Change, FixOptions, Fixed};
@@ -32,7 +32,7 @@ pub struct Choice {
 
 /// A target's verdict before and after the fix, in words.
 #[derive(Serialize)]
-struct Turn {
+struct VerdictChange {
     target: &'static str,
     before: String,
     after: String,
@@ -55,7 +55,7 @@ pub(super) struct Plan {
     score_before: u32,
     score_after: u32,
     score_reachable: u32,
-    verdicts: Vec<Turn>,
+    verdicts: Vec<VerdictChange>,
     #[serde(flatten)]
     left: Left,
     unedited: Vec<Unedited>,
@@ -73,6 +73,7 @@ struct ToolPlan {
 #[derive(Serialize)]
 struct Offer {
     id: String,
+    #[serde(skip)]
     taken: bool,
     #[serde(flatten)]
     change: Change,
@@ -87,22 +88,21 @@ struct NewText {
 }
 
 /// What the page calls each declined change, by the id that the change has now.
-type Marks<'a> = BTreeMap<String, &'a String>;
+type Marks<'a> = BTreeMap<ChangeId, &'a String>;
 
 /// What the page calls a change. It has the tool's place as well as its name, so that it outlives a rename.
 fn mark_of(change: &Change) -> String {
-    serde_json::json!([change.catalog, change.tool_index, change.id]).to_string()
+    serde_json::json!([change.tool_index, change.id]).to_string()
 }
 
 /// The id of the change that a mark stands for. If its tool's name is gone, the tool in that place has been renamed.
-fn change_meant(mark: &str, catalogs: &[Catalog]) -> Option<String> {
-    let (name, place, id): (String, usize, String) = serde_json::from_str(mark).ok()?;
-    let tools = &catalogs.iter().find(|catalog| catalog.name == name)?.tools;
-    let [old_name, rule, pointer] = Vec::from_iter(id.strip_prefix(&name)?.get(1..)?.splitn(3, '\n'))[..] else {
-        return Some(id);
-    };
-    let is_renamed = tools.iter().all(|tool| tool.label() != old_name);
-    Some(if is_renamed { change_id(&name, &tools.get(place)?.label(), rule, pointer) } else { id })
+fn change_meant(mark: &str, catalogs: &[Catalog]) -> Option<ChangeId> {
+    let (place, mut id): (usize, ChangeId) = serde_json::from_str(mark).ok()?;
+    let tools = &catalogs.iter().find(|catalog| catalog.name == id.catalog)?.tools;
+    if tools.iter().all(|tool| tool.label() != id.tool) {
+        id.tool = tools.get(place)?.label();
+    }
+    Some(id)
 }
 
 /// The catalog, and the other pages of its file: a file is edited whole.
@@ -130,10 +130,10 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
     let fix_with = |options| linter.fix_texts_except(&catalogs, options, &declined);
     let Edited { fixed, texts, unedited } = linter.fix_verified_except(&catalogs, options, &declined, read_back);
 
-    let boldest = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
-    let at_best = Run { catalogs: &boldest, tokenizer: None, ..run.clone() }.report()?;
+    let fully_fixed = linter.fix_texts(&catalogs, FixOptions { allow_unsafe: true, scaffold: false }).fixed.catalogs;
+    let at_best = Run { catalogs: &fully_fixed, tokenizer: None, ..run.clone() }.report()?;
     let (before, after) = (linter.check(&catalogs), linter.check(&fixed.catalogs));
-    let turn = |(index, verdict): (usize, &Verdict)| Turn {
+    let compared = |(index, verdict): (usize, &Verdict)| VerdictChange {
         target: verdict.target,
         before: before.catalogs[own].verdicts[index].words(),
         after: verdict.words(),
@@ -158,8 +158,8 @@ pub(super) fn plan(run: &Run<'_>, catalog: &Catalog, choice: &Choice, read_back:
         score_before: before.summary.score,
         score_after: after.summary.score,
         score_reachable: linter.score(&fixed.catalogs).reachable,
-        verdicts: after.catalogs[own].verdicts.iter().enumerate().map(turn).collect(),
-        left: Left::after(&catalogs, &boldest, &at_best, linter),
+        verdicts: after.catalogs[own].verdicts.iter().enumerate().map(compared).collect(),
+        left: Left::after(&catalogs, &fully_fixed, &at_best, linter),
         unedited,
     })
 }

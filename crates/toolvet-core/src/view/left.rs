@@ -28,10 +28,10 @@ fn labels(catalogs: &[Catalog]) -> impl Iterator<Item = String> {
 }
 
 impl Left {
-    /// `boldest` are the catalogs with every fix made, and `report` is their check. The user may leave their renames, so
+    /// `fully_fixed` are the catalogs with every fix made, and `report` is their check. The user may leave their renames, so
     /// each tool goes by the name that it has in `originals`.
-    pub(super) fn after(originals: &[Catalog], boldest: &[Catalog], report: &Report, linter: &Linter) -> Self {
-        let old_names: HashMap<String, String> = labels(boldest).zip(labels(originals)).collect();
+    pub(super) fn after(originals: &[Catalog], fully_fixed: &[Catalog], report: &Report, linter: &Linter) -> Self {
+        let old_names: HashMap<String, String> = labels(fully_fixed).zip(labels(originals)).collect();
         let old_name = |name: &str| old_names.get(name).map_or(name, String::as_str).to_owned();
         let with_old_names = |message: &str| Vec::from_iter(message.split('`').map(old_name)).join("`");
 
@@ -40,7 +40,7 @@ impl Left {
             text: with_old_names(&finding.message),
             tools: Vec::from_iter(finding.tool.as_deref().map(old_name)),
         });
-        let scores = linter.score(boldest);
+        let scores = linter.score(fully_fixed);
         let chore = |gain: &Gain| {
             let losers = scores.tools.iter().filter(|tool| tool.deductions.iter().any(|one| one.cause == gain.cause));
             Chore { text: gain.fix.to_string(), tools: losers.map(|tool| old_name(&tool.name)).collect() }

@@ -120,3 +120,20 @@ fn a_shorter_repetition_in_a_pattern_breaks() {
     let matching = |pattern: &str| tool_taking(json!({ "type": "string", "pattern": pattern }));
     assert_eq!(impacts(matching("^[a-z]{1,64}$"), matching("^[a-z]{1,32}$")), [Impact::Breaking]);
 }
+
+#[test]
+fn a_long_integer_keeps_its_last_digit() {
+    let with = |id: u64| tool_taking(json!({ "enum": [id] }));
+    assert!(impacts(with(1_460_323_737_035_677_698), with(1_460_323_737_035_677_699)).contains(&Impact::Breaking));
+}
+
+#[test]
+fn a_snapshot_keeps_each_tools_dialect() {
+    let gemini = json!({ "functionDeclarations": [{ "name": "count_a", "description": DESCRIPTION }] });
+    let mcp =
+        json!({ "name": "delete_b", "description": "Deletes one b for good.", "inputSchema": { "type": "object" } });
+    let catalogs = [read(gemini), read(mcp)].concat();
+    let live = places(&linter(json!({})).check(&catalogs));
+    assert!(live.iter().any(|place| place.starts_with("consequential-hint-missing")));
+    assert_eq!(places(&check(snapshot(&catalogs))), live);
+}

@@ -214,3 +214,21 @@ fn an_all_of_of_objects_is_merged_for_each_strict_target() {
         assert!(strict.check(&read(&fixed)).summary.ok && fixed.contains("\"b\""), "{fixed}");
     }
 }
+
+#[test]
+fn a_rename_spares_examples_and_a_name_that_the_instructions_have() {
+    let catalog = |instructions: &str| {
+        let other = json!({ "name": "list_ports", "input_examples": [{ "description": "getTide" }] });
+        json!({ "instructions": instructions, "tools": [{ "name": "getTide" }, other] }).to_string()
+    };
+    let linter = linter(json!({ "select": ["name-style"] }));
+    let renamed = fixed_text(&linter, &catalog("Be brief."), options(true, false));
+    assert!(renamed.contains(r#""name":"get_tide""#) && renamed.contains(r#""description":"getTide""#), "{renamed}");
+    assert_eq!(fixed_text(&linter, &catalog("Call getTide."), options(true, false)), catalog("Call getTide."));
+}
+
+#[test]
+fn two_misspellings_of_one_keyword_do_not_write_it_twice() {
+    let text = tool_taking(json!({ "type": "integer", "max": 5, "maxValue": 9 })).to_string();
+    assert_eq!(fixed_text(&linter(json!({})), &text, options(true, false)).matches("maximum").count(), 1);
+}

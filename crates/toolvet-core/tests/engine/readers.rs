@@ -115,3 +115,20 @@ fn columns_count_code_points_in_json_and_yaml() {
         assert_eq!((location.line, location.column, location.end_column), (2, 52, 57), "{text}");
     }
 }
+
+#[test]
+fn every_list_of_tools_under_an_unknown_key_is_read() {
+    let tool = |name: &str| json!({ "name": name, "description": DESCRIPTION, "inputSchema": { "type": "object" } });
+    assert_eq!(read(json!({ "read_tools": [tool("get_a")], "write_tools": [tool("set_a")] }))[0].tools().len(), 2);
+}
+
+#[test]
+fn a_reference_in_an_api_description_may_be_percent_encoded() {
+    let body = json!({ "content": { "application/json": { "schema": { "$ref": "#/components/schemas/Page%C2%ABA%C2%BB" } } } });
+    let api = json!({
+        "openapi": "3.0.0",
+        "paths": { "/a": { "post": { "operationId": "add", "requestBody": body } } },
+        "components": { "schemas": { "Page«A»": { "type": "object", "properties": { "size": { "type": "integer" } } } } },
+    });
+    assert!(read(api)[0].tools()[0].schema().unwrap().at("/properties/size").is_some());
+}

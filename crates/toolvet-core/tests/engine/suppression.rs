@@ -178,3 +178,18 @@ fn an_ignore_of_everything_gets_a_note() {
     let report = linter(json!({ "ignores": [{ "reason": "later" }] })).check(&read(json!({ "name": "ping" })));
     assert_eq!(report.notes.len(), 1, "{:?}", report.notes);
 }
+
+#[test]
+fn ignoring_one_place_of_a_finding_rewords_it_and_keeps_its_cost() {
+    let param = json!({ "type": "string", "description": "What the caller wants.", "default": "x" });
+    let schema = json!({ "type": "object", "properties": { "aaa": param, "bbb": param }, "required": ["aaa", "bbb"] });
+    let whole = check(tool_with(schema.clone()));
+    for (ignored, left) in [("aaa", "bbb"), ("bbb", "aaa")] {
+        let ignore =
+            json!({ "rules": ["required-with-default"], "pointer": format!("/inputSchema/properties/{ignored}") });
+        let report = linter(json!({ "ignores": [ignore] })).check(&read(tool_with(schema.clone())));
+        let finding = report.findings.iter().find(|finding| finding.rule == "required-with-default").unwrap();
+        assert!(finding.message.contains(left) && !finding.message.contains(ignored), "{}", finding.message);
+        assert_eq!(report.summary.score, whole.summary.score);
+    }
+}

@@ -179,3 +179,10 @@ fn a_fix_passes_its_target_or_says_what_stands_in_the_way() {
     let outcome = strict.outcome(&strict.fix(&read(tool_taking(json!({ "type": "object" }))), options(true, false)));
     assert!(!outcome.ok && outcome.errors[0].pointer == "/inputSchema/properties/p");
 }
+
+#[test]
+fn an_unknown_part_does_not_hide_that_the_whole_list_is_dropped() {
+    let mut tool = tool_with(json!({ "type": "object", "properties": { "p": true } }));
+    tool["_meta"] = json!({ "toolvet/unknown": ["/description"] });
+    assert!(check(tool).catalogs[0].verdicts[0].loses_the_list());
+}

@@ -25,6 +25,8 @@ pub(super) struct Chosen<'a> {
     pub(super) gaps: Vec<(PathBuf, Gap<'a>)>,
     /// The tools that are defined for a framework, and that nothing serves.
     pub(super) unserved: Vec<(String, Place<'a>)>,
+    /// The tools of the servers and agents that stand in files such as `mock_server.py`.
+    pub(super) of_test_helpers: Vec<(String, Place<'a>)>,
 }
 
 /// What the hosts of one package and one protocol come to.
@@ -41,11 +43,18 @@ struct Chooser<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
     chosen: Chosen<'a>,
     hosts: HashMap<(PathBuf, Protocol), Hosts<'a>>,
+    /// By file, the addresses of the values that it lists for an importer.
+    listed_for_others: HashMap<&'a str, HashSet<usize>>,
 }
 
 pub(super) fn choose<'a>(evaluator: &mut Evaluator<'a>) -> Chosen<'a> {
     let listings = replay::listings(evaluator);
-    let mut chooser = Chooser { evaluator, chosen: Chosen::default(), hosts: HashMap::default() };
+    let mut chooser = Chooser {
+        evaluator,
+        chosen: Chosen::default(),
+        hosts: HashMap::default(),
+        listed_for_others: HashMap::default(),
+    };
     for gap in std::mem::take(&mut chooser.evaluator.gaps) {
         chooser.note_gap(chooser.package_of(gap.place), [Protocol::Mcp, Protocol::Function], gap);
     }
@@ -60,7 +69,10 @@ pub(super) fn choose<'a>(evaluator: &mut Evaluator<'a>) -> Chosen<'a> {
             && helps_tests(host.place)
             && listing.tools.iter().all(|tool| helps_tests(tool.definition.site))
         {
-            listing.tools.into_iter().for_each(|tool| chooser.leave_out(tool));
+            chooser
+                .chosen
+                .of_test_helpers
+                .extend(listing.tools.into_iter().map(|tool| (tool.name, tool.definition.site)));
             continue;
         }
         chooser.take_known(id, listing);
@@ -205,19 +217,23 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     /// Whether a file that nothing in the project imports has the tool in a list or a table, as it would for an importer.
-    fn is_listed_for_others(&self, tool: Value<'a>) -> bool {
-        let evaluator = &*self.evaluator;
-        let has_host = evaluator.log.hosts.iter().any(|host| std::ptr::eq(host.place.file, tool.place.file));
-        let module = evaluator.modules.unimported(Path::new(tool.place.file.name())).filter(|_| !has_host);
-        let containers = module.map(Module::values).unwrap_or_default();
-        containers.into_iter().any(|container| container.address() != tool.address() && holds(container, tool, 4))
+    fn is_listed_for_others(&mut self, tool: Value<'a>) -> bool {
+        let (evaluator, file) = (&*self.evaluator, tool.place.file);
+        let listed = self.listed_for_others.entry(file.name()).or_insert_with(|| {
+            let has_host = evaluator.log.hosts.iter().any(|host| std::ptr::eq(host.place.file, file));
+            let module = evaluator.modules.unimported(Path::new(file.name())).filter(|_| !has_host);
+            held_by(module.map(Module::values).unwrap_or_default())
+        });
+        tool.address().is_some_and(|address| listed.contains(&address))
     }
 
     fn finish(mut self) -> Chosen<'a> {
         let names: HashSet<&str> = self.chosen.tools.iter().map(|tool| tool.name.as_str()).collect();
         let sites: HashSet<PlaceId> = self.chosen.tools.iter().map(|tool| tool.site.id()).collect();
         let mut seen = HashSet::default();
-        self.chosen.unserved.retain(|(name, _)| !names.contains(name.as_str()) && seen.insert(name.clone()));
+        for left_out in [&mut self.chosen.unserved, &mut self.chosen.of_test_helpers] {
+            left_out.retain(|(name, _)| !names.contains(name.as_str()) && seen.insert(name.clone()));
+        }
         // A helper that was called with made-up arguments hides no tool. It only says why a project gave none.
         let has_tools = !sites.is_empty();
         let are_all_for_tests = self.chosen.tools.iter().all(|tool| helps_tests(tool.site));
@@ -228,11 +244,18 @@ impl<'a> Chooser<'_, 'a> {
     }
 }
 
-fn holds<'a>(container: Value<'a>, part: Value<'a>, levels: usize) -> bool {
-    let inner =
-        || container.items().unwrap_or_else(|| container.fields().into_iter().map(|(_, field)| field.value).collect());
-    container.address() == part.address()
-        || (levels > 0 && inner().into_iter().any(|inner| holds(inner, part, levels - 1)))
+/// The addresses of what these lists and tables hold, a few levels deep.
+fn held_by<'a>(mut containers: Vec<Value<'a>>) -> HashSet<usize> {
+    const LEVELS: usize = 4;
+    let parts = |container: Value<'a>| {
+        container.items().unwrap_or_else(|| container.fields().into_iter().map(|(_, field)| field.value).collect())
+    };
+    let mut held = HashSet::default();
+    for _ in 0..LEVELS {
+        let is_new = |part: &Value<'a>| part.address().is_some_and(|address| held.insert(address));
+        containers = containers.into_iter().flat_map(parts).filter(is_new).collect();
+    }
+    held
 }
 
 /// Where it, its name and its description are written.

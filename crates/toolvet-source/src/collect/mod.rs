@@ -13,19 +13,19 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use toolvet_core::Catalog;
 use toolvet_core::catalog::observation::{Fact, Observation};
-use toolvet_core::catalog::origin::{ProgramCatalog, ProgramDialect, ProgramTool};
+use toolvet_core::catalog::origin::{ProgramCatalog, ProgramDialect};
 use toolvet_core::language::phrase::code_list;
 
 use crate::eval::doubt::Reason;
 use crate::eval::value::{Kind, Place};
 use crate::eval::{Evaluator, Gap};
 use crate::handlers::Handler;
-use crate::map::{self, SourceMap};
+use crate::map::SourceMap;
 use crate::node::{Data, Doubt, Node, Spot};
 use crate::served::definition::Protocol;
 use crate::served::replay::Served;
 use crate::syntax::{File, is_minified};
-use crate::{Depth, Editing, Fault, Reading, limits};
+use crate::{Depth, Editing, Fault, Reading};
 
 struct Tool<'a> {
     name: String,
@@ -89,7 +89,7 @@ impl<'a> Tool<'a> {
 }
 
 pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
-    let choosing::Chosen { tools, gaps, unserved } = choosing::choose(evaluator);
+    let choosing::Chosen { tools, gaps, unserved, of_test_helpers } = choosing::choose(evaluator);
     let project = evaluator.project;
     // A bundle that gave no tool, beside source that did, is a library or a web page.
     let sites: HashSet<&str> = tools.iter().map(|tool| tool.site.file.name()).collect();
@@ -131,7 +131,7 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
         let mapped = |tool: Tool<'_>| (tool.node, tool.editable, tool.absence, tool.observations, tool.dialect);
         let tools = Vec::from_iter(tools.into_iter().map(mapped)).into_par_iter();
         let tools = tools.map(|(node, editable, absence, observations, dialect)| {
-            for_core(SourceMap::new(node, editable, absence).with_observations(observations), dialect)
+            SourceMap::new(node, editable, absence).with_observations(observations).into_tool(dialect)
         });
         let tools = tools.collect();
         let (catalog, refusals) = Catalog::of_program(ProgramCatalog { name, tools, instructions, doubts });
@@ -140,44 +140,44 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
     }
     let doubts = doubts.into_iter().map(|(_, doubt)| doubt).collect();
     let parsed = evaluator.parsed_files().into_iter().map(|file| file.name().into()).collect();
-    Reading { catalogs, servers, faults, doubts, notes: Vec::from_iter(unserved_note(&unserved)), parsed }
-}
-
-fn line_of(place: Place<'_>) -> String {
-    let source = &place.file.layout.source;
-    format!("{}:{}", source.name(), source.position(place.span.start).0 + 1)
+    let notes = [
+        left_out_note(&unserved, "nothing serves them"),
+        left_out_note(&of_test_helpers, "their file's name is that of a test's helper"),
+    ];
+    Reading { catalogs, servers, faults, doubts, notes: notes.into_iter().flatten().collect(), parsed }
 }
 
 fn worded(Gap { place, cause }: Gap<'_>) -> String {
-    match (line_of(place), line_of(cause.place), cause.reason) {
+    match (place.spot().line(), cause.place.spot().line(), cause.reason) {
         (own, _, Reason::Uncalled) => format!("{own}: only its callers would tell this tool's name"),
         (own, other, reason) if own == other => format!("{own}: {}", reason.text()),
         (own, other, reason) => format!("{own}, because of {other}: {}", reason.text()),
     }
 }
 
-fn unserved_note(unserved: &[(String, Place<'_>)]) -> Option<String> {
-    let (_, first) = unserved.first()?;
-    let names = code_list(unserved.iter().map(|(name, _)| name.as_str()), 5);
-    Some(format!("not checked, since nothing serves them: {names} ({})", line_of(*first)))
+fn left_out_note(tools: &[(String, Place<'_>)], reason: &str) -> Option<String> {
+    let (_, first) = tools.first()?;
+    let names = code_list(tools.iter().map(|(name, _)| name.as_str()), 5);
+    Some(format!("not checked, since {reason}: {names} ({})", first.spot().line()))
 }
 
 /// What is wrong with the files that may define tools.
 fn faults(evaluator: &Evaluator<'_>, matters: impl Fn(&File) -> bool) -> Vec<Fault> {
     let project = evaluator.project;
-    let past_limit = |path: PathBuf| Fault {
-        message: format!("{} is past the limit of {} bytes for source", project.shown(&path), limits::FILE_BYTES),
-        path,
-    };
     let broken = |file: &File| {
         let error = Place { file, span: file.errors.iter().find(|error| error.may_hide_tools)?.span };
-        Some(Fault { path: file.name().into(), message: format!("{} cannot be parsed", line_of(error)) })
+        Some(Fault::unparsed(&error.spot()))
     };
     let marked = evaluator.parsed_files().into_iter().filter(|file| !file.marks.is_empty() && matters(file));
-    project.too_large().into_iter().map(past_limit).chain(marked.filter_map(broken)).collect()
+    project
+        .too_large()
+        .into_iter()
+        .map(|path| Fault::too_large(project, &path))
+        .chain(marked.filter_map(broken))
+        .collect()
 }
 
-/// They are kept as the description of a tool with no name.
+/// A server's instructions, wrapped as the `description` of an empty tool so that `SourceMap` can locate them.
 fn instructions_of(
     evaluator: &Evaluator<'_>,
     server: Place<'_>,
@@ -193,8 +193,4 @@ fn instructions_of(
             None,
         )),
     ))
-}
-
-fn for_core(origin: SourceMap, dialect: ProgramDialect) -> ProgramTool {
-    ProgramTool { entry: map::entry(&origin).to_string(), dialect, origin: Arc::new(origin) }
 }

@@ -79,7 +79,10 @@ fn parameter(schemas: &mut Schemas<'_, '_>, parameter: &Item, method: &Item, uni
     let mut schema = schemas.of_member(parameter, unit);
     let is_data =
         COLLECTIONS.iter().any(|end| name.ends_with(end)) || (schema.get("properties").is_none() && schema.is_sure());
-    let is_service = is_interface(name) || FILLED_IN.contains(&name) || values.program.services.contains(name);
+    // `IPAddress` has an interface's name, and is none.
+    let is_plain_type = text.is_some() || schema.get("properties").is_some();
+    let is_service =
+        (is_interface(name) && !is_plain_type) || FILLED_IN.contains(&name) || values.program.services.contains(name);
     if (is_service && !is_data) || parameter.attribute(&["FromKeyedServices", "FromServices"]).is_some() {
         return None;
     }

@@ -7,6 +7,7 @@ use super::tree::{Call, Expr, Form, Type};
 use crate::eval::texts::dedented;
 use crate::limits;
 use crate::syntax::Span;
+use crate::syntax::strings::{self, Escapes};
 
 pub(super) struct Lowering<'t> {
     pub(super) text: &'t str,
@@ -40,11 +41,11 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn expr(&self, node: Node<'_>, depth: usize) -> Expr {
-        let form = (depth < limits::NESTING).then(|| self.form(node, depth + 1)).flatten();
-        Expr { form: form.unwrap_or(Form::Unknown), span: span(node) }
+        Expr { form: self.form(node, depth + 1).unwrap_or(Form::Unknown), span: span(node) }
     }
 
     fn form(&self, node: Node<'_>, depth: usize) -> Option<Form> {
+        (depth <= limits::NESTING).then_some(())?;
         let field = |name| node.child_by_field_name(name);
         let all = |node| children(node).into_iter().map(|child| self.expr(child, depth)).collect();
         let written = self.written(node);
@@ -62,9 +63,9 @@ impl<'t> Lowering<'t> {
             | "cast_expression"
             | "argument"
             | "array_creation_expression"
-            | "interpolation" => self
-                .form(*children(node).iter().rfind(|child| child.kind() != "interpolation_brace")?, depth + 1)
-                .filter(|_| depth < limits::NESTING)?,
+            | "interpolation" => {
+                self.form(*children(node).iter().rfind(|child| child.kind() != "interpolation_brace")?, depth + 1)?
+            }
             "array_expression" | "array_initializer" | "element_value_array_initializer" => Form::List(all(node)),
             "macro_invocation" => {
                 self.macro_call(last_name(self.field_text(node, "macro")), *children(node).last()?, depth)
@@ -159,12 +160,20 @@ impl<'t> Lowering<'t> {
         let part = |child: Node<'_>| match child.kind() {
             "interpolation" => Some(self.expr(child, depth)),
             "string_content" | "escape_sequence" => {
-                let text = unescaped(self.written(child), self.language).replace("{{", "{").replace("}}", "}");
+                let text = self.unescaped(self.written(child)).replace("{{", "{").replace("}}", "}");
                 Some(Expr { form: Form::Text(text), span: span(child) })
             }
             _ => None,
         };
         Some(Form::Join(children(node).into_iter().filter_map(part).collect()))
+    }
+
+    fn unescaped(&self, written: &str) -> String {
+        let escapes = match self.language {
+            Language::Rust => Escapes::Rust,
+            Language::Java | Language::CSharp => Escapes::Java,
+        };
+        strings::unescaped(written, escapes)
     }
 
     pub(super) fn string(&self, written: &str) -> String {
@@ -181,8 +190,8 @@ impl<'t> Lowering<'t> {
             Language::Rust if written.starts_with('r') => inner(1).into(),
             Language::CSharp if written.starts_with('@') => inner(1).replace("\"\"", "\""),
             Language::CSharp if quotes > 2 => text_block(inner(quotes)).trim_end_matches('\n').into(),
-            Language::Java if quotes > 2 => unescaped(&text_block(inner(3)), self.language),
-            _ => unescaped(inner(1), self.language),
+            Language::Java if quotes > 2 => self.unescaped(&text_block(inner(3))),
+            _ => self.unescaped(inner(1)),
         }
     }
 }
@@ -193,39 +202,6 @@ fn text_block(inner: &str) -> String {
     let mut text = dedented(&format!("{lines}|"));
     text.pop();
     Vec::from_iter(text.split('\n').map(str::trim_end)).join("\n")
-}
-
-fn unescaped(written: &str, language: Language) -> String {
-    let mut text = String::new();
-    let mut rest = written;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        text.push_str(before);
-        let mut chars = escape.chars();
-        let letter = chars.next().unwrap_or('\\');
-        rest = chars.as_str();
-        let digits = match letter {
-            'u' if rest.starts_with('{') => rest.find('}').map_or(0, |end| end + 1),
-            'u' => 4,
-            'U' => 8,
-            'x' => 2,
-            _ => 0,
-        };
-        let code = rest.get(..digits).and_then(|code| u32::from_str_radix(code.trim_matches(['{', '}']), 16).ok());
-        match (letter, code) {
-            (_, Some(code)) => {
-                text.push(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
-                rest = &rest[digits..];
-            }
-            ('\n', _) if language == Language::Rust => rest = rest.trim_start(),
-            ('\n', _) => {}
-            ('n', _) => text.push('\n'),
-            ('r', _) => text.push('\r'),
-            ('t', _) => text.push('\t'),
-            ('s', _) => text.push(' '),
-            (other, _) => text.push(other),
-        }
-    }
-    text + rest
 }
 
 pub(super) fn name_in_path(path: &str) -> Option<Form> {

@@ -9,9 +9,9 @@ use tree_sitter::Node;
 use super::expressions::{Lowering, children, last_name, names_in, parse_type, span};
 use super::tree::{Call, Constant, Expr, Form, Item, ItemKind, Type, Unit};
 use super::{Language, csharp, text};
-use crate::edit::whole_matches;
 use crate::limits;
 use crate::syntax::{Layout, Span};
+use crate::text::whole_matches;
 
 /// An import with a longer path is not followed.
 const MOST_NAMES: usize = 16;
@@ -254,7 +254,17 @@ impl Gatherer<'_> {
             _ => false,
         };
         let members = with_preambles(list).into_iter().filter(|(node, _)| is_member(*node));
-        members.filter_map(|(node, preamble)| self.member(node, &preamble)).collect()
+        members.flat_map(|(node, preamble)| self.each_declared(node, &preamble)).collect()
+    }
+
+    /// Java's `int width, height;` declares two fields.
+    fn each_declared(&self, node: Node<'_>, preamble: &[Node<'_>]) -> Vec<Item> {
+        let mut cursor = node.walk();
+        let later = node.children_by_field_name("declarator", &mut cursor).skip(1).filter_map(|declarator| {
+            let name = declarator.child_by_field_name("name")?;
+            Some(Item { name: self.lowering.written(name).into(), span: span(name), ..self.member(node, preamble)? })
+        });
+        self.member(node, preamble).into_iter().chain(later).collect()
     }
 
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {

@@ -61,8 +61,8 @@ fn of_method(values: &Values<'_>, method: &Item, annotation: &Call, unit: &Unit)
     });
     let is_filled_in = |parameter: &Item| {
         let name = parameter.declared.as_ref().map_or("", |declared| &declared.name);
-        name.starts_with("Mcp")
-            || FILLED_IN.contains(&name)
+        let is_own = || parameter.declared.as_ref().is_some_and(|own| values.program.find_type(own, unit).is_some());
+        ((name.starts_with("Mcp") || FILLED_IN.contains(&name)) && !is_own())
             || parameter.attribute(&["McpProgressToken", "ToolMemoryId"]).is_some()
     };
     let mut schemas = Schemas::new(values);

@@ -24,10 +24,10 @@ use toolvet_core::catalog::origin::{ProgramCatalog, ProgramDialect, ProgramTool}
 
 use self::program::Program;
 use self::tree::Unit;
-use crate::map::{self, SourceMap};
+use crate::map::SourceMap;
 use crate::node::{Data, Node, Spot};
 use crate::project::Project;
-use crate::{Fault, Reading, limits};
+use crate::{Fault, Reading};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -100,14 +100,11 @@ fn read_files(reading: &mut Reading, program: &Program<'_>, marked: &[usize]) {
     for (&index, read) in marked.iter().zip(marked.par_iter().map(read).collect::<Vec<_>>()) {
         let path = program.path(index);
         let Some((unit, tools)) = read else {
-            let message =
-                format!("{} is past the limit of {} bytes for source", program.project.shown(path), limits::FILE_BYTES);
-            reading.faults.push(Fault { path: path.into(), message });
+            reading.faults.push(Fault::too_large(program.project, path));
             continue;
         };
         reading.parsed.push(path.into());
-        let broken = unit.error.map(|span| format!("{} cannot be parsed", line_of(&unit.spot(span))));
-        reading.faults.extend(broken.map(|message| Fault { path: path.into(), message }));
+        reading.faults.extend(unit.error.map(|span| Fault::unparsed(&unit.spot(span))));
         let package = packages.entry(program.package_of(path)).or_default();
         for tool in tools {
             match tool.node.get("name") {
@@ -132,14 +129,9 @@ fn tools_in(program: &Program<'_>, unit: &Unit) -> Vec<Declared> {
     tools
 }
 
-fn line_of(spot: &Spot) -> String {
-    let source = &spot.layout.source;
-    format!("{}:{}", source.name(), source.position(spot.span.start).0 + 1)
-}
-
 /// Which class a server is given is settled when the program runs, so a package is one catalog.
 fn add_catalog(reading: &mut Reading, folder: &Path, package: Package) {
-    let worded = |spot| format!("{}: only running would tell which tools this makes", line_of(spot));
+    let worded = |spot: &Spot| format!("{}: only running would tell which tools this makes", spot.line());
     let doubts: Vec<String> = package.nameless.iter().map(worded).collect();
     reading.doubts.extend(doubts.clone());
     let Some(first) = package.tools.first().map(|tool| tool.node.spot.layout.path.clone()) else { return };
@@ -168,13 +160,8 @@ fn apart_by_name(tools: Vec<Declared>) -> Vec<Vec<ProgramTool>> {
         let index = servers.iter().position(has_room).unwrap_or(servers.len());
         servers.resize_with(servers.len().max(index + 1), Default::default);
         for tool in file {
-            let origin = SourceMap::new(tool.node.clone(), None, None);
             servers[index].0.insert(name_of(tool));
-            servers[index].1.push(ProgramTool {
-                entry: map::entry(&origin).to_string(),
-                dialect: tool.dialect,
-                origin: Arc::new(origin),
-            });
+            servers[index].1.push(SourceMap::new(tool.node.clone(), None, None).into_tool(tool.dialect));
         }
     }
     servers.into_iter().map(|(_, tools)| tools).collect()

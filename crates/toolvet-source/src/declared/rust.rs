@@ -9,7 +9,7 @@ use super::schemas::{Property, Schemas, object_of};
 use super::text::PARAMETER_MARK;
 use super::tree::{Call, Expr, Item, ItemKind, Type, Unit};
 use super::values::Values;
-use crate::casing::renamed;
+use crate::casing::{renamed, renamed_field};
 use crate::node::{Data, Node};
 
 /// The attributes that shape a schema. schemars reads serde's too, and its own come first.
@@ -193,7 +193,11 @@ fn is_skipped(member: &Item) -> bool {
 
 fn name_in_json(member: &Item, owner: &Item) -> String {
     let style = owner.option(&SHAPING, "rename_all").and_then(Expr::literal).unwrap_or_default();
-    member.option(&SHAPING, "rename").and_then(Expr::literal).map_or_else(|| renamed(&member.name, style), String::from)
+    let in_style = if owner.kind == ItemKind::Enum { renamed } else { renamed_field };
+    member
+        .option(&SHAPING, "rename")
+        .and_then(Expr::literal)
+        .map_or_else(|| in_style(&member.name, style), String::from)
 }
 
 /// A struct or an enum.

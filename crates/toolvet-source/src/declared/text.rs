@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Language;
-use crate::edit::whole_matches;
 use crate::syntax::Span;
+use crate::text::whole_matches;
 
 /// rmcp's first versions mark a parameter with this.
 pub(super) const PARAMETER_MARK: &str = "#[tool(param)]";

@@ -191,21 +191,10 @@ impl<'p> Values<'p> {
             };
         };
         let parsed = node.is_sure().then(|| Source::new("schema.json", text).parse().ok()?.pop()).flatten();
-        parsed.map_or(node.beside(Data::Unknown), |json| of_json(&json, &node))
+        parsed.map_or(node.beside(Data::Unknown), |json| {
+            Node::of_json(&json, node.spot.clone(), &|_, whole| whole.clone())
+        })
     }
-}
-
-/// Each part stands at the whole text.
-fn of_json(json: &toolvet_core::Json, text: &Node) -> Node {
-    let data = match json.as_str() {
-        Some(string) => Data::Text(string.into(), vec![text.spot.clone()]),
-        None if json.is_array() => Data::List(json.items().iter().map(|item| of_json(item, text)).collect()),
-        None if json.is_object() => {
-            Data::Object(json.entries().map(|(key, value)| (key.into(), of_json(value, text))).collect())
-        }
-        None => Data::Scalar(serde_json::from_str(&json.to_string()).unwrap_or_default()),
-    };
-    text.beside(data)
 }
 
 /// One text of these parts, with a hole for each that is not known. `None` if none is a text.

@@ -5,12 +5,13 @@ use std::sync::PoisonError;
 
 use toolvet_core::catalog::origin::SourceEdit;
 
+use crate::edit::replacing;
 use crate::edit::writing::{indent_at, is_first_on_line};
-use crate::edit::{replacing, whole_matches};
 use crate::frameworks::is_library;
 use crate::node::Spot;
 use crate::project::Project;
 use crate::syntax::{Layout, Span};
+use crate::text::whole_matches;
 
 /// The packages that edits import from.
 const PACKAGES: [&str; 3] = ["mcp", "pydantic", "typing"];

@@ -2,12 +2,11 @@
 
 use toolvet_core::Json;
 
-use crate::edit::whole_matches;
 use crate::node::Spot;
+use crate::text::QUOTES;
+use crate::text::whole_matches;
 
 const COMPARISONS: [&str; 4] = ["===", "!==", "==", "!="];
-const QUOTES: [char; 3] = ['"', '\'', '`'];
-
 /// `key` is where the parameter is named. Each use of that name in its file counts, whichever variable it means.
 pub(super) fn still_compiles(key: &Spot, values: &Json) -> bool {
     let name = key.written().trim_matches(QUOTES);

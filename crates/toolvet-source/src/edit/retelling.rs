@@ -6,8 +6,7 @@ use toolvet_core::syntax::sanitize::is_hidden;
 use crate::edit::{Slot, replacing};
 use crate::node::{Node, Spot};
 use crate::syntax::{Language, Span};
-
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+use crate::text::QUOTES;
 
 pub(super) fn edit(node: &Node, old: &str, new: &str) -> Option<SourceEdit> {
     let kept = kept_lines(old, new);

@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use toolvet_core::catalog::origin::SourceEdit;
 
-use crate::edit::{Slot, replacing, whole_matches};
+use crate::edit::{Slot, replacing};
 use crate::node::{Node, Spot};
 use crate::syntax::{Language, Span};
+use crate::text::whole_matches;
 
 /// The words that differ are replaced where the source has them as they are.
 pub(super) fn in_one_place(node: &Node, old: &str, new: &str) -> Option<SourceEdit> {

@@ -3,6 +3,7 @@
 use toolvet_core::Json;
 use toolvet_core::catalog::origin::SourceEdit;
 
+use crate::casing::snake_case;
 use crate::edit::writing::{Writer, appended, chain_break, indent_at};
 use crate::edit::{after, imports, narrowing, replacing};
 use crate::eval::term::Call;
@@ -18,6 +19,8 @@ pub(crate) struct Brackets {
     end: ListEnd,
     /// The keys that are set to nothing. The tool lacks them, and they still must not be written twice.
     unset_keys: Vec<String>,
+    /// Whether the call spells its hints as `read_only_hint`, which only newer versions of the SDK take.
+    has_snake_case_hints: bool,
 }
 
 /// A way in which a key can be added to a node, or its text changed.
@@ -52,7 +55,12 @@ impl Brackets {
         let object = value.object()?;
         let fields = object.fields.borrow();
         let unset_keys = fields.iter().filter(|(_, field)| field.value.is_null()).map(|(key, _)| key.to_string());
-        Some(Self { spot: value.place.spot(), end: object.end?, unset_keys: unset_keys.collect() })
+        Some(Self {
+            spot: value.place.spot(),
+            end: object.end?,
+            unset_keys: unset_keys.collect(),
+            has_snake_case_hints: false,
+        })
     }
 
     /// `item` is the key with its value, as code.
@@ -65,10 +73,13 @@ impl Brackets {
 impl Slot {
     pub(crate) fn keywords(call: &Call<'_>, keys: &'static [&'static str]) -> Option<Self> {
         let unset_keys = call.named.iter().filter(|(_, field)| field.value.is_null()).map(|(key, _)| key.to_string());
-        Some(Self::Keywords(
-            Brackets { spot: call.place.spot(), end: call.end?, unset_keys: unset_keys.collect() },
-            keys,
-        ))
+        let brackets = Brackets {
+            spot: call.place.spot(),
+            end: call.end?,
+            unset_keys: unset_keys.collect(),
+            has_snake_case_hints: call.named.keys().any(|key| key.ends_with("_hint")),
+        };
+        Some(Self::Keywords(brackets, keys))
     }
 
     pub(crate) fn spot(&self) -> &Spot {
@@ -115,10 +126,11 @@ impl Slot {
                 brackets.append(key, &writer.entry(key, value))
             }
             (Self::Keywords(brackets, keys), _) if keys.contains(&key) => {
-                brackets.append(key, &writer.keyword(key, value, spot.written()))
+                let keyword = if brackets.has_snake_case_hints { &snake_case(key) } else { key };
+                brackets.append(key, &writer.keyword(keyword, value))
             }
             (Self::Decorator(_, keys), _) if keys.contains(&key) => {
-                let argument = writer.keyword(key, value, "");
+                let argument = writer.keyword(key, value);
                 let edit = after(spot, format!("({argument})"));
                 Some(vec![SourceEdit { list_start: Some(1), shown: Some(argument), ..edit }])
             }

@@ -83,15 +83,12 @@ impl Writer<'_> {
         }
     }
 
-    /// A Python keyword argument, for a call that is written so.
-    pub(super) fn keyword(&self, key: &str, value: &Json, call: &str) -> String {
+    /// A Python keyword argument.
+    pub(super) fn keyword(&self, key: &str, value: &Json) -> String {
         if key == "annotations" {
-            let hints = value.entries().map(|(key, value)| self.keyword(key, value, call)).collect::<Vec<_>>();
+            let hints = value.entries().map(|(key, value)| self.keyword(key, value)).collect::<Vec<_>>();
             return format!("annotations=ToolAnnotations({})", hints.join(", "));
         }
-        let in_snake_case =
-            |c: char| if c.is_ascii_uppercase() { format!("_{}", c.to_ascii_lowercase()) } else { c.to_string() };
-        let key = if call.contains("_hint") { key.chars().map(in_snake_case).collect() } else { key.to_owned() };
         format!("{key}={}", self.value(value))
     }
 }

@@ -53,12 +53,12 @@ pub(crate) struct Branches<'a> {
     /// Whether a `throw` here has anywhere to go: into a `try`, or out of a branch that may not be taken.
     pub(super) can_throw: bool,
     /// Counts the steps that may throw when the program runs.
-    pub(super) hazards: usize,
+    pub(super) possible_throws: usize,
 }
 
 impl Default for Branches<'_> {
     fn default() -> Self {
-        Self { current: None, latest: LOADING, guard: 0, unwinding: None, can_throw: false, hazards: 0 }
+        Self { current: None, latest: LOADING, guard: 0, unwinding: None, can_throw: false, possible_throws: 0 }
     }
 }
 
@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
         other: Attempt<'a, T>,
         cause: Cause<'a>,
     ) -> (T, Option<T>) {
-        self.branches.hazards += usize::from(likely.unwinding.or(other.unwinding).is_some());
+        self.branches.possible_throws += usize::from(likely.unwinding.or(other.unwinding).is_some());
         match (likely.unwinding, other.unwinding) {
             (_, Some(_)) => (self.settle_on(likely), None),
             (Some(_), None) => (self.settle_on(other), None),
@@ -128,7 +128,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn perhaps<T>(&mut self, cause: Cause<'a>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let attempt = self.attempt(cause, run);
         if attempt.unwinding.is_some() {
-            self.branches.hazards += 1;
+            self.branches.possible_throws += 1;
             return None;
         }
         self.merge_changes(attempt.changes, Changes::default(), cause);
@@ -136,7 +136,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Like `perhaps` if there is a cause. Otherwise the code is sure to run.
-    pub(crate) fn unless<T>(&mut self, cause: Option<Cause<'a>>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(crate) fn run_under<T>(&mut self, cause: Option<Cause<'a>>, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         match cause {
             Some(cause) => self.perhaps(cause, run),
             None => Some(run(self)),
@@ -166,7 +166,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// For a module or a constant, which is made once and stays, whichever branch first asks for it.
-    pub(super) fn for_good<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn outside_branches<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         let mut conditions = Branch::chain(self.branches.current).filter(|branch| branch.entry.is_none());
         let condition = conditions.find_map(|branch| branch.cause.get());
         let Branches { current, guard, can_throw, unwinding, .. } = self.branches;

@@ -22,7 +22,7 @@ impl Default for Budget {
 }
 
 impl Evaluator<'_> {
-    /// Does some work on a share of the steps of its own. `None` if those ran out.
+    /// Does some work on steps of its own, which its caller is not charged for. `None` if those ran out.
     pub(crate) fn within<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outer = std::mem::replace(&mut self.budget.steps, steps);
         let result = work(self);
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         has_finished.then_some(result)
     }
 
-    /// Like `within`, but work that has few steps anyway shares them with all that it starts.
+    /// Like `within`, but a caller that has few steps anyway is charged.
     pub(super) fn within_share<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.budget.steps > limits::STEPS_ASIDE {
             return self.within(steps, work);
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         self.within_part(steps, work)
     }
 
-    /// Does some work on a part of the steps that are left.
+    /// Does some work on a part of its caller's steps.
     pub(super) fn within_part<T>(&mut self, steps: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let before = self.budget.all_steps;
         let result = self.within(steps.min(self.budget.steps), work);

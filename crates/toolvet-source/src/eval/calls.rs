@@ -69,9 +69,10 @@ impl<'a> Evaluator<'a> {
     /// What `owner.name(…)` calls. A member that it lacks may be a built-in method.
     pub(crate) fn method(&mut self, owner: Value<'a>, name: &'a str, place: Place<'a>) -> Value<'a> {
         self.note_part_taken_at(owner, place);
-        let found =
-            self.find_member(owner.something(), name, place).filter(|found| !matches!(found.kind, Kind::Undefined));
-        let method = found.unwrap_or_else(|| self.term(Term::Member(owner.something(), name), place));
+        let found = self
+            .find_member(owner.assumed_not_null(), name, place)
+            .filter(|found| !matches!(found.kind, Kind::Undefined));
+        let method = found.unwrap_or_else(|| self.term(Term::Member(owner.assumed_not_null(), name), place));
         method.or_nothing(
             owner.doubt().filter(|_| owner.certainty == Certainty::OrNothing && place.written().contains("?.")),
         )
@@ -134,8 +135,9 @@ impl<'a> Evaluator<'a> {
         let is_optional = callee.certainty == Certainty::OrNothing && place.written().contains("?.");
         let is_own = callee.function().is_some() || callee.class().is_some();
         let doubt = callee.doubt().filter(|_| is_optional || (is_own && callee.certainty == Certainty::Likely));
-        let result =
-            self.deeper(|this| this.unless(doubt, |this| this.dispatch(Call { callee: callee.something(), ..call })));
+        let result = self.deeper(|this| {
+            this.run_under(doubt, |this| this.dispatch(Call { callee: callee.assumed_not_null(), ..call }))
+        });
         match result {
             Some(result) if is_optional => result.or_nothing(doubt),
             Some(result) => result.doubted(doubt),
@@ -191,10 +193,10 @@ impl<'a> Evaluator<'a> {
         let body = body_of(call.callee);
         let leads_to_tools = is_request || self.leads_to_marks(body, own_name);
         let before = (self.unseen_calls_so_far(), self.log.length());
-        let is_followed = leads_to_tools || !self.chores.has(closure, call);
+        let is_followed = leads_to_tools || !self.skipped.has(closure, call);
         let result = is_followed.then(|| self.within_call(leads_to_tools, |this| this.invoke(closure, call))).flatten();
         if !leads_to_tools && self.log.length() == before.1 {
-            self.chores.note(closure, result, self.unseen_calls_so_far() - before.0);
+            self.skipped.note(closure, result, self.unseen_calls_so_far() - before.0);
         }
         result.unwrap_or_else(|| self.give_up(closure, call))
     }
@@ -310,12 +312,12 @@ impl<'a> Evaluator<'a> {
             let python_default = closure.declared.get(index).and_then(|declared| declared.default);
             let value = match (given, &parameter.default, openness) {
                 (Some(given), ..) if let Some((cause, default)) = given.absence().zip(python_default) => {
-                    self.either(given.taken(), default, cause)
+                    self.either(given.assumed_present(), default, cause)
                 }
                 (Some(given), Some(default), _) if language == Language::JavaScript => {
                     self.or_default(given, default, scope)
                 }
-                (Some(given), ..) => given.taken(),
+                (Some(given), ..) => given.assumed_present(),
                 (None, Some(default), _) => {
                     let default = python_default.unwrap_or_else(|| self.eval(default, scope));
                     openness

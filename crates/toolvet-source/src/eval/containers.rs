@@ -70,17 +70,12 @@ impl<'a> Evaluator<'a> {
             let position = item.place.value(Kind::Number(first + index as f64)).doubted(lost);
             let visited = match takes {
                 Visits::Keys => self.joined(&[position], item.place),
-                _ => self.pair(position, item.taken(), item.place),
+                _ => self.tuple(vec![position, item.assumed_present()], item.place),
             };
             numbered.push(visited.replacing(item));
             lost = lost.or(item.absence());
         }
         numbered
-    }
-
-    /// A tuple, or in JavaScript an array, which `either` merges by position all the same.
-    pub(super) fn pair(&mut self, first: Value<'a>, second: Value<'a>, place: Place<'a>) -> Value<'a> {
-        self.tuple(vec![first, second], place)
     }
 
     /// Of an object, or of a module.
@@ -95,7 +90,7 @@ impl<'a> Evaluator<'a> {
                 Part::Keys => self.key_value(name, field.key_place).replacing(field.value),
                 Part::Pairs => {
                     let key = self.key_value(name, field.key_place);
-                    self.pair(key, field.value.taken(), field.key_place).replacing(field.value)
+                    self.tuple(vec![key, field.value.assumed_present()], field.key_place).replacing(field.value)
                 }
             };
             entries.push(entry);
@@ -151,7 +146,8 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn push(&mut self, list: &'a List<'a>, mut items: Vec<Value<'a>>) {
         let length = list.items.borrow().len();
         if list.collection == Collection::Set && self.spend(length / 16) {
-            items = without_repeats([&list.items.borrow()[..], &items].concat()).split_off(length);
+            let held = without_repeats(list.items.borrow().clone());
+            items = without_repeats([&held[..], &items].concat()).split_off(held.len());
         }
         self.write_items(list, length, items);
     }
@@ -181,8 +177,8 @@ impl<'a> Evaluator<'a> {
             self.may_set_any_field(owner, cause);
         }
         for (key, field) in self.fields_of(other) {
-            let taken = Field { value: field.value.taken(), ..field };
-            self.unless(field.value.absence(), |this| this.set_field(owner, key, taken));
+            let taken = Field { value: field.value.assumed_present(), ..field };
+            self.run_under(field.value.absence(), |this| this.set_field(owner, key, taken));
         }
     }
 
@@ -211,7 +207,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn contains(&mut self, owner: Value<'a>, part: Value<'a>, place: Place<'a>) -> Value<'a> {
-        let owner = owner.something();
+        let owner = owner.assumed_not_null();
         let answer = |likely| Truth::about(&[owner, part], likely).value(place);
         match owner.plain().kind {
             Kind::Text(_) => answer(owner.text().zip(part.text()).map(|(text, part)| text.contains(part))),

@@ -156,8 +156,8 @@ impl<'a> Value<'a> {
         self.weakened(Certainty::OrNothing, cause.into())
     }
 
-    /// Where the program would have failed if it were nothing.
-    pub(crate) fn something(self) -> Self {
+    /// For a place where the program would have failed if the value were null.
+    pub(crate) fn assumed_not_null(self) -> Self {
         if self.certainty == Certainty::OrNothing { Self { certainty: Certainty::Sure, ..self } } else { self }
     }
 
@@ -172,7 +172,7 @@ impl<'a> Value<'a> {
     }
 
     /// Out of its container, in code that runs only if it is there.
-    pub(crate) fn taken(self) -> Self {
+    pub(crate) fn assumed_present(self) -> Self {
         Self { presence: Presence::Sure, ..self }
     }
 

@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
             .iter()
             .any(|own| call.receiver().is_some_and(|receiver| receiver.last_name() == *own));
         if !is_logging && name != "print" {
-            self.branches.hazards += 1;
+            self.branches.possible_throws += 1;
             self.count_unseen_call();
         }
         let is_pure = library.is_some_and(|library| {

@@ -130,15 +130,16 @@ impl<'a> Evaluator<'a> {
     fn run_task(&mut self, entry: Entry<'a>, place: Place<'a>, steps: usize, run: impl FnOnce(&mut Self)) {
         self.modules.running = Some(self.module_of(place.file));
         let cause = place.because(Reason::Uncalled);
-        let novelties = self.log.novelties();
+        let distinct_met = self.log.distinct_met();
         let attempt = self.attempt_as(Some(entry), cause, |this| {
             let finished = this.apart_from_calls(|this| this.within(steps, run));
             this.branches.unwinding = None;
             this.within(limits::STEPS_AT_ONCE, this.hooks.on_task_end);
             finished
         });
-        let matters =
-            matches!(entry, Entry::Main) || place.file.has_mark_in(place.span) || self.log.novelties() > novelties;
+        let matters = matches!(entry, Entry::Main)
+            || place.file.has_mark_in(place.span)
+            || self.log.distinct_met() > distinct_met;
         if attempt.result.is_none() && matters {
             self.note_gap(place, Reason::Limit);
         }

@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
             }
             (Special::Enter, &[manager]) => self.enter(manager, place),
             (Special::AddressOf, &[target]) => Value { is_pointer: true, ..target },
-            (Special::Dereference, &[pointer]) => Value { is_pointer: false, ..pointer.something() },
+            (Special::Dereference, &[pointer]) => Value { is_pointer: false, ..pointer.assumed_not_null() },
             (Special::Regex, &[pattern, flags]) => self.term(Term::Regex(pattern, flags.text()?), place),
             (Special::Zero, &[declared]) => self.zero_of(declared, place),
             (Special::LookUp, &[table, key]) => {
@@ -305,7 +305,9 @@ impl<'a> Evaluator<'a> {
             Some(false) => return left,
             None => truth.cause,
         };
-        let Some(right) = self.perhaps(cause, |this| this.eval_tested(right, scope)) else { return left.something() };
+        let Some(right) = self.perhaps(cause, |this| this.eval_tested(right, scope)) else {
+            return left.assumed_not_null();
+        };
         if operator != Operator::And {
             self.note_fallback(left, right);
         }
@@ -317,7 +319,7 @@ impl<'a> Evaluator<'a> {
             (Operator::And, ..) if right.address().is_some() => right.or_nothing(cause),
             (Operator::And, ..) => right.doubted(cause),
             (.., Some(true)) => right.doubted(cause),
-            _ if left.certainty == Certainty::OrNothing => self.either(left.something(), right, cause),
+            _ if left.certainty == Certainty::OrNothing => self.either(left.assumed_not_null(), right, cause),
             _ => self.either(left, right, cause).doubted(cause),
         }
     }

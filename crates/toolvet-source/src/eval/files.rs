@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
             self.keep_file(path.into(), Some(data))
         });
         let Some(file) = file else {
-            self.branches.hazards += 1;
+            self.branches.possible_throws += 1;
             return place.unknown_for(Reason::Unresolved);
         };
         let whole = Place { file, span: Span { start: 0, end: file.text().len() } };
@@ -107,7 +107,11 @@ impl<'a> Evaluator<'a> {
         let place = at(json.span().range());
         if let Some(string) = json.as_str() {
             let whole = Text { string: string.into(), literals: vec![place], ..Text::default() };
-            return if has_places { self.text(whole, place) } else { self.reworded(text.taken(), |_| string.into()) };
+            return if has_places {
+                self.text(whole, place)
+            } else {
+                self.reworded(text.assumed_present(), |_| string.into())
+            };
         }
         if json.is_array() {
             let items = json.items().iter().map(|item| self.of_json(item, text, has_places)).collect();

@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
     fn run_cases(&mut self, cases: &'a [Case], scope: &'a Scope<'a>) -> Flow<'a> {
         let mut flow = Flow::NEXT;
         for case in cases {
-            let own = self.unless(flow.doubt(), |this| this.block(&case.body, scope));
+            let own = self.run_under(flow.doubt(), |this| this.block(&case.body, scope));
             flow = flow.then(own.unwrap_or(Flow::STOP));
             if !flow.goes_on || !case.falls_through {
                 break;
@@ -184,12 +184,13 @@ impl<'a> Evaluator<'a> {
 
     fn with_handlers(&mut self, attempt: &'a Try, scope: &'a Scope<'a>) -> Flow<'a> {
         let cause = scope.place(attempt.span).because(Reason::Failure);
-        let hazards = self.branches.hazards;
+        let possible_throws = self.branches.possible_throws;
         let mut may_fail = false;
         let body = self.attempt(cause, |this| {
             let flow = this.block(&attempt.body, scope);
-            may_fail = this.branches.hazards > hazards;
-            let later = flow.goes_on.then(|| this.unless(flow.doubt(), |this| this.block(&attempt.otherwise, scope)));
+            may_fail = this.branches.possible_throws > possible_throws;
+            let later =
+                flow.goes_on.then(|| this.run_under(flow.doubt(), |this| this.block(&attempt.otherwise, scope)));
             flow.then(later.flatten().unwrap_or(Flow::STOP))
         });
         if matches!(body.unwinding, Some(Unwinding::Throw)) {

@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
         };
         let Some(closure) = member.function().filter(can_bind) else { return member };
         Value {
-            kind: Kind::Function(self.heap.closures.alloc(Closure { this: Some(this.taken()), ..*closure })),
+            kind: Kind::Function(self.heap.closures.alloc(Closure { this: Some(this.assumed_present()), ..*closure })),
             ..member
         }
     }
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             _ => closure.wrapped_by_library().map(|cause| cause.unknown_at(place)),
         };
         match set.zip(own) {
-            Some((set, own)) => Some(self.either(set.something(), own, set.why())),
+            Some((set, own)) => Some(self.either(set.assumed_not_null(), own, set.why())),
             None => set.or(own),
         }
     }

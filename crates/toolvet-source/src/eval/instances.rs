@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
             self.set_field(
                 instance,
                 name,
-                Field { value: field.value.taken().doubted(field.value.absence()), ..field },
+                Field { value: field.value.assumed_present().doubted(field.value.absence()), ..field },
             );
         }
         for hook in ["__post_init__", "model_post_init"] {

@@ -30,7 +30,7 @@ fn module_of(file: &File) -> &Path {
 }
 
 /// A word with one of these in it names a lead, even if other definitions of that name lead nowhere.
-const TELLING_PARTS: [&str; 6] = ["Tool", "tool", "egister", "erver", "Mcp", "mcp"];
+const TELLING_PARTS: [&str; 8] = ["Tool", "tool", "Register", "register", "Server", "server", "Mcp", "mcp"];
 
 /// What is known so far of which names lead to a tool.
 #[derive(Default)]

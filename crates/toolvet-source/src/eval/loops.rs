@@ -18,7 +18,7 @@ impl<'a> Evaluator<'a> {
                 self.while_true(repeated, test, update, *tests_first, scope)
             }
         };
-        let last = flow.goes_on.then(|| self.unless(flow.doubt(), |this| this.block(&repeated.otherwise, scope)));
+        let last = flow.goes_on.then(|| self.run_under(flow.doubt(), |this| this.block(&repeated.otherwise, scope)));
         let last = last.flatten().unwrap_or(Flow::STOP);
         let is_left_by_else = !last.exits.is_empty();
         let flow = flow.then(Flow { exits: Vec::new(), ..last }).landing(|exit| matches!(exit, Exit::Break(None)));
@@ -53,8 +53,8 @@ impl<'a> Evaluator<'a> {
         mut visit: impl FnMut(&mut Self, Value<'a>) -> T,
     ) -> Option<T> {
         match item.presence {
-            Presence::Many => self.any_number_of_times(item.why(), |this| visit(this, item.taken())),
-            _ => self.unless(item.absence(), |this| visit(this, item.taken())),
+            Presence::Many => self.any_number_of_times(item.why(), |this| visit(this, item.assumed_present())),
+            _ => self.run_under(item.absence(), |this| visit(this, item.assumed_present())),
         }
     }
 
@@ -103,22 +103,22 @@ impl<'a> Evaluator<'a> {
         let pass = |this: &mut Self| {
             let flow = this.pass(repeated, this.block_scope(scope));
             if flow.goes_on {
-                this.unless(flow.doubt(), |this| this.run(update, scope));
+                this.run_under(flow.doubt(), |this| this.run(update, scope));
             }
             flow
         };
         let mut flow = if tests_first { Flow::NEXT } else { pass(self) };
-        let hazards = self.branches.hazards;
+        let possible_throws = self.branches.possible_throws;
         for round in 0.. {
             if !flow.goes_on || self.is_unwinding() || !self.has_steps() {
                 return Flow { goes_on: false, ..flow };
             }
-            let holds = self.unless(flow.doubt(), |this| this.eval(test, scope));
+            let holds = self.run_under(flow.doubt(), |this| this.eval(test, scope));
             let truth = self.truth(holds.unwrap_or(scope.place(test.span).unknown()));
             // A loop that keeps calling out of the project is waiting for something.
             let is_endless = round >= limits::ROUNDS
                 || (round > 0
-                    && self.branches.hazards > hazards
+                    && self.branches.possible_throws > possible_throws
                     && matches!(test.kind, crate::syntax::tree::Form::Bool(_)));
             let endless = is_endless.then(|| scope.place(test.span).because(Reason::Limit));
             let cause = match (truth.sure(), flow.doubt().or(endless)) {
@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
                 let test = self.eval(test, scope);
                 let truth = self.truth(test);
                 if truth.sure() != Some(false) {
-                    self.unless(truth.doubt(), |this| go_on(this, scope));
+                    self.run_under(truth.doubt(), |this| go_on(this, scope));
                 }
             }
             (None, Kind::List(list)) => {

@@ -14,8 +14,9 @@ impl<'a> Evaluator<'a> {
             return stray;
         }
         let absent = || if place.language() == Language::Python { place.unknown() } else { place.nothing() };
-        let found =
-            self.find_member(owner.something(), name, place).unwrap_or_else(|| absent().after(owner.something()));
+        let found = self
+            .find_member(owner.assumed_not_null(), name, place)
+            .unwrap_or_else(|| absent().after(owner.assumed_not_null()));
         // With `a?.b`, nothing stays nothing. Without it, the program would have failed.
         let is_optional = owner.certainty == Certainty::OrNothing && place.written().contains("?.");
         self.as_state_of(owner, found).or_nothing(owner.doubt().filter(|_| is_optional))
@@ -72,7 +73,7 @@ impl<'a> Evaluator<'a> {
             false => None,
         };
         let member = match (own, inherited) {
-            (Some(own), Some(inherited)) => return Some(self.either(own.something(), inherited, own.why())),
+            (Some(own), Some(inherited)) => return Some(self.either(own.assumed_not_null(), inherited, own.why())),
             // A function in a JavaScript object is its method. Elsewhere, one that is kept in a field is not.
             (Some(own), None) if place.language() == Language::JavaScript => self.read_from(own, owner, name),
             (Some(member), None) => member,
@@ -169,8 +170,8 @@ impl<'a> Evaluator<'a> {
         if let Some(stray) = self.note_key(table, key, place) {
             return stray;
         }
-        let found = table.something().field(key);
-        self.branches.hazards += usize::from(is_python && found.is_none_or(|found| !found.is_sure()));
+        let found = table.assumed_not_null().field(key);
+        self.branches.possible_throws += usize::from(is_python && found.is_none_or(|found| !found.is_sure()));
         match (found, table.openness()) {
             (Some(found), _)
                 if is_python
@@ -178,7 +179,7 @@ impl<'a> Evaluator<'a> {
                         .object()
                         .is_some_and(|object| object.fields.borrow()[key].value.certainty == Certainty::Sure) =>
             {
-                found.something()
+                found.assumed_not_null()
             }
             (Some(found), _) => found,
             (None, Some(cause)) => cause.unknown_at(place),
@@ -215,9 +216,9 @@ impl<'a> Evaluator<'a> {
         if lost.is_some() {
             self.expose(sequence);
         }
-        self.branches.hazards += usize::from(found.is_none());
+        self.branches.possible_throws += usize::from(found.is_none());
         let missing = if place.language() == Language::JavaScript { place.nothing() } else { place.unknown() };
-        found.map_or(missing, Value::taken).doubted(lost).after(sequence.something())
+        found.map_or(missing, Value::assumed_present).doubted(lost).after(sequence.assumed_not_null())
     }
 
     /// `key in owner` in JavaScript, and `hasattr` in Python.
@@ -226,7 +227,7 @@ impl<'a> Evaluator<'a> {
         if owner.is_record() && place.language() == Language::JavaScript {
             return self.contains(owner, key, place);
         }
-        let found = self.find_member(owner.something(), name, place);
+        let found = self.find_member(owner.assumed_not_null(), name, place);
         match found {
             Some(found) if found.is_opaque() && !found.is_something() => found.unknown_at(place),
             _ => place
@@ -239,7 +240,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn set_field(&mut self, owner: Value<'a>, key: &'a str, field: Field<'a>) {
         let Some(object) = owner.object() else { return };
         field.value.give_label(key, field.key_place, object.class.is_none() || owner.is_map());
-        self.unless(owner.something().doubt(), |this| this.write_field(object, key, Some(field)));
+        self.run_under(owner.assumed_not_null().doubt(), |this| this.write_field(object, key, Some(field)));
     }
 
     pub(crate) fn set_member(&mut self, owner: Value<'a>, name: &'a str, key_place: Place<'a>, value: Value<'a>) {
@@ -283,7 +284,7 @@ impl<'a> Evaluator<'a> {
                 match from.filter(|&from| is_exact && from <= length) {
                     Some(from) => {
                         let tail = [&[value], list.items.borrow().get(from + 1..).unwrap_or_default()].concat();
-                        self.unless(owner.something().doubt(), |this| this.write_items(list, from, tail));
+                        self.run_under(owner.assumed_not_null().doubt(), |this| this.write_items(list, from, tail));
                     }
                     None => {
                         self.unsettle_own_parts(owner, key.why());
@@ -292,7 +293,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             (Kind::Object(object), Some(name)) if object.class.is_none() || owner.is_map() => {
-                self.unless(key.doubt(), |this| this.set_field(owner, name, Field { key_place: key.place, value }));
+                self.run_under(key.doubt(), |this| this.set_field(owner, name, Field { key_place: key.place, value }));
                 object.open(key.doubt());
             }
             (Kind::Term(_) | Kind::Unknown, _) if key.place.language() != Language::JavaScript => {
@@ -325,7 +326,7 @@ impl<'a> Evaluator<'a> {
         };
         let removed = owner.option(name).or(owner.field(name));
         self.spend(object.fields.borrow().len() / 16);
-        self.unless(owner.something().doubt(), |this| this.write_field(object, name, None));
+        self.run_under(owner.assumed_not_null().doubt(), |this| this.write_field(object, name, None));
         removed
     }
 

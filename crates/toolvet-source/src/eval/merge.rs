@@ -117,7 +117,7 @@ impl<'a> Evaluator<'a> {
         let Some((a, b)) = likely.zip(other) else {
             return likely.or(other).map(|only| Field { value: only.value.perhaps(cause), ..only });
         };
-        let value = self.either_within(a.value.taken(), b.value.taken(), cause, levels);
+        let value = self.either_within(a.value.assumed_present(), b.value.assumed_present(), cause, levels);
         Some(Field { value: value.perhaps(a.value.absence().or(b.value.absence())), ..a })
     }
 

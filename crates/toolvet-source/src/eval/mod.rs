@@ -1,13 +1,13 @@
 //! Works out what a project's code comes to, without running it. It touches nothing outside itself.
 //!
 //! A library's call is only written down, as a term, and shown to the hooks. Where a test cannot be decided, both
-//! branches are followed, and what they leave different is in doubt. The evaluator knows no framework.
+//! branches are followed, and what they leave different is in doubt. It models each language's built-ins, and a
+//! little of Pydantic and zod.
 
 pub(crate) mod branches;
 mod budget;
 pub(crate) mod builtins;
 mod calls;
-mod chores;
 pub(crate) mod classes;
 mod containers;
 pub(crate) mod doubt;
@@ -30,6 +30,7 @@ mod operators;
 mod patterns;
 mod recursion;
 pub(crate) mod scope;
+mod skipped;
 mod statements;
 pub(crate) mod term;
 pub(crate) mod texts;
@@ -40,7 +41,6 @@ use std::cell::RefCell;
 
 use crate::eval::branches::Branches;
 use crate::eval::budget::Budget;
-use crate::eval::chores::Chores;
 use crate::eval::doubt::{Cause, Reason};
 use crate::eval::escape::Exposure;
 use crate::eval::explore::Exploration;
@@ -48,6 +48,7 @@ use crate::eval::hooks::Hooks;
 use crate::eval::journal::Journal;
 use crate::eval::modules::Modules;
 use crate::eval::recursion::Frame;
+use crate::eval::skipped::SkippedFunctions;
 use crate::eval::term::Term;
 use crate::eval::value::{Field, Fields, Heap, Kind, List, Object, Place, Text, Value};
 use crate::eval::watch::{LongFunctions, MentionIndex, Watch};
@@ -59,7 +60,7 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) heap: &'a Heap<'a>,
     pub(crate) project: &'a Project<'a>,
     hooks: &'static Hooks,
-    /// What the hooks have noted. The evaluator only carries it.
+    /// What the frameworks have recorded. The evaluator reads its length, to tell whether a call found a tool.
     pub(crate) log: Log<'a>,
     /// The places where code that may bear on tools was not followed.
     pub(crate) gaps: Vec<Gap<'a>>,
@@ -69,7 +70,7 @@ pub(crate) struct Evaluator<'a> {
     journal: Journal<'a>,
     exploration: Exploration<'a>,
     budget: Budget,
-    chores: Chores,
+    skipped: SkippedFunctions,
     stack: Vec<Frame<'a>>,
     /// Set while a call with symbols for arguments is followed.
     pub(crate) watch: Option<Watch<'a>>,
@@ -98,7 +99,7 @@ impl<'a> Evaluator<'a> {
             journal: Journal::default(),
             exploration: Exploration::default(),
             budget: Budget::default(),
-            chores: Chores::default(),
+            skipped: SkippedFunctions::default(),
             stack: Vec::new(),
             watch: None,
             mentions: MentionIndex::default(),

@@ -137,7 +137,7 @@ impl<'a> Evaluator<'a> {
             // A function may import it again, on another condition.
             Kind::Module(module) => self.imported(module, place),
             _ => {
-                self.branches.hazards +=
+                self.branches.possible_throws +=
                     usize::from(imported.is_opaque() && !imported.library().is_some_and(self.hooks.knows_library));
                 imported
             }
@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
     fn load(&mut self, path: &Path, place: Place<'a>) -> Value<'a> {
         if path.extension().is_some_and(|extension| extension == "json") && place.language() == Language::JavaScript {
             let text = self.read_file(path, place);
-            let data = self.for_good(|this| this.parsed_data(text, "json")).unwrap_or(text.unknown_at(place));
+            let data = self.outside_branches(|this| this.parsed_data(text, "json")).unwrap_or(text.unknown_at(place));
             data.object().inspect(|object| object.is_exports.set(true));
             return if data.list().is_some() { self.exporting(data, place) } else { data };
         }
@@ -188,7 +188,7 @@ impl<'a> Evaluator<'a> {
     /// Any of the project's files may be the one that is imported.
     pub(super) fn import_unknown(&mut self, name: Value<'a>) -> Value<'a> {
         self.modules.unresolved.insert("");
-        self.branches.hazards += 1;
+        self.branches.possible_throws += 1;
         name.unknown_at(name.place)
     }
 
@@ -246,11 +246,13 @@ impl<'a> Evaluator<'a> {
         }
         let paths = if language == Language::Go { self.project.go_files(path) } else { vec![path.into()] };
         let files = self.parse_together(&paths);
-        let exports = files.first().map(|file| self.for_good(|this| this.scope(file, None, ScopeKind::Function)));
+        let exports =
+            files.first().map(|file| self.outside_branches(|this| this.scope(file, None, ScopeKind::Function)));
         let mut scope_of = |&file: &&'a File| match (language, exports) {
             (Language::Python, Some(exports)) => exports,
-            _ => self
-                .for_good(|this| this.scope(file, exports.filter(|_| language == Language::Go), ScopeKind::Function)),
+            _ => self.outside_branches(|this| {
+                this.scope(file, exports.filter(|_| language == Language::Go), ScopeKind::Function)
+            }),
         };
         let scopes: Vec<&Scope<'a>> = files.iter().map(&mut scope_of).collect();
         let top_level = if language == Language::Go { exports } else { scopes.first().copied() };
@@ -261,7 +263,7 @@ impl<'a> Evaluator<'a> {
         self.modules.imports.extend(package.map(|to| Import { from: module, to, branch: None }));
         if let Some(exports) = exports {
             let outer = (self.modules.running.replace(module), std::mem::take(&mut self.stack), self.watch.take());
-            self.apart_from_calls(|this| this.for_good(|this| this.run_module(&scopes, exports)));
+            self.apart_from_calls(|this| this.outside_branches(|this| this.run_module(&scopes, exports)));
             (self.modules.running, self.stack, self.watch) = outer;
         }
         module.is_loading.set(false);

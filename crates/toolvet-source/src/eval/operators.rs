@@ -216,7 +216,7 @@ impl<'a> Evaluator<'a> {
         Some(match (operator, left.kind, right.kind) {
             (Operator::Extend | Operator::Update, Kind::List(list), _) if list.collection != Collection::Tuple => {
                 let more = self.visits(right, Visits::Items);
-                self.unless(left.something().doubt(), |this| this.push(list, more));
+                self.run_under(left.assumed_not_null().doubt(), |this| this.push(list, more));
                 left
             }
             (Operator::Update, Kind::Object(_), _) => {
@@ -245,7 +245,7 @@ impl<'a> Evaluator<'a> {
             (Operator::Subtract | Operator::Intersection, Kind::List(_), _) => {
                 let mut kept = Vec::new();
                 for item in left.items()? {
-                    let is_shared = self.contains(right, item.taken(), place);
+                    let is_shared = self.contains(right, item.assumed_present(), place);
                     let stays = if operator == Operator::Subtract {
                         self.truth(is_shared).negated()
                     } else {

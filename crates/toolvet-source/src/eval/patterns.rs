@@ -95,14 +95,14 @@ impl<'a> Evaluator<'a> {
             Some(default) if is_missing => default.doubted(cause),
             Some(default) => {
                 self.note_fallback(value, default);
-                self.either(value.something(), default, cause)
+                self.either(value.assumed_not_null(), default, cause)
             }
             None => value,
         }
     }
 
     fn bind_items(&mut self, parts: &'a Items, value: Value<'a>, scope: &'a Scope<'a>, binding: Binding) {
-        let value = value.something();
+        let value = value.assumed_not_null();
         let is_row = value.certainty == Certainty::Likely && value.list().is_some();
         let items = match value.list().filter(|_| is_row) {
             Some(list) => list.items.borrow().iter().map(|item| item.after(value)).collect(),

@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
         let Some(outer) = outer_calls.next_back() else { return false };
         let (first, outer_first) = (call.nth(0), outer.first_argument);
         let is_passed_on = first.zip(outer_first).is_some_and(|(first, outer)| first.place.id() == outer.place.id());
-        // A walk into a value of which nothing is known finds nothing, and takes every branch at every level.
+        // Recursion on an unknown argument would take every branch at every level, and learn nothing.
         let walks_blind = first.is_some_and(|first| first.is_opaque() && first.library().is_none()) && !is_passed_on;
         // With every test decided, or on data that is known, it ends where the real one does.
         let walks_known_data = first

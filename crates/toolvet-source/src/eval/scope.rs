@@ -113,8 +113,11 @@ impl<'a> Evaluator<'a> {
                 // What needs itself is unknown.
                 scope.define(name, Variable::Set(within.place(expr.span).unknown()));
                 let is_lazy = matches!(variable, Variable::Lazy(..));
-                let value =
-                    if is_lazy { self.for_good(|this| this.eval(expr, within)) } else { self.eval(expr, within) };
+                let value = if is_lazy {
+                    self.outside_branches(|this| this.eval(expr, within))
+                } else {
+                    self.eval(expr, within)
+                };
                 scope.define(name, if is_lazy && self.has_steps() { Variable::Set(value) } else { variable });
                 value
             }

@@ -69,7 +69,7 @@ impl<'a> Call<'a> {
     /// A keyword argument that is written out, unless it is `None`.
     pub(crate) fn named(&self, name: &str) -> Option<Value<'a>> {
         let value = self.named.get(name)?.value;
-        value.taken().or_nothing(value.absence()).given()
+        value.assumed_present().or_nothing(value.absence()).given()
     }
 
     /// Like `named`, and unknown where it may have been spread in.

@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn joined(&mut self, parts: &[Value<'a>], place: Place<'a>) -> Value<'a> {
         if let [only @ Value { kind: Kind::Text(_), .. }] = parts {
-            return Value { place, ..only.taken() }.after(*only);
+            return Value { place, ..only.assumed_present() }.after(*only);
         }
         if let Some(path) = self.path_from_pieces(parts, place) {
             return path;
@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
             has_guesses: value.is_guess(),
             has_holes: text.has_holes,
         };
-        self.text(changed, value.place).after(value.something())
+        self.text(changed, value.place).after(value.assumed_not_null())
     }
 
     pub(super) fn repeated_text(&mut self, text: Value<'a>, times: f64) -> Option<Value<'a>> {

@@ -285,6 +285,11 @@ impl<'a> Value<'a> {
         Some(items)
     }
 
+    /// Its items, for an argument that takes either a list or one value.
+    pub(crate) fn items_or_self(self) -> Vec<Self> {
+        self.items().unwrap_or(vec![self])
+    }
+
     /// A list's items, where each is sure to be there.
     pub(crate) fn exact_items(self) -> Option<Vec<Self>> {
         self.items().filter(|items| self.is_sure() && items.iter().all(|item| item.presence == Presence::Sure))
@@ -308,7 +313,7 @@ impl<'a> Value<'a> {
     /// An object's own field. One that may be absent is that or nothing.
     pub(crate) fn field(self, key: &str) -> Option<Self> {
         let field = self.seen_through(self.object()?.fields.borrow().get(key)?.value);
-        Some(field.taken().or_nothing(field.absence()))
+        Some(field.assumed_present().or_nothing(field.absence()))
     }
 
     /// An object's own field, unless it is null.

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, named_call, with_model};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
@@ -17,11 +17,11 @@ pub(super) const FRAMEWORK: Framework = Framework {
     definers: &["ai_function"],
     libraries: &["agent_framework"],
     on_call,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit {
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["agent_framework"],
     makers: &["Agent", "ChatAgent", "as_agent", "create_agent"],
     adopt: |evaluator, function, _, call| {
@@ -32,7 +32,7 @@ const KIT: Kit = Kit {
         !name.to_lowercase().contains("mcp")
             && (name.starts_with("Hosted") || (name.starts_with("get_") && name.ends_with("_tool")))
     },
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
 const FLAVOUR: Flavour = Flavour {
@@ -44,7 +44,7 @@ const FLAVOUR: Flavour = Flavour {
 };
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let options = Some(named_call(call)).filter(|options| KIT.has(options.callee))?;
+    let options = Some(named_call(call)).filter(|options| AGENT_LIBRARY.has(options.callee))?;
     match options.name() {
         "tool" | "ai_function" | "FunctionTool" | "AIFunction" => {
             let Some(applied) = Applied::of(call) else { return Some(result) };
@@ -56,14 +56,14 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
         }
         "as_tool" => {
             let agent = call.receiver()?;
-            let own_name = kit::known_option_of(agent, "name")
+            let own_name = agent_library::known_option_of(agent, "name")
                 .map(|name| evaluator.reworded(name, |name| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")));
             let words = [
                 call.named("name").or(own_name),
-                call.named("description").or(kit::known_option_of(agent, "description")),
+                call.named("description").or(agent_library::known_option_of(agent, "description")),
             ];
             let parameter = call.named("arg_name").and_then(Value::text).unwrap_or("task");
-            let tool = kit::tool_taking(evaluator, call, call.place, words, vec![parameter]);
+            let tool = agent_library::tool_taking(evaluator, call, call.place, words, vec![parameter]);
             Some(made::as_candidate(evaluator, tool))
         }
         _ => None,

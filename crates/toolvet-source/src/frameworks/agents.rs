@@ -9,7 +9,7 @@ use crate::eval::Evaluator;
 use crate::eval::doubt::Reason;
 use crate::eval::term::Call;
 use crate::eval::value::{Field, Kind, Value};
-use crate::frameworks::kit::{self, Adopt, Kit};
+use crate::frameworks::agent_library::{self, Adopt, AgentLibrary};
 use crate::frameworks::python_functions::attribute;
 use crate::frameworks::{Framework, made, read_tool, vercel_ai};
 use crate::limits::STEPS_AT_ONCE;
@@ -53,17 +53,17 @@ struct Offer<'a> {
 #[derive(Clone, Copy)]
 struct Offers<'a> {
     call: &'a Call<'a>,
-    kit: &'static Kit,
+    agent_library: &'static AgentLibrary,
     /// A record of the call's options.
     options: Value<'a>,
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let original = call.receiver().filter(|agent| call.name() == "clone" && evaluator.log.is_agent(*agent));
-    let kit = kit::of(call);
-    let is_agent = kit.makers.contains(&call.name()) || original.is_some();
-    let options = options_of(evaluator, call, kit, original, is_agent)?;
-    let offers = Offers { call, kit, options };
+    let agent_library = agent_library::of(call);
+    let is_agent = agent_library.makers.contains(&call.name()) || original.is_some();
+    let options = options_of(evaluator, call, agent_library, original, is_agent)?;
+    let offers = Offers { call, agent_library, options };
     if is_agent {
         offers.make_agent(evaluator, result);
         return Some(options);
@@ -75,7 +75,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
 fn options_of<'a>(
     evaluator: &mut Evaluator<'a>,
     call: &'a Call<'a>,
-    kit: &Kit,
+    agent_library: &AgentLibrary,
     original: Option<Value<'a>>,
     is_agent: bool,
 ) -> Option<Value<'a>> {
@@ -84,7 +84,7 @@ fn options_of<'a>(
     if !is_agent && with_tools.is_some() {
         return with_tools;
     }
-    let tools = call.named("function_declarations").or_else(|| tools_in_order(call, kit));
+    let tools = call.named("function_declarations").or_else(|| tools_in_order(call, agent_library));
     let in_an_object = match call.place.language() {
         Language::JavaScript if tools.is_none() => Some(call.nth(0).filter(|options| is_agent && options.is_record())?),
         _ => with_tools,
@@ -94,11 +94,11 @@ fn options_of<'a>(
     let inherited = inherited.map(|(key, field)| (key, field.value));
     let named = call.named.keys().filter_map(|key| Some((*key, call.named(key)?)));
     // What stands before the tools is a model.
-    let name = call.nth(0).filter(|first| first.text().is_some() && kit.tools_at.is_empty());
+    let name = call.nth(0).filter(|first| first.text().is_some() && agent_library.tools_at.is_empty());
     let in_order = [("name", name), ("tools", tools)].into_iter().filter_map(|(key, value)| Some((key, value?)));
     let openness = call.openness.or(in_an_object.and_then(Value::openness));
     // The program may go on to fill these lists.
-    let lists = std::iter::once("tools").chain(kit.delegates.map(|(key, _)| key));
+    let lists = std::iter::once("tools").chain(agent_library.delegates.map(|(key, _)| key));
     let mut fields: Vec<_> = lists
         .map(|key| (key, evaluator.list(Vec::from_iter(openness.map(|cause| cause.many())), call.place)))
         .collect();
@@ -107,13 +107,13 @@ fn options_of<'a>(
     Some(evaluator.record(Some(class), fields, call.place))
 }
 
-fn tools_in_order<'a>(call: &Call<'a>, kit: &Kit) -> Option<Value<'a>> {
+fn tools_in_order<'a>(call: &Call<'a>, agent_library: &AgentLibrary) -> Option<Value<'a>> {
     let holds_made_tools = |list: &Value<'a>| {
         list.list().is_some_and(|list| {
             list.items.borrow().iter().any(|&item| made::is_tool(item) || item.is_from("langchain_core"))
         })
     };
-    match (call.name(), kit.tools_at.iter().find(|(name, _)| *name == call.name())) {
+    match (call.name(), agent_library.tools_at.iter().find(|(name, _)| *name == call.name())) {
         ("bind_tools" | "bindTools", _) => call.nth(0),
         (_, Some((_, position))) => call.nth(*position),
         _ if call.callee.library()?.contains("lang") => call.positional.iter().copied().find(holds_made_tools),
@@ -125,7 +125,7 @@ impl<'a> Offers<'a> {
     fn make_request(self, evaluator: &mut Evaluator<'a>, result: Value<'a>) -> Option<()> {
         let offered = self.list(evaluator, "tools");
         let tools: Vec<_> =
-            offered.into_iter().map(|offer| (offer, self.read(evaluator, offer, self.kit.adopt))).collect();
+            offered.into_iter().map(|offer| (offer, self.read(evaluator, offer, self.agent_library.adopt))).collect();
         // A client passes on tools that are not its own.
         let protocol =
             tools.iter().filter_map(|(_, tool)| tool.as_ref()).find(|tool| tool.name.text().is_some())?.protocol;
@@ -146,8 +146,9 @@ impl<'a> Offers<'a> {
         evaluator.log.note_agent(host, self.options);
         self.note_tools_from_elsewhere(evaluator, host);
         let met = RefCell::new(HashSet::default());
-        evaluator.log.rosters.push(Rc::new(move |evaluator| {
-            for (key, adopt) in std::iter::once(("tools", self.kit.adopt)).chain(self.kit.delegates) {
+        evaluator.log.pending_tools.push(Rc::new(move |evaluator| {
+            for (key, adopt) in std::iter::once(("tools", self.agent_library.adopt)).chain(self.agent_library.delegates)
+            {
                 for offer in self.list(evaluator, key) {
                     let identity =
                         (key, offer.value.address(), offer.value.place.id(), offer.key.and_then(Value::text));
@@ -173,10 +174,10 @@ impl<'a> Offers<'a> {
 
     /// Each item of the list under this option, or each value of an object that names its tools by their keys.
     fn list(self, evaluator: &mut Evaluator<'a>, key: &str) -> Vec<Offer<'a>> {
-        let Some(given) = self.options.get(key).map(Value::something) else { return Vec::new() };
+        let Some(given) = self.options.get(key).map(Value::assumed_not_null) else { return Vec::new() };
         let given = if self.call.place.language() == Language::JavaScript { computed(evaluator, given) } else { given };
         if self.call.place.language() == Language::Python || given.list().is_some() {
-            let mut items = given.items().unwrap_or(vec![given]);
+            let mut items = given.items_or_self();
             items.extend(self.of_middleware(evaluator, key));
             return items.into_iter().flat_map(members).map(|value| Offer { value, key: None }).collect();
         }
@@ -209,7 +210,7 @@ impl<'a> Offers<'a> {
     }
 
     fn adopted(self, evaluator: &mut Evaluator<'a>, offer: Offer<'a>, adopt: Adopt) -> Option<ToolDefinition<'a>> {
-        let given = offer.value.taken().something();
+        let given = offer.value.assumed_present().assumed_not_null();
         let tool = if made::is_tool(given) { given } else { adopt(evaluator, given, offer.key, self.call)? };
         let tool = evaluator.definition_of(tool, made::read)?;
         Some(ToolDefinition { absence: tool.absence.or(offer.value.doubt()), ..tool })
@@ -222,7 +223,9 @@ impl<'a> Offers<'a> {
                 let provider = provider_of(self.call).or(tool.provider);
                 evaluator.add_tool(host, ToolDefinition { provider, ..tool }, place.unknown());
             }
-            None if is_hosted(offer.value) || (self.kit.is_built_in)(offer.value) || offer.value.given().is_none() => {}
+            None if is_hosted(offer.value)
+                || (self.agent_library.is_built_in)(offer.value)
+                || offer.value.given().is_none() => {}
             None => evaluator.note_unknown_tool(host, offer.value, place),
         }
     }

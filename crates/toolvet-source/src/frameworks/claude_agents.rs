@@ -41,7 +41,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
             let host = evaluator.make_host(result, HostKind::Made, Protocol::Mcp, LIBRARIES[0]);
             let tools =
                 call.argument(2, "tools").or_else(|| call.nth(0).filter(|first| first.is_record())?.option("tools"));
-            for tool in tools.map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default() {
+            for tool in tools.map(Value::items_or_self).unwrap_or_default() {
                 evaluator.add_value(host, tool, made::read, call.place.unknown());
             }
             evaluator.serve(host, call.place);

@@ -4,7 +4,7 @@ use crate::casing::snake_case;
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::Kit;
+use crate::frameworks::agent_library::AgentLibrary;
 use crate::frameworks::python_functions::{Applied, attribute, named_call, of_base_tool};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
@@ -19,11 +19,12 @@ pub(super) const FRAMEWORK: Framework = Framework {
     on_call,
     on_made,
     read: read_subclass,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit { modules: &["crewai"], makers: &["Agent"], adopt: |_, _, _, _| None, ..Kit::USUAL };
+const AGENT_LIBRARY: AgentLibrary =
+    AgentLibrary { modules: &["crewai"], makers: &["Agent"], adopt: |_, _, _, _| None, ..AgentLibrary::USUAL };
 
 const FLAVOUR: Flavour = Flavour {
     docstrings: Reading::AsWritten,
@@ -40,7 +41,8 @@ fn as_offered<'a>(evaluator: &mut Evaluator<'a>, name: Value<'a>) -> Value<'a> {
 }
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
-    let options = Some(named_call(call)).filter(|options| options.name() == "tool" && KIT.has(options.callee))?;
+    let options =
+        Some(named_call(call)).filter(|options| options.name() == "tool" && AGENT_LIBRARY.has(options.callee))?;
     if options.callee.is_from("crewai.project") || options.receiver().is_some_and(|own| own.last_name() == "project") {
         // This `@tool` only marks a method that gives one.
         return call.nth(0);
@@ -54,11 +56,11 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
 }
 
 fn on_made<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<()> {
-    value.class().filter(|class| KIT.has(value) && class.derives_from("BaseTool"))?;
+    value.class().filter(|class| AGENT_LIBRARY.has(value) && class.derives_from("BaseTool"))?;
     attribute(evaluator, value, "name").map(|_| evaluator.note_candidate(value, read_subclass, true))
 }
 
 fn read_subclass<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<ToolDefinition<'a>> {
-    let tool = KIT.has(value).then(|| of_base_tool(evaluator, value, FLAVOUR, &[]))??;
+    let tool = AGENT_LIBRARY.has(value).then(|| of_base_tool(evaluator, value, FLAVOUR, &[]))??;
     Some(ToolDefinition { name: as_offered(evaluator, tool.name), ..tool })
 }

@@ -1,11 +1,11 @@
-//! Google's Agent Development Kit, and its Gen AI SDK, for Python.
+//! Google's Agent Development AgentLibrary, and its Gen AI SDK, for Python.
 
 use crate::casing::renamed;
 use crate::edit::Slot;
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::{Field, Fields, Object, Value};
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, with_model};
 use crate::frameworks::read_tool;
 use crate::frameworks::{Framework, made};
@@ -20,7 +20,7 @@ pub(super) const ADK: Framework = Framework {
     marks: &["FunctionTool(", "AgentTool("],
     libraries: &["google.adk"],
     on_call,
-    kit: Some(&ADK_KIT),
+    agent_library: Some(&ADK_KIT),
     ..Framework::USUAL
 };
 
@@ -28,11 +28,11 @@ pub(super) const GEN_AI: Framework = Framework {
     languages: &[Language::Python],
     marks: &["FunctionDeclaration"],
     on_call: on_gen_ai_call,
-    kit: Some(&GEN_AI_KIT),
+    agent_library: Some(&GEN_AI_KIT),
     ..Framework::USUAL
 };
 
-const ADK_KIT: Kit = Kit {
+const ADK_KIT: AgentLibrary = AgentLibrary {
     modules: &["google.adk"],
     makers: &["Agent", "LlmAgent"],
     adopt: |evaluator, function, _, call| {
@@ -43,14 +43,14 @@ const ADK_KIT: Kit = Kit {
         let name = tool.call().map_or(class.last_name(), Call::name);
         ADK_KIT.has(tool) && !name.is_empty() && !name.ends_with("Toolset") && !WRAPPERS.contains(&name)
     },
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
-const GEN_AI_KIT: Kit = Kit {
+const GEN_AI_KIT: AgentLibrary = AgentLibrary {
     modules: &["google.genai", "google.generativeai"],
     adopt: |evaluator, function, _, call| declare(evaluator, function, call),
     is_built_in: |tool| GEN_AI_KIT.has(tool) && tool.call().is_some_and(|call| call.name() == "Tool"),
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
 const FLAVOUR: Flavour = Flavour { docstrings: Reading::Cleaned, skips_the_rest: true, ..Flavour::PLAIN };
@@ -75,9 +75,16 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) 
 
 fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, agent: Value<'a>, call: &'a Call<'a>) -> Value<'a> {
     // An agent that only runs others is a plain call, since it has no tools.
-    let option = |key| agent.call().and_then(|made| made.named(key)).or_else(|| kit::known_option_of(agent, key));
-    let tool = kit::tool_taking(evaluator, call, call.place, [option("name"), option("description")], vec!["request"]);
-    let Some((model, plain)) = kit::option_of(agent, "input_schema").zip(made::read(evaluator, tool)) else {
+    let option =
+        |key| agent.call().and_then(|made| made.named(key)).or_else(|| agent_library::known_option_of(agent, key));
+    let tool = agent_library::tool_taking(
+        evaluator,
+        call,
+        call.place,
+        [option("name"), option("description")],
+        vec!["request"],
+    );
+    let Some((model, plain)) = agent_library::option_of(agent, "input_schema").zip(made::read(evaluator, tool)) else {
         return tool;
     };
     made::tool(evaluator, call.callee, plain.name, call.place, move |evaluator| {

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit, known_option_of};
+use crate::frameworks::agent_library::{self, AgentLibrary, known_option_of};
 use crate::frameworks::{Framework, made, openai_agents};
 use crate::node::Node;
 use crate::schema::pydantic::{self, Style};
@@ -14,21 +14,21 @@ use crate::syntax::Language;
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::JavaScript],
     marks: &[".asTool("],
-    on_call: |evaluator, call, _| match Some(call.name()).filter(|_| KIT.has(call.callee))? {
+    on_call: |evaluator, call, _| match Some(call.name()).filter(|_| AGENT_LIBRARY.has(call.callee))? {
         "asTool" => Some(agent_as_tool(evaluator, call)),
         "handoff" => of_call(evaluator, call),
         _ => None,
     },
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit {
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["@openai/agents"],
     makers: &["Agent", "RealtimeAgent", "create"],
     delegates: Some(("handoffs", adopt)),
-    is_built_in: |tool| KIT.has(tool) && tool.call().is_some_and(|call| call.name().ends_with("Tool")),
-    ..Kit::USUAL
+    is_built_in: |tool| AGENT_LIBRARY.has(tool) && tool.call().is_some_and(|call| call.name().ends_with("Tool")),
+    ..AgentLibrary::USUAL
 };
 
 /// An option of a call, under its names in Python and in JavaScript.
@@ -70,7 +70,8 @@ fn handoff<'a>(
     [name, description]: [Option<Value<'a>>; 2],
 ) -> Option<Value<'a>> {
     let agent_name = known_option_of(agent, "name")?;
-    let purpose = ["handoff_description", "handoffDescription"].into_iter().find_map(|key| kit::option_of(agent, key));
+    let purpose =
+        ["handoff_description", "handoffDescription"].into_iter().find_map(|key| agent_library::option_of(agent, key));
     // The SDK's own words stand at the agent's name, which the project can add to.
     let place = purpose.unwrap_or(agent_name).place;
     let [verb, opening, closing] = ["transfer_to_", "Handoff to the ", " agent to handle the request. "]
@@ -79,7 +80,7 @@ fn handoff<'a>(
     let name = name.unwrap_or_else(|| evaluator.joined(&[verb, identifier], agent_name.place));
     let words = Vec::from_iter([opening, agent_name, closing].into_iter().chain(purpose));
     let description = description.unwrap_or_else(|| evaluator.joined(&words, place));
-    Some(kit::tool_taking(evaluator, call, name.place, [Some(name), Some(description)], Vec::new()))
+    Some(agent_library::tool_taking(evaluator, call, name.place, [Some(name), Some(description)], Vec::new()))
 }
 
 /// `agent.as_tool(…)`.
@@ -89,7 +90,7 @@ pub(super) fn agent_as_tool<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a
         call.receiver().and_then(|agent| known_option_of(agent, "name")).map(|name| as_identifier(evaluator, name));
     let name = option(call, ["tool_name", "toolName"]).or(in_order(0)).or(own_name);
     let description = option(call, ["tool_description", "toolDescription"]).or(in_order(1));
-    let tool = kit::tool_taking(evaluator, call, call.place, [name, description], vec!["input"]);
+    let tool = agent_library::tool_taking(evaluator, call, call.place, [name, description], vec!["input"]);
     let tool = with_input(evaluator, tool, option(call, ["parameters"; 2]), call);
     made::as_candidate(evaluator, tool)
 }

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, named_call, of_base_tool, with_model};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
@@ -20,16 +20,16 @@ pub(super) const FRAMEWORK: Framework = Framework {
     on_call,
     on_made,
     read: read_subclass,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-pub(super) const KIT: Kit = Kit {
+pub(super) const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["langchain", "langgraph", "deepagents"],
     makers: &["create_agent", "create_react_agent", "create_deep_agent"],
     tools_at: &[("create_agent", 1), ("create_react_agent", 1), ("create_tool_calling_agent", 1), ("ToolNode", 0)],
     adopt,
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
 const STYLE: Style = Style {
@@ -61,7 +61,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     };
     if let Some((words, parameter)) = of_one_text.filter(|_| call.named("args_schema").is_none()) {
         let words = words.map(|(position, keyword)| call.argument(position, keyword));
-        let tool = kit::tool_taking(evaluator, call, call.place, words, vec![parameter]);
+        let tool = agent_library::tool_taking(evaluator, call, call.place, words, vec![parameter]);
         return Some(made::as_candidate(evaluator, tool));
     }
     let is_structured =

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, attribute, with_model};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
@@ -26,11 +26,11 @@ pub(super) const FRAMEWORK: Framework = Framework {
     definers: &["from_defaults", "ToolMetadata"],
     libraries: &["llama_index"],
     on_call,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit {
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["llama_index"],
     makers: &["FunctionAgent", "ReActAgent", "CodeActAgent", "from_tools", "from_tools_or_functions"],
     tools_at: &[("from_tools", 0), ("from_tools_or_functions", 0)],
@@ -38,7 +38,7 @@ const KIT: Kit = Kit {
         let applied = Applied::bare(evaluator, function, call)?;
         Some(of_function(evaluator, applied))
     },
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
 const FLAVOUR: Flavour = Flavour {
@@ -49,7 +49,7 @@ const FLAVOUR: Flavour = Flavour {
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
     let class = call.receiver().filter(|_| call.name() == "from_defaults").unwrap_or(call.callee);
-    let tool = match Some(class.last_name()).filter(|_| KIT.has(call.callee))? {
+    let tool = match Some(class.last_name()).filter(|_| AGENT_LIBRARY.has(call.callee))? {
         "FunctionTool" => of_function(evaluator, Applied::of(call)?),
         "QueryEngineTool" => of_index(evaluator, call, "query_engine_tool"),
         "RetrieverTool" => of_index(evaluator, call, "retriever_tool"),
@@ -67,7 +67,13 @@ fn metadata_of<'a>(call: &'a Call<'a>) -> &'a Call<'a> {
 fn of_index<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, usual_name: &str) -> Value<'a> {
     let metadata = metadata_of(call);
     let name = metadata.keyword("name").unwrap_or_else(|| evaluator.made_text(usual_name, call.place));
-    kit::tool_taking(evaluator, call, call.place, [Some(name), metadata.keyword("description")], vec!["input"])
+    agent_library::tool_taking(
+        evaluator,
+        call,
+        call.place,
+        [Some(name), metadata.keyword("description")],
+        vec!["input"],
+    )
 }
 
 fn of_function<'a>(evaluator: &mut Evaluator<'a>, applied: Applied<'a>) -> Value<'a> {

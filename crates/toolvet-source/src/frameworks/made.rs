@@ -71,7 +71,7 @@ pub(super) fn member<'a>(
 pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<ToolDefinition<'a>> {
     let recipe = Rc::clone(evaluator.log.recipes.get(value.field(RECIPE)?.number()? as usize)?);
     let mut tool = recipe(evaluator);
-    tool.name = value.get("name").map_or(tool.name, Value::something);
+    tool.name = value.get("name").map_or(tool.name, Value::assumed_not_null);
     tool.description = value.get("description").map(|text| evaluator.data(text)).or(tool.description);
     let replaced = ["parameters", "params_json_schema", "args_schema", "schema", CHANGED]
         .into_iter()

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::{Field, Value};
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::{Framework, vercel_ai};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::{Change, HostKind};
@@ -14,13 +14,17 @@ pub(super) const FRAMEWORK: Framework = Framework {
     server_marks: &["new MCPServer("],
     libraries: &[LIBRARY],
     on_call,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
 const LIBRARY: &str = "@mastra";
-const KIT: Kit =
-    Kit { modules: &[LIBRARY], makers: &["Agent"], delegates: Some(("agents", agent_as_tool)), ..Kit::USUAL };
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
+    modules: &[LIBRARY],
+    makers: &["Agent"],
+    delegates: Some(("agents", agent_as_tool)),
+    ..AgentLibrary::USUAL
+};
 
 fn agent_as_tool<'a>(
     evaluator: &mut Evaluator<'a>,
@@ -30,11 +34,11 @@ fn agent_as_tool<'a>(
 ) -> Option<Value<'a>> {
     let (key, prefix) = (key?, evaluator.made_text("agent-", call.place));
     let name = evaluator.joined(&[prefix, key], key.place);
-    Some(kit::tool_taking(
+    Some(agent_library::tool_taking(
         evaluator,
         call,
         key.place,
-        [Some(name), kit::known_option_of(agent, "description")],
+        [Some(name), agent_library::known_option_of(agent, "description")],
         vec!["prompt"],
     ))
 }

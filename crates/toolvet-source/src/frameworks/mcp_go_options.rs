@@ -98,9 +98,11 @@ pub(super) fn apply<'a>(evaluator: &mut Evaluator<'a>, target: Value<'a>, option
     let call = option.call().filter(|_| option.is_from(LIBRARY));
     match (call, target.is_record()) {
         (Some(call), true) => {
-            _ = evaluator.unless(option.doubt(), |evaluator| apply_to_property(evaluator, target, call))
+            _ = evaluator.run_under(option.doubt(), |evaluator| apply_to_property(evaluator, target, call))
         }
-        (Some(call), false) => _ = evaluator.unless(option.doubt(), |evaluator| apply_to_tool(evaluator, target, call)),
+        (Some(call), false) => {
+            _ = evaluator.run_under(option.doubt(), |evaluator| apply_to_tool(evaluator, target, call))
+        }
         (None, true) => evaluator.leave_open(target, option.why()),
         (None, false) => apply_unknown(evaluator, target, option.why()),
     }

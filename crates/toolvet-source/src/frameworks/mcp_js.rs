@@ -89,7 +89,7 @@ fn call_method<'a>(evaluator: &mut Evaluator<'a>, server: Value<'a>, call: &Call
             add_options(evaluator, server, *options, result)
         }
         ("addTools", [all]) if host.is_some() => {
-            for options in all.items().unwrap_or(vec![*all]) {
+            for options in all.items_or_self() {
                 add_options(evaluator, server, options, result);
             }
         }
@@ -155,7 +155,7 @@ fn registered<'a>(
     name: Value<'a>,
     options: Value<'a>,
 ) -> ToolDefinition<'a> {
-    let mut tool = plain::definition(evaluator, options.something(), name, "inputSchema", Conversion::INPUT);
+    let mut tool = plain::definition(evaluator, options.assumed_not_null(), name, "inputSchema", Conversion::INPUT);
     // Version 1 of the SDK serves no parameters at all for a zod schema that is not a plain object.
     let is_no_object = options
         .get("inputSchema")

@@ -56,7 +56,7 @@ fn library_of<'a>(evaluator: &Evaluator<'a>, server: Value<'a>, call: &Call<'a>)
     if let Some(host) = evaluator.log.host_of(server) {
         return Some(evaluator.log.hosts[host].library).filter(|library| [SDK, FASTMCP].contains(library));
     }
-    let text = call.place.file.text();
+    let file = call.place.file;
     let is_named_so = || {
         ["mcp", "server"].iter().any(|name| {
             server.last_name().contains(name) || call.place.written().trim_start_matches("self.").starts_with(name)
@@ -70,8 +70,8 @@ fn library_of<'a>(evaluator: &Evaluator<'a>, server: Value<'a>, call: &Call<'a>)
         // The module that makes the server may lie outside the project.
         Some(_) => (server.last_name() == "mcp").then_some(SDK),
         None if !server.is_opaque() => None,
-        None if text.contains("from fastmcp") || text.contains("import fastmcp") => Some(FASTMCP),
-        None if text.contains("from mcp") => Some(SDK),
+        None if file.mentions("from fastmcp") || file.mentions("import fastmcp") => Some(FASTMCP),
+        None if file.mentions("from mcp") => Some(SDK),
         None => of_project().filter(|_| call.name() == "tool" || is_named_so()).or(is_named_so().then_some(SDK)),
     }
 }
@@ -126,7 +126,7 @@ fn make_server<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, server: Va
     let instructions = call.named("instructions").or(call.nth(1).filter(|_| call.name() == "FastMCP"));
     evaluator.log.hosts[host].instructions = instructions.map(|text| evaluator.data(text));
     evaluator.log.hosts[host].replaces = library == FASTMCP;
-    let listed = |name| call.named(name).map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default();
+    let listed = |name| call.named(name).map(Value::items_or_self).unwrap_or_default();
     for tool in listed("tools") {
         evaluator.for_item(tool, |evaluator, tool| add_given(evaluator, host, tool, call, library));
     }
@@ -270,7 +270,7 @@ fn mount<'a>(
     match evaluator.log.host_of(server) {
         Some(child) => {
             _ = evaluator
-                .unless(server.doubt(), |evaluator| evaluator.change(host, Change::Mount { child, prefix }, place))
+                .run_under(server.doubt(), |evaluator| evaluator.change(host, Change::Mount { child, prefix }, place))
         }
         None => evaluator.change(host, Change::Gap(server.why()), place),
     }

@@ -1,6 +1,7 @@
 //! What each framework's calls mean. Each has one file, and `FRAMEWORKS` lists them.
 
 mod agent_framework;
+mod agent_library;
 mod agents;
 mod claude_agents;
 mod converters;
@@ -8,7 +9,6 @@ mod crewai;
 mod go_sdk;
 mod google;
 mod handoffs;
-mod kit;
 mod langchain_js;
 mod langchain_python;
 mod llamaindex;
@@ -65,7 +65,7 @@ struct Framework {
     /// Reads a value that is one of its tools.
     read: crate::served::Reader,
     /// How it makes agents, if `agents.rs` can read those.
-    kit: Option<&'static kit::Kit>,
+    agent_library: Option<&'static agent_library::AgentLibrary>,
 }
 
 impl Framework {
@@ -80,7 +80,7 @@ impl Framework {
         on_call: |_, _, _| None,
         on_made: |_, _| None,
         read: |_, _| None,
-        kit: None,
+        agent_library: None,
     };
 }
 
@@ -126,7 +126,7 @@ pub(crate) static HOOKS: Hooks = Hooks {
     decoded_into: crate::handlers::libraries::decoded_into,
     on_task_end: |evaluator| {
         evaluator.ask_listers();
-        evaluator.read_rosters();
+        evaluator.read_pending_tools();
     },
     is_instance: converters::is_zod_instance,
     knows_library: |module| {
@@ -219,7 +219,8 @@ pub(crate) fn defines(name: &str) -> bool {
 
 /// Whether a Python module belongs to a framework.
 pub(crate) fn is_library(module: &str) -> bool {
-    let frameworks = of(Language::Python).filter(|framework| !framework.marks.is_empty() || framework.kit.is_some());
+    let frameworks =
+        of(Language::Python).filter(|framework| !framework.marks.is_empty() || framework.agent_library.is_some());
     frameworks.flat_map(|framework| framework.libraries).any(|library| is_within(module, library))
 }
 

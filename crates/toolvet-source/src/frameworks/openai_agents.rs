@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::Kit;
+use crate::frameworks::agent_library::AgentLibrary;
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, handoffs, made};
 use crate::node::{Data, MORE, Node};
@@ -19,17 +19,17 @@ pub(super) const FRAMEWORK: Framework = Framework {
     definers: &["function_tool", "FunctionTool"],
     libraries: &["agents"],
     on_call,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit {
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["agents"],
     makers: &["Agent", "RealtimeAgent"],
     adopt: |_, _, _, _| None,
     delegates: Some(("handoffs", handoffs::adopt)),
     is_built_in: |tool| tool.is_from("agents") && tool.call().is_some_and(|call| call.name().ends_with("Tool")),
-    ..Kit::USUAL
+    ..AgentLibrary::USUAL
 };
 
 /// A definition that refers to itself is written out only this deep.

@@ -9,7 +9,7 @@ use crate::eval::Evaluator;
 use crate::eval::doubt::{Cause, Reason};
 use crate::eval::term::Call;
 use crate::eval::value::{Place, Value};
-use crate::node::{Data, Node};
+use crate::node::{Node, Spot};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::served::{Change, HostId};
 use crate::syntax::Span;
@@ -54,7 +54,7 @@ impl<'a> Rule<'a> {
 
 /// `None` if the document is not known.
 pub(super) fn add_tools<'a>(evaluator: &mut Evaluator<'a>, host: HostId, call: &Call<'a>) -> Option<()> {
-    let spec = call.argument(0, "openapi_spec")?.something();
+    let spec = call.argument(0, "openapi_spec")?.assumed_not_null();
     let is_a_file = spec.place.file.layout.is_data;
     let document = if is_a_file {
         spec.place.file.layout.source.parse().ok()?.pop()?
@@ -131,19 +131,10 @@ fn definition<'a>(
     }
 }
 
-/// A text has no literals, so that no fix edits the document.
 fn node_of<'a>(json: &Json, place: Place<'a>, place_of: &dyn Fn(&Json) -> Place<'a>) -> Node {
-    let inner =
-        |part: &Json| node_of(part, if part.span().range().is_empty() { place } else { place_of(part) }, place_of);
-    let data = match json.as_str() {
-        Some(text) => Data::Text(text.into(), Vec::new()),
-        None if json.is_array() => Data::List(json.items().iter().map(inner).collect()),
-        None if json.is_object() => {
-            Data::Object(json.entries().map(|(key, value)| (key.into(), inner(value))).collect())
-        }
-        None => Data::Scalar(serde_json::from_str(&json.to_string()).unwrap_or_default()),
-    };
-    Node::new(data, place)
+    let spot_of =
+        |part: &Json, outer: &Spot| if part.span().range().is_empty() { outer.clone() } else { place_of(part).spot() };
+    Node::of_json(json, place.spot(), &spot_of)
 }
 
 /// Casts doubt on the deepest part that the keys lead to.

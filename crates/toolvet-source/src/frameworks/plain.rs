@@ -1,6 +1,6 @@
 //! Tools that are written out as data: in MCP's form, or in a provider's.
 
-use crate::edit::{Brackets, Slot, whole_matches};
+use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::term::Term;
 use crate::eval::value::Value;
@@ -10,6 +10,7 @@ use crate::node::Node;
 use crate::schema::zod::{self, Conversion};
 use crate::served::definition::{Protocol, ToolDefinition};
 use crate::syntax::Language;
+use crate::text::whole_matches;
 
 pub(super) const FRAMEWORK: Framework = Framework {
     languages: &[Language::Python, Language::JavaScript],
@@ -55,7 +56,8 @@ fn on_made<'a>(evaluator: &mut Evaluator<'a>, object: Value<'a>) -> Option<()> {
     is_tool.then(|| evaluator.note_candidate(object, read, false))
 }
 
-/// Whatever lets one of two equal entries of a list through lets the other through too.
+/// Notes each entry that repeats an earlier one of its list. A filter would keep both, so they are duplicates and not
+/// alternatives.
 fn note_copies<'a>(evaluator: &mut Evaluator<'a>, list: Value<'a>) {
     let mut met = foldhash::HashSet::default();
     for entry in list.exact_items().unwrap_or_default().into_iter().filter(|&item| schema_key(item).is_some()) {
@@ -105,9 +107,7 @@ pub(super) fn handler_of<'a>(schema: Value<'a>, function: Value<'a>) -> Option<H
         closure.function.parameters.first().map_or("", |first| closure.scope.place(first.target.span).written());
     let code = function.place.written();
     let calling = match () {
-        () if schema.place.written().contains("context:") || !function.place.file.text().contains("mastra") => {
-            Calling::Object
-        }
+        () if schema.place.written().contains("context:") || !function.place.file.mentions("mastra") => Calling::Object,
         () if first.starts_with('{') && whole_matches(first, "context").next().is_some() => Calling::UnderContext,
         () if code.contains(".context") || code.contains("{ context") => return None,
         () => Calling::Object,

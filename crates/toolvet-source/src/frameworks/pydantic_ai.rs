@@ -29,7 +29,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
     let is_ours = result.is_from(LIBRARY)
         || (options.name().contains("tool")
             && result.library().is_none()
-            && call.place.file.text().contains("from pydantic_ai"));
+            && call.place.file.mentions("from pydantic_ai"));
     match Some(options.name()).filter(|_| is_ours)? {
         "Agent" | "FunctionToolset" => make_agent(evaluator, call, result),
         "Tool" => {
@@ -60,7 +60,7 @@ fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<
 
 fn make_agent<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, agent: Value<'a>) {
     let host = evaluator.make_host(agent, HostKind::Made, Protocol::Function, LIBRARY);
-    let listed = |list: Option<Value<'a>>| list.map(|list| list.items().unwrap_or(vec![list])).unwrap_or_default();
+    let listed = |list: Option<Value<'a>>| list.map(Value::items_or_self).unwrap_or_default();
     for tool in listed(call.named("tools").or(call.nth(0).filter(|_| call.name() == "FunctionToolset"))) {
         evaluator.for_item(tool, |evaluator, tool| add_given(evaluator, host, tool, call));
     }
@@ -69,7 +69,7 @@ fn make_agent<'a>(evaluator: &mut Evaluator<'a>, call: &Call<'a>, agent: Value<'
             .log
             .exactly_host(toolset)
             .map_or(Change::Gap(toolset.why()), |child| Change::Mount { child, prefix: None });
-        evaluator.unless(toolset.doubt(), |evaluator| evaluator.change(host, change, call.place));
+        evaluator.run_under(toolset.doubt(), |evaluator| evaluator.change(host, change, call.place));
     }
     if let Some(filter) = call.named("prepare_tools") {
         evaluator.change(host, Change::Filter(filter.place.because(Reason::Filtered)), call.place);

@@ -77,7 +77,7 @@ impl<'a> Applied<'a> {
         match self.options.named(keyword).or(in_order) {
             // A name that may be `None` gives way to the function's own.
             Some(given) if given.is_null() || given.certainty == Certainty::OrNothing => {
-                evaluator.either(given.something(), own, given.why())
+                evaluator.either(given.assumed_not_null(), own, given.why())
             }
             Some(given) => given,
             None => own.doubted(self.options.openness),

@@ -35,7 +35,7 @@ const FLAVOUR: Flavour = Flavour {
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, result: Value<'a>) -> Option<Value<'a>> {
     let options = named_call(call);
     let is_ours = options.callee.is_from(LIBRARY);
-    let may_be_ours = is_ours || (options.callee.library().is_none() && call.place.file.text().contains(LIBRARY));
+    let may_be_ours = is_ours || (options.callee.library().is_none() && call.place.file.mentions(LIBRARY));
     match options.name() {
         "kernel_function" if is_ours => {
             return Some(Applied::of(call).map_or(result, |applied| mark(evaluator, applied, result)));
@@ -97,7 +97,7 @@ fn add_plugins<'a>(evaluator: &mut Evaluator<'a>, host: HostId, plugins: Value<'
         let name = evaluator.made_text(name, field.key_place);
         add_plugin(evaluator, host, field.value, Some(name), call);
     }
-    for plugin in plugins.items().unwrap_or(vec![plugins]).into_iter().filter(|_| !plugins.is_record()) {
+    for plugin in plugins.items_or_self().into_iter().filter(|_| !plugins.is_record()) {
         evaluator.for_item(plugin, |evaluator, plugin| add_plugin(evaluator, host, plugin, None, call));
     }
 }
@@ -115,7 +115,7 @@ fn add_plugin<'a>(
         Some(class) => {
             class.method_names().into_iter().filter_map(|name| evaluator.class_member(class, name)).collect()
         }
-        None => plugin.items().unwrap_or(vec![plugin]),
+        None => plugin.items_or_self(),
     };
     let name = name.or_else(|| Some(evaluator.made_text(&*class?.definition.name, call.place)));
     let marked = |function: Value<'a>| {

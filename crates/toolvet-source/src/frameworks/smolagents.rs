@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, attribute};
 use crate::frameworks::{Framework, made};
 use crate::node::{Data, MORE, Node};
@@ -21,18 +21,18 @@ pub(super) const FRAMEWORK: Framework = Framework {
     on_call,
     on_made,
     read: read_subclass,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit {
+const AGENT_LIBRARY: AgentLibrary = AgentLibrary {
     modules: &["smolagents", "transformers"],
     makers: &["CodeAgent", "ToolCallingAgent"],
     tools_at: &[("CodeAgent", 0), ("ToolCallingAgent", 0)],
     adopt: |_, _, _, _| None,
     delegates: Some(("managed_agents", |evaluator, agent, _, call| {
-        let words = ["name", "description"].map(|key| kit::known_option_of(agent, key));
-        Some(kit::tool_taking(evaluator, call, agent.place, words, vec!["task"]))
+        let words = ["name", "description"].map(|key| agent_library::known_option_of(agent, key));
+        Some(agent_library::tool_taking(evaluator, call, agent.place, words, vec!["task"]))
     })),
     is_built_in: |tool| tool.call().is_some_and(|call| call.name() == "FinalAnswerTool"),
 };
@@ -46,18 +46,19 @@ const FLAVOUR: Flavour = Flavour {
 };
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
-    let applied = Applied::of(call).filter(|applied| applied.options.name() == "tool" && KIT.has(call.callee))?;
+    let applied =
+        Applied::of(call).filter(|applied| applied.options.name() == "tool" && AGENT_LIBRARY.has(call.callee))?;
     let tool = applied.tool(evaluator, FLAVOUR, &[]);
     Some(made::as_candidate(evaluator, tool))
 }
 
 fn on_made<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<()> {
-    value.class().filter(|class| KIT.has(value) && class.derives_from("Tool"))?;
+    value.class().filter(|class| AGENT_LIBRARY.has(value) && class.derives_from("Tool"))?;
     attribute(evaluator, value, "name").map(|_| evaluator.note_candidate(value, read_subclass, true))
 }
 
 fn read_subclass<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Option<ToolDefinition<'a>> {
-    value.class().or(value.instance_of()).filter(|class| KIT.has(value) && class.derives_from("Tool"))?;
+    value.class().or(value.instance_of()).filter(|class| AGENT_LIBRARY.has(value) && class.derives_from("Tool"))?;
     let mut part = |key| attribute(evaluator, value, key);
     let (name, description, inputs) = (part("name")?, part("description"), part("inputs")?);
     Some(ToolDefinition {

@@ -4,7 +4,7 @@ use crate::eval::Evaluator;
 use crate::eval::term::Call;
 use crate::eval::value::Kind;
 use crate::eval::value::Value;
-use crate::frameworks::kit::{self, Kit};
+use crate::frameworks::agent_library::{self, AgentLibrary};
 use crate::frameworks::python_functions::{Applied, named_call};
 use crate::frameworks::{Framework, made};
 use crate::schema::docstring::Reading;
@@ -19,11 +19,12 @@ pub(super) const FRAMEWORK: Framework = Framework {
     marks: &["TOOL_SPEC"],
     libraries: &["strands"],
     on_call,
-    kit: Some(&KIT),
+    agent_library: Some(&AGENT_LIBRARY),
     ..Framework::USUAL
 };
 
-const KIT: Kit = Kit { modules: &["strands"], makers: &["Agent"], adopt, ..Kit::USUAL };
+const AGENT_LIBRARY: AgentLibrary =
+    AgentLibrary { modules: &["strands"], makers: &["Agent"], adopt, ..AgentLibrary::USUAL };
 
 const FLAVOUR: Flavour = Flavour {
     docstrings: Reading::Strands,
@@ -67,8 +68,14 @@ fn agent_as_tool<'a>(
     call: &Call<'a>,
 ) -> Value<'a> {
     let words = ["name", "description"]
-        .map(|key| options.and_then(|options| options.named(key)).or(kit::known_option_of(agent, key)));
-    kit::tool_taking(evaluator, call, options.map_or(agent.place, |options| options.place), words, vec!["input"])
+        .map(|key| options.and_then(|options| options.named(key)).or(agent_library::known_option_of(agent, key)));
+    agent_library::tool_taking(
+        evaluator,
+        call,
+        options.map_or(agent.place, |options| options.place),
+        words,
+        vec!["input"],
+    )
 }
 
 /// Another agent, or a module that has a `TOOL_SPEC`.

@@ -40,7 +40,7 @@ pub(super) fn on_set<'a>(evaluator: &mut Evaluator<'a>, owner: Value<'a>, name: 
         .find_map(|term| if let Term::Member(server, _) = term { evaluator.log.host_of(*server) } else { None });
     match (evaluator.log.host_of(owner), name) {
         (Some(host), "instructions") => evaluator.log.hosts[host].instructions = Some(evaluator.data(value)),
-        (Some(host), _) if LISTERS.contains(&name) || name.ends_with("clude_tags") => {
+        (Some(host), _) if LISTERS.contains(&name) || matches!(name, "include_tags" | "exclude_tags") => {
             evaluator.lose_track_of(host, place)
         }
         _ => through.into_iter().for_each(|host| evaluator.lose_track_of(host, place)),

@@ -51,7 +51,7 @@ pub(super) enum Presence<'p> {
 }
 
 /// One call to follow.
-pub(super) struct Trial<'t> {
+pub(super) struct CallCase<'t> {
     /// `None` for a name that the code does not know.
     pub(super) name: Option<&'t str>,
     pub(super) parameters: &'t [Parameter],
@@ -63,7 +63,7 @@ pub(super) struct Trial<'t> {
 impl<'a> Handler<'a> {
     /// `None` for a value that is not sure to be one function of the project's.
     pub(crate) fn new(function: Value<'a>, calling: Calling) -> Option<Self> {
-        let function = function.taken().something();
+        let function = function.assumed_present().assumed_not_null();
         (function.function().is_some() && function.is_sure()).then_some(Self { function, calling })
     }
 
@@ -82,7 +82,7 @@ impl<'a> Handler<'a> {
         })
     }
 
-    pub(super) fn follow(self, evaluator: &mut Evaluator<'a>, trial: &Trial<'_>) -> Option<Watched<'a>> {
+    pub(super) fn follow(self, evaluator: &mut Evaluator<'a>, trial: &CallCase<'_>) -> Option<Watched<'a>> {
         let place = self.place();
         evaluator.watching(place, |evaluator| {
             let call = Caller { evaluator, trial, place }.call_of(self)?;
@@ -93,7 +93,7 @@ impl<'a> Handler<'a> {
 
 struct Caller<'c, 'a> {
     evaluator: &'c mut Evaluator<'a>,
-    trial: &'c Trial<'c>,
+    trial: &'c CallCase<'c>,
     place: Place<'a>,
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 use toolvet_core::catalog::observation::Fact;
 
-use super::calling::{Presence, Trial};
+use super::calling::{CallCase, Presence};
 use super::{Handled, Outcome};
 use crate::eval::Evaluator;
 use crate::eval::value::Place;
@@ -57,7 +57,7 @@ pub(super) fn add_facts<'a>(evaluator: &mut Evaluator<'a>, tools: &[Handled<'_, 
         for index in with(Route::Missing).filter(|&index| tools[index].is_sure) {
             outcomes[index].facts.push((Fact::NotDispatched, handler.place()));
         }
-        let trial = Trial { name: None, parameters: &[], presence: Presence::All, unnamed: None };
+        let trial = CallCase { name: None, parameters: &[], presence: Presence::All, unnamed: None };
         let Some(refused) = handler.follow(evaluator, &trial).filter(comes_to_nothing) else { continue };
         let mut met = listed.clone();
         let unlisted = names_compared(&refused).iter().filter(|(name, _)| !name.is_empty() && met.insert(name));

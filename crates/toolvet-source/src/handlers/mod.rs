@@ -13,15 +13,15 @@ use foldhash::HashSet;
 use toolvet_core::Json;
 use toolvet_core::catalog::observation::Fact;
 
+use self::calling::{CallCase, Presence};
 pub(crate) use self::calling::{Calling, Handler};
-use self::calling::{Presence, Trial};
 use self::parameters::Parameter;
-use crate::edit::whole_matches;
 use crate::eval::Evaluator;
 use crate::eval::value::{Kind, Place, PlaceId, Value};
 use crate::eval::watch::{Symbol, Usage, Watched};
 use crate::limits;
 use crate::node::Node;
+use crate::text::whole_matches;
 
 /// With more parameters than this, a tool's handler is not followed.
 const MOST_PARAMETERS: usize = 200;
@@ -88,7 +88,7 @@ struct Observer<'o, 'a> {
 
 impl<'a> Observer<'_, 'a> {
     fn run(&mut self, presence: Presence<'_>, unnamed: Option<&str>) -> Option<Watched<'a>> {
-        let trial = Trial { name: Some(self.tool.name), parameters: self.parameters, presence, unnamed };
+        let trial = CallCase { name: Some(self.tool.name), parameters: self.parameters, presence, unnamed };
         self.tool.handler.follow(self.evaluator, &trial)
     }
 

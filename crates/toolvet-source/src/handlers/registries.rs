@@ -1,7 +1,7 @@
 //! A table that other code can add to is no fixed list of values, even where nothing is seen to add to it.
 
-use crate::edit::whole_matches;
 use crate::eval::value::Place;
+use crate::text::whole_matches;
 
 const ADDERS: [&str; 7] = [".add(", ".append(", ".extend(", ".push(", ".set(", ".setdefault(", ".update("];
 

@@ -12,8 +12,9 @@ use crate::syntax::tree::Collection;
 /// Deeper parts of a result are not compared.
 const MOST_LEVELS: usize = 4;
 
-/// A text that starts with one of these, in any case, reports an error.
-const ERROR_OPENINGS: [&str; 6] = ["error", "❌", "unknown tool", "failed", "invalid ", "missing required"];
+/// A text that starts with one of these, in any case, reports an error. "Errors today: 3" and "Failed jobs: 2" do not.
+const ERROR_OPENINGS: [&str; 9] =
+    ["error:", "error ", "error!", "❌", "unknown tool", "failed to ", "failed:", "invalid ", "missing required"];
 
 pub(crate) fn is_refusal(value: Value<'_>) -> bool {
     is_refusal_within(value, MOST_LEVELS)

@@ -248,7 +248,8 @@ fn section(heading: &str, body: String, entries: impl FnOnce(&str) -> Vec<(Strin
     }
 }
 
-/// A heading needs an empty line above it, and an indented one right below. Some frameworks spare `Args:` the first.
+/// A heading needs an empty line above it, and an indented one right below. Some frameworks take `Args:` without the
+/// empty line.
 fn google(blocks: &[(&str, String)], spares_parameters: bool) -> Vec<Section> {
     let mut sections = Vec::new();
     let (mut is_after_gap, mut is_in_code) = (true, false);

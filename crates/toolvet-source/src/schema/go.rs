@@ -1,5 +1,6 @@
 //! JSON Schema from Go: a struct that holds a schema, or a schema that a library infers from a type.
 
+use crate::casing::capitalised;
 use crate::edit::{Brackets, Slot};
 use crate::eval::Evaluator;
 use crate::eval::classes::{Attribute, Class};
@@ -21,8 +22,7 @@ pub(crate) enum Inferrer {
 
 /// The name of the struct's field for a keyword.
 pub(crate) fn field_name(keyword: &str) -> String {
-    let mut letters = keyword.trim_start_matches('$').chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    capitalised(keyword.trim_start_matches('$'))
 }
 
 fn keyword_of(field: &str) -> String {

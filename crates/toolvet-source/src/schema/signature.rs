@@ -35,6 +35,19 @@ const INJECTED: [&str; 16] = [
     "Progress",
 ];
 
+/// A tool that returns one of these has no output schema.
+const CONTENT: [&str; 9] = [
+    "Audio",
+    "CallToolResult",
+    "ContentBlock",
+    "EmbeddedResource",
+    "File",
+    "Image",
+    "ImageContent",
+    "TextContent",
+    "ToolResult",
+];
+
 /// What a framework makes of a function.
 #[derive(Clone, Copy)]
 pub(crate) struct Flavour {
@@ -141,7 +154,8 @@ fn given_by_model<'s, 'a>(signature: &'s Signature<'a>, flavour: Flavour, left_o
     let is_given = |parameter: &&Parameter<'a>| {
         !left_out.contains(&parameter.name)
             && (parameter.takes == Takes::One || !flavour.skips_the_rest)
-            && ![parameter.annotation, parameter.default].into_iter().flatten().any(|said| is_injected(said.value, 0))
+            && !parameter.annotation.is_some_and(|annotation| is_injected(annotation.value, 0))
+            && !parameter.default.is_some_and(|default| is_marker(default.value))
     };
     signature.parameters.iter().skip(usize::from(flavour.takes_context_first)).filter(is_given).collect()
 }
@@ -221,12 +235,13 @@ fn parameters<'a>(
     if flavour.closes { schema.with_value("additionalProperties", false) } else { schema }
 }
 
+fn is_marker(value: Value<'_>) -> bool {
+    let name = value.call().map_or(value.last_name(), |call| call.name());
+    INJECTED.contains(&name) || (name.starts_with("Current") && value.is_from("fastmcp"))
+}
+
 fn is_injected(annotation: Value<'_>, depth: usize) -> bool {
     let (inner, notes) = unannotated(annotation);
-    let is_marker = |value: Value<'_>| {
-        let name = value.call().map_or(value.last_name(), |call| call.name());
-        INJECTED.contains(&name) || (name.starts_with("Current") && value.is_from("fastmcp"))
-    };
     let members = match inner.term().filter(|_| depth < 3) {
         Some(Term::Union(left, right)) => vec![*left, *right],
         Some(Term::Index(_, parts)) if matches!(inner.last_name(), "Optional" | "Union") => parts.clone(),
@@ -240,6 +255,19 @@ fn is_injected(annotation: Value<'_>, depth: usize) -> bool {
         || members.into_iter().any(|member| is_injected(member, depth + 1))
 }
 
+/// Whether a type is or holds one of the SDK's kinds of content. The project's own `File` or `Image` is none.
+fn holds_content(annotation: Value<'_>, depth: usize) -> bool {
+    let members = match annotation.term().filter(|_| depth < 8) {
+        Some(Term::Union(left, right)) => vec![*left, *right],
+        Some(Term::Index(_, parts)) => parts.clone(),
+        _ => Vec::new(),
+    };
+    let mut quoted_names = annotation.text().unwrap_or_default().split(|c: char| !c.is_alphanumeric());
+    CONTENT.contains(&annotation.last_name())
+        || quoted_names.any(|name| CONTENT.contains(&name))
+        || members.into_iter().any(|member| holds_content(member, depth + 1))
+}
+
 /// The schema that an MCP server infers from the type of the result. `None` where it infers none.
 pub(crate) fn output<'a>(
     evaluator: &mut Evaluator<'a>,
@@ -247,26 +275,12 @@ pub(crate) fn output<'a>(
     style: Style,
     is_fastmcp: bool,
 ) -> Option<Node> {
-    const UNSTRUCTURED: [&str; 10] = [
-        "Any",
-        "Audio",
-        "CallToolResult",
-        "ContentBlock",
-        "EmbeddedResource",
-        "File",
-        "Image",
-        "ImageContent",
-        "TextContent",
-        "ToolResult",
-    ];
     let closure = evaluator.signature_of(function)?.closure;
     let annotation = closure.function.returns.as_ref()?;
     let place = closure.scope.place(annotation.span);
     let returned = evaluator.eval(annotation, closure.scope);
     let (bare, _) = unannotated(returned);
-    let is_unstructured =
-        place.written().split(|c: char| !c.is_alphanumeric()).any(|word| UNSTRUCTURED[1..].contains(&word))
-            || bare.last_name() == UNSTRUCTURED[0];
+    let is_unstructured = holds_content(returned, 0) || bare.last_name() == "Any";
     let is_bare_container =
         !is_fastmcp && ["dict", "list"].contains(&bare.last_name()) && bare.type_argument().is_none();
     if is_unstructured || is_bare_container || (is_fastmcp && bare.is_null()) {

@@ -51,7 +51,7 @@ impl<'a> ToolDefinition<'a> {
         Self {
             site,
             protocol,
-            name: name.something(),
+            name: name.assumed_not_null(),
             title: None,
             description: None,
             input_schema: None,

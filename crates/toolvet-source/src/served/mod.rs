@@ -27,7 +27,7 @@ pub(crate) type Reader = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Option<Too
 /// Builds a tool from the arguments of the call that made it.
 pub(crate) type Recipe<'a> = Rc<dyn Fn(&mut Evaluator<'a>) -> ToolDefinition<'a> + 'a>;
 
-pub(crate) type Roster<'a> = Rc<dyn Fn(&mut Evaluator<'a>) + 'a>;
+pub(crate) type PendingTools<'a> = Rc<dyn Fn(&mut Evaluator<'a>) + 'a>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HostKind {
@@ -118,7 +118,7 @@ pub(crate) struct Log<'a> {
     pub(crate) candidates: Vec<Candidate<'a>>,
     pub(crate) recipes: Vec<Recipe<'a>>,
     /// For each agent: adds the tools that its lists have gained.
-    pub(crate) rosters: Vec<Roster<'a>>,
+    pub(crate) pending_tools: Vec<PendingTools<'a>>,
     /// The addresses of the agents' options.
     agents: HashSet<usize>,
     /// The objects that have hints under `annotations`.
@@ -152,7 +152,7 @@ impl<'a> Log<'a> {
     }
 
     /// It grows whenever a tool or a host is met for the first time.
-    pub(crate) fn novelties(&self) -> usize {
+    pub(crate) fn distinct_met(&self) -> usize {
         self.met.len()
     }
 
@@ -230,7 +230,7 @@ impl<'a> Evaluator<'a> {
             return id;
         }
         let id = self.make_host(value, HostKind::Unknown, protocol, library);
-        // It is as old as the call that was given it.
+        // The host dates from the branch that supplied the server, so that this branch puts no doubt on its tools.
         let gave_it = |branch: &&Branch<'a>| {
             branch.entry.is_some() || branch.cause.get().is_some_and(|cause| cause.place.id() == source.id())
         };
@@ -284,8 +284,9 @@ impl<'a> Evaluator<'a> {
 
     /// A tool that may be nothing is one that may be absent.
     pub(crate) fn definition_of(&mut self, tool: Value<'a>, read: Reader) -> Option<ToolDefinition<'a>> {
-        let definition =
-            self.within(crate::limits::STEPS_AT_ONCE, |this| read(this, tool.taken().something())).flatten()?;
+        let definition = self
+            .within(crate::limits::STEPS_AT_ONCE, |this| read(this, tool.assumed_present().assumed_not_null()))
+            .flatten()?;
         Some(ToolDefinition { absence: definition.absence.or(tool.doubt()), ..definition })
     }
 
@@ -322,9 +323,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(crate) fn read_rosters(&mut self) {
-        for roster in self.log.rosters.clone() {
-            roster(self);
+    pub(crate) fn read_pending_tools(&mut self) {
+        for pending in self.log.pending_tools.clone() {
+            pending(self);
         }
     }
 
@@ -338,9 +339,9 @@ impl<'a> Evaluator<'a> {
         let answer = self
             .within(4 * crate::limits::STEPS_AT_ONCE, |this| this.call(request))
             .unwrap_or(place.unknown_for(Reason::Limit));
-        let answer = answer.get("root").unwrap_or(answer).something();
+        let answer = answer.get("root").unwrap_or(answer).assumed_not_null();
         let listed = if answer.object().is_some() { answer.option("tools").unwrap_or(place.unknown()) } else { answer };
-        for tool in listed.items().unwrap_or(vec![listed]) {
+        for tool in listed.items_or_self() {
             match self.definition_of(tool, read) {
                 Some(definition) => self.change(host, Change::List(Box::new(definition)), place),
                 None => self.note_unknown_tool(host, tool, place),

@@ -274,6 +274,7 @@ impl<'a> Listing<'a> {
             }
         }
         self.tools.retain(|tool| number(tool).zip(newest.get(&tool.name)).is_none_or(|(own, newest)| own >= *newest));
+        // These versions are settled, so a server that mounts this one does not compare them again.
         for tool in &mut self.tools {
             let is_unordered = number(tool).is_none();
             tool.definition.version = tool.definition.version.filter(|_| is_unordered);

@@ -45,9 +45,9 @@ impl<'a> Words<'a> {
     /// From one text, or from a list of them.
     pub(crate) fn of(value: Value<'a>) -> Self {
         let mut words = Self::default();
-        for item in value.items().unwrap_or(vec![value]) {
+        for item in value.items_or_self() {
             words.known.extend(item.text().map(|text| (text, item.doubt())));
-            if item.taken().something().sure_text().is_none() {
+            if item.assumed_present().assumed_not_null().sure_text().is_none() {
                 words.openness = Some(item.why());
             }
         }

@@ -6,7 +6,7 @@ mod javascript;
 mod lowering;
 mod python;
 mod respelling;
-mod strings;
+pub(crate) mod strings;
 pub(crate) mod tree;
 pub(crate) mod walk;
 
@@ -21,6 +21,7 @@ use foldhash::HashMap;
 use toolvet_core::syntax::lines::{count_line_ends, with_line_feeds};
 use toolvet_core::syntax::source::Source;
 
+use crate::project::remembered;
 use crate::syntax::identifiers::Identifier;
 use crate::syntax::lowering::Lowering;
 use crate::syntax::tree::Statement;
@@ -117,6 +118,8 @@ pub(crate) struct File {
     /// The offsets of the words that may define a tool, in order.
     pub(crate) marks: Vec<usize>,
     pub(crate) errors: Vec<SyntaxError>,
+    /// Whether its text has each phrase that was asked for.
+    phrases: Mutex<HashMap<&'static str, bool>>,
 }
 
 pub(crate) struct SyntaxError {
@@ -162,6 +165,7 @@ impl File {
             statements: Vec::new(),
             marks: Vec::new(),
             errors: Vec::new(),
+            phrases: Mutex::default(),
         }
     }
 
@@ -197,7 +201,7 @@ impl File {
         let marks = find_marks(language, text);
         let layout = Layout::new(path, source.clone(), language);
         let layout = Layout { quote: lowering.usual_quote(), imports, opening_imports, directives, ..layout };
-        let file = Self { layout: Arc::new(layout), statements, marks, errors: Vec::new() };
+        let file = Self { layout: Arc::new(layout), statements, marks, errors: Vec::new(), phrases: Mutex::default() };
         let mut errors = lowering::errors(root, |span| file.has_mark_in(span));
         errors
             .extend(lowering.has_given_up().then(|| SyntaxError { span: lowering::span(root), may_hide_tools: true }));
@@ -218,6 +222,11 @@ impl File {
 
     pub(crate) fn text(&self) -> &str {
         self.layout.source.text()
+    }
+
+    /// The answer is kept, since it may be asked for at each call in the file.
+    pub(crate) fn mentions(&self, phrase: &'static str) -> bool {
+        remembered(&self.phrases, phrase, || self.text().contains(phrase))
     }
 
     pub(crate) fn language(&self) -> Language {

@@ -83,7 +83,7 @@ impl<'a> Tracer<'a> {
             _ if is_repeated_by_go(at) => false,
             Role::Unused | Role::Decorator(_) => true,
             Role::Other => false,
-            // An edit leaves a string as true as it was, and a new key does not.
+            // Rewording a string does not change whether it is truthy. Adding a key changes a test of that key.
             Role::Tested => !held.is_bare(Part::NewValue),
             Role::Searched => matches!(held.outermost(), Some(Step::Key(_))),
             Role::PassedOn(outer) => self.follow(at.to(outer), held),

@@ -3,7 +3,7 @@
 //! The piece of source that would be edited is followed forward, through variables, containers, calls and imports. The
 //! edit is allowed only if every path ends in a tool's definition. Any step that is not understood counts as another use.
 //!
-//! This works on syntax and not on the evaluator's values, since the evaluator never runs a handler.
+//! This works on syntax, because the evaluator follows only the code that may bear on a tool.
 
 mod calls;
 mod definitions;

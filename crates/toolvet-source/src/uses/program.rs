@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use typed_arena::Arena;
 
 use super::index::{Index, Role, ScopeId, SiteId, listed};
-use crate::edit::whole_matches;
 use crate::project::Project;
 use crate::syntax::tree::{Expr, Form};
 use crate::syntax::{File, Language};
+use crate::text::whole_matches;
 
 /// An expression in one of the files.
 #[derive(Clone, Copy)]

@@ -100,7 +100,7 @@ impl Asking {
 /// The catalogs to try, each by itself.
 pub(super) fn on_offer(loaded: &Loaded, sources: &Sources, linter: &Linter) -> Result<Vec<Catalog>> {
     ensure!(loaded.is_whole(), "nothing was tried, since only part of the tools could be read");
-    super::prepare_to_print(linter, loaded);
+    super::register_secrets_and_print_notes(linter, loaded);
     let with_tools = loaded.catalogs.iter().filter(|catalog| !catalog.tools().is_empty());
     let catalogs: Vec<Catalog> =
         with_tools.map(|catalog| if sources.merge { without_namesakes(catalog) } else { catalog.clone() }).collect();

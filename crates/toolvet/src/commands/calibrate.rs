@@ -20,7 +20,7 @@ pub(super) fn run(args: &Calibrate, matches: &ArgMatches) -> Result<Exit> {
         .collect();
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        super::prepare_to_print(&linter, loaded);
+        super::register_secrets_and_print_notes(&linter, loaded);
         let calibration = calibrate(&loaded.catalogs, known, &*embedder)?;
         match args.format {
             Format::Json => console::json(&(to_json(&calibration) + "\n"))?,

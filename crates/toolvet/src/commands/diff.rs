@@ -31,7 +31,9 @@ pub(super) fn run(args: &Diff, matches: &ArgMatches) -> Result<Exit> {
     }
     let has_tools = |side: &Loaded| side.catalogs.iter().any(|catalog| !catalog.tools().is_empty());
     ensure!(sides.iter().any(has_tools), "nothing was compared, since neither side has any tools");
-    let sides = sides.map(|side| if args.sources.merge { side.merged() } else { side });
+    let [old, new] = sides;
+    let sides =
+        [if args.sources.merge { old.merged() } else { old }, sources::arranged(&args.sources, &settings, new)?];
     let mut notes: Vec<String> = sides.iter().flat_map(|side| super::reading_notes(&linter, side)).collect();
     notes.dedup();
     super::print_notes(&notes);

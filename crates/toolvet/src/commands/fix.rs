@@ -60,7 +60,7 @@ fn print_tools(args: &Fix, linter: &Linter, originals: &[Catalog], notes: Vec<St
     let fixed = linter.fix(originals, options(args));
     let more = |safety| fixed.more_with(safety, options(args), |wider| linter.fix(originals, wider));
     let mut outcome = Outcome { notes, ..linter.outcome(&fixed) };
-    let catalogs = secrets::as_written(&fixed.catalogs);
+    let catalogs = secrets::without_run_secrets(&fixed.catalogs);
     let document = match args.to {
         Some(form) => {
             let converted = convert(&catalogs, form);

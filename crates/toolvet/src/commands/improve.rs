@@ -1,4 +1,4 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use toolvet_core::language::phrase::count;
 use toolvet_core::syntax::write::to_json;
@@ -30,7 +30,7 @@ pub(super) fn run(args: &Improve, matches: &ArgMatches) -> Result<Exit> {
 
     super::with_sources(&args.sources, &settings, &specs, Purpose::Edit, |loaded| {
         let catalogs = on_offer(loaded, &args.sources, &linter)?;
-        let sent = secrets::as_shared(&catalogs);
+        let sent = secrets::without_any_secrets(&catalogs);
         let trial = args.asking.trial(Some(&model), &linter, &system);
         let improver =
             Improver { trial: &trial, writer: &writer, candidates: args.candidates.into(), subjects: args.top.into() };
@@ -90,6 +90,15 @@ fn edited_texts(loaded: &Loaded, catalogs: &[Catalog], improvement: &Improvement
     let changes: Vec<&NewDescription> = improvement.changes().collect();
     if changes.is_empty() {
         return Ok(Vec::new());
+    }
+    // The writer saw stars in place of each credential, and those must not replace it in the file.
+    let is_masked =
+        |change: &&&NewDescription| catalogs[change.place.0].tools()[change.place.1].description() != change.before;
+    if let Some(change) = changes.iter().find(is_masked) {
+        bail!(
+            "the description of `{}` holds a credential, so no file was changed; paste the new text in by hand",
+            change.tool
+        );
     }
     edited(&changes).with_context(|| {
         let (catalog, index) = changes.iter().find(|one| edited(&[one]).is_none()).unwrap_or(&changes[0]).place;

@@ -104,7 +104,7 @@ fn print_notes(notes: &[String]) {
     }
 }
 
-fn prepare_to_print(linter: &Linter, loaded: &Loaded) {
+fn register_secrets_and_print_notes(linter: &Linter, loaded: &Loaded) {
     print_notes(&reading_notes(linter, loaded));
 }
 
@@ -124,8 +124,8 @@ fn dump(args: &args::Dump, matches: &ArgMatches) -> Result<Exit> {
             "a snapshot holds one catalog, and there are {}; --merge joins them",
             loaded.catalogs.len()
         );
-        prepare_to_print(&linter, loaded);
-        let text = console::inert_json(&snapshot(&secrets::as_shared(&loaded.catalogs)));
+        register_secrets_and_print_notes(&linter, loaded);
+        let text = console::inert_json(&snapshot(&secrets::without_any_secrets(&loaded.catalogs)));
         save::bytes(&args.output, text.as_bytes())?;
         Ok(true)
     })

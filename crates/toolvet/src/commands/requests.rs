@@ -38,7 +38,7 @@ pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
     let model = caller.model()?;
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        let catalogs = secrets::as_shared(&on_offer(loaded, &args.sources, &linter)?);
+        let catalogs = secrets::without_any_secrets(&on_offer(loaded, &args.sources, &linter)?);
         let composed = compose(&model, &linter, &catalogs, args.per_tool.into())
             .map_err(|error| caller.cut_short(error.into()))?;
         if let Some(cause) = composed.failures.first() {

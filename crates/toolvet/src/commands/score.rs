@@ -19,7 +19,7 @@ pub(super) fn run(args: &Score, matches: &ArgMatches) -> Result<Exit> {
     let least = args.min_score.or(settings.config.min_score()).unwrap_or(0);
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        super::prepare_to_print(&linter, loaded);
+        super::register_secrets_and_print_notes(&linter, loaded);
         let mut scores = linter.score(&loaded.catalogs);
         if let Some(name) = args.tool.iter().find(|name| scores.tools.iter().all(|tool| tool.name != **name)) {
             bail!(unknown("tool", name, scores.tools.iter().map(|tool| tool.name.as_str())));

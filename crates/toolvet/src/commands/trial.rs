@@ -24,8 +24,9 @@ pub(super) fn run(args: &Trial, matches: &ArgMatches) -> Result<Exit> {
     let specs = sources::specs_or_project(&args.sources, matches, &settings)?;
 
     super::with_sources(&args.sources, &settings, &specs, Purpose::Check, |loaded| {
-        let offered =
-            |loaded: &Loaded| on_offer(loaded, &args.sources, &linter).map(|catalogs| secrets::as_shared(&catalogs));
+        let offered = |loaded: &Loaded| {
+            on_offer(loaded, &args.sources, &linter).map(|catalogs| secrets::without_any_secrets(&catalogs))
+        };
         let catalogs = offered(loaded)?;
         let old =
             old_version(args, &settings, &specs)?.map(|old| offered(&old).context("the old version")).transpose()?;

@@ -52,7 +52,10 @@ impl Remote {
         let reply =
             self.endpoint.post(&json!({ "model": self.model, "input": input }), Instant::now() + TIME_PER_BATCH);
         let reply = reply.map_err(|failure| match failure {
-            Failure::Failed { detail, .. } | Failure::Unusable(detail) => anyhow!(detail),
+            Failure::Status { detail, .. }
+            | Failure::Connection(detail)
+            | Failure::Timeout(detail)
+            | Failure::Unusable(detail) => anyhow!(detail),
             Failure::OutOfTime | Failure::NotAsked(_) => anyhow!("no answer within {} s", TIME_PER_BATCH.as_secs()),
         })?;
         let mut items = serde_json::from_value::<Reply>(reply).context("the reply is not a list of embeddings")?.data;

@@ -42,18 +42,18 @@ impl Llm {
 
     pub(super) fn ask(&mut self, inquiry: &Inquiry<'_>, deadline: Instant) -> Result<Opinion, Failure> {
         let mut answers = Answers::new();
-        let mut keys = Vec::new();
+        let mut questions = Vec::new();
         let mut prompts = Vec::new();
-        for (key, prompt) in llm::prompts(inquiry) {
+        for (question, prompt) in llm::prompts(inquiry) {
             let stored = self.first_cache.get(&llm::first_cache_key(self.model.model(), &prompt));
             if let Some(bytes) = stored.and_then(|bytes| bytes.try_into().ok()) {
-                answers.insert(key, f64::from_le_bytes(bytes));
+                answers.insert(question.key(), f64::from_le_bytes(bytes));
             } else {
-                keys.push(key);
+                questions.push(question);
                 prompts.push(prompt);
             }
         }
-        let answer = |index: usize, reply: &Reply| llm::answer(&keys[index], reply);
+        let answer = |index: usize, reply: &Reply| llm::answer(questions[index], reply);
         let replies = self.model.ask_all(&prompts, deadline, &|index, reply| answer(index, reply).is_some());
         let replies = replies.inspect_err(|failure| {
             if failure.is_refusal() {
@@ -61,7 +61,10 @@ impl Llm {
             }
         })?;
         answers.extend(
-            replies.iter().enumerate().filter_map(|(index, reply)| Some((keys[index].clone(), answer(index, reply)?))),
+            replies
+                .iter()
+                .enumerate()
+                .filter_map(|(index, reply)| Some((questions[index].key(), answer(index, reply)?))),
         );
         Ok(inquiry.opinion(&answers))
     }

@@ -72,7 +72,11 @@ impl Judge {
             Self::Llm(llm) => ("LLM", llm.ask(&inquiry(), deadline)),
         };
         Some(outcome.unwrap_or_else(|failure| match failure {
-            Failure::Failed { class, detail } => Opinion::Unavailable { judge, class, detail },
+            Failure::Status { code, detail } => {
+                Opinion::Unavailable { judge, class: typesafe::error_class(code), detail }
+            }
+            Failure::Connection(detail) => Opinion::Unavailable { judge, class: "APIConnectionError", detail },
+            Failure::Timeout(detail) => Opinion::Unavailable { judge, class: "APITimeoutError", detail },
             Failure::Unusable(detail) => Opinion::Unavailable { judge, class: "APIError", detail },
             Failure::OutOfTime | Failure::NotAsked(_) => Opinion::TimedOut { judge },
         }))
@@ -85,7 +89,7 @@ pub(crate) fn run(judges: &mut [Judge], catalogs: &[Catalog], options: &JudgeOpt
         return Vec::new();
     }
     // The run's secrets are masked, because a judge is a third party and may quote what it is shown.
-    let catalogs = secrets::as_written(catalogs);
+    let catalogs = secrets::without_run_secrets(catalogs);
     let mut opinions = Vec::new();
     for judge in judges {
         for (index, catalog) in catalogs.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rmcp::transport::auth::{AuthorizationManager, AuthorizationMetadata, CredentialStore, InMemoryCredentialStore};
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 use toolvet_core::language::phrase::code_list;
 use url::Url;
 
@@ -52,7 +52,8 @@ impl SignIn<'_> {
     async fn authorize(&self, scopes: &[String]) -> Result<()> {
         let memory = InMemoryCredentialStore::new();
         // Private addresses are allowed, because a company's sign-in server often has one.
-        let mut manager = AuthorizationManager::new_allowing_private_addresses(page_label(self.url.as_str())).await?;
+        let mut manager =
+            AuthorizationManager::new_allowing_private_addresses(without_credentials(self.url.as_str())).await?;
         manager.set_credential_store(memory.clone());
         let mut metadata = self.discover(&manager).await?;
         manager.set_metadata(metadata.clone());

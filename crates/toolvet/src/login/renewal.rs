@@ -7,7 +7,7 @@ use rmcp::transport::auth::{
     AuthError, AuthorizationManager, CredentialStore, InMemoryCredentialStore, OAuthHttpClient, OAuthHttpClientFuture,
     OAuthHttpRequest, default_oauth_http_client,
 };
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 use url::{Url, form_urlencoded};
 
 use super::app;
@@ -51,7 +51,7 @@ pub(crate) async fn token(url: &str, freshness: Freshness) -> Result<Option<Stri
     http::use_tls();
     let client = NamingResource { client: default_oauth_http_client()?, resource: login.resource.clone() };
     let mut manager =
-        AuthorizationManager::new_with_oauth_http_client(page_label(url.as_str()), Arc::new(client)).await?;
+        AuthorizationManager::new_with_oauth_http_client(without_credentials(url.as_str()), Arc::new(client)).await?;
     let memory = InMemoryCredentialStore::new();
     manager.set_credential_store(memory.clone());
     manager.set_metadata(login.metadata.clone());

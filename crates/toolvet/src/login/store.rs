@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use rmcp::transport::auth::{AuthorizationMetadata, StoredCredentials};
 use serde::{Deserialize, Serialize};
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 
 use crate::cache::sha256;
 use crate::{save, secrets};
@@ -52,7 +52,7 @@ pub(super) struct Slot(PathBuf);
 impl Slot {
     /// The file for a server. A server is identified by the origin and the path of its URL.
     pub(super) fn of(url: &url::Url) -> Option<Self> {
-        let name = sha256(page_label(url.as_str()).trim_end_matches('/'));
+        let name = sha256(without_credentials(url.as_str()).trim_end_matches('/'));
         Some(Self(dirs::data_local_dir()?.join("toolvet/logins").join(format!("{name}.json"))))
     }
 

@@ -31,7 +31,7 @@ fn serve(connection: Connection) -> Result<()> {
         let request = match message {
             Message::Request(request) => Some(request),
             Message::Notification(notification) => {
-                server.take_in(notification);
+                server.record_change(notification);
                 None
             }
             Message::Response(_) => None,
@@ -72,7 +72,7 @@ struct Server {
 
 impl Server {
     /// Notes the text that a notification gives a document. `None` if it gives none.
-    fn take_in(&mut self, notification: Notification) -> Option<()> {
+    fn record_change(&mut self, notification: Notification) -> Option<()> {
         let (uri, text) = match notification.method.as_str() {
             DidOpenTextDocument::METHOD => {
                 let opened = params::<DidOpenTextDocument>(notification)?.text_document;

@@ -15,7 +15,7 @@ use crate::process;
 
 /// How many failures in a row stop the batch. The first limit is for a wrong address or key, and the second for other
 /// failures before any answer. The third applies once there has been an answer.
-const MOST_OF_THE_ENDPOINT: usize = 3;
+const MOST_ENDPOINT_FAILURES: usize = 3;
 const MOST_AT_THE_START: usize = 12;
 const MOST_IN_A_ROW: usize = 32;
 
@@ -116,7 +116,7 @@ impl Batch<'_> {
         let most = match health.has_answered {
             _ if self.stops_at_first_failure => 1,
             true => MOST_IN_A_ROW,
-            false if failure.is_about_the_endpoint() => MOST_OF_THE_ENDPOINT,
+            false if failure.is_about_the_endpoint() => MOST_ENDPOINT_FAILURES,
             false => MOST_AT_THE_START,
         };
         health.in_a_row >= most

@@ -11,8 +11,17 @@ use super::{place, totals, verdicts};
 /// Findings are limited because a comment on GitHub holds at most 65,536 characters.
 const MOST_FINDINGS: usize = 50;
 
-/// Catalog text in a code span, where it can be no link, image, mention or markup.
-pub(super) fn literal(text: &str) -> String {
+/// Catalog text in a code span, where it can be no link, image, mention or markup, and stays exact.
+pub(super) fn code_span(text: &str) -> String {
+    let text = visible(text);
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    [&fence, padding, &text, padding, &fence].concat()
+}
+
+/// A code span for a table, in which `|` and `\` have a meaning even there.
+pub(super) fn table_cell(text: &str) -> String {
     format!("`{}`", visible(text).replace('`', "'").replace('\\', "\u{29f5}").replace('|', "\\|"))
 }
 
@@ -25,7 +34,7 @@ pub(super) fn render(report: &Report) -> String {
     }
     for finding in findings.iter().take(MOST_FINDINGS) {
         let cells = [&finding.rule, finding.tool.as_deref().unwrap_or("(catalog)"), &finding.message, &place(finding)]
-            .map(literal);
+            .map(table_cell);
         _ = writeln!(out, "| {} | {} |", finding.severity.as_str(), cells.join(" | "));
     }
     if findings.len() > MOST_FINDINGS {
@@ -39,16 +48,16 @@ pub(super) fn render(report: &Report) -> String {
                 out,
                 "| {:.0}% | {}, {} | {} |",
                 pair.risk * 100.0,
-                literal(&pair.a),
-                literal(&pair.b),
-                if pair.hint.is_empty() { String::new() } else { literal(&pair.hint) }
+                table_cell(&pair.a),
+                table_cell(&pair.b),
+                if pair.hint.is_empty() { String::new() } else { table_cell(&pair.hint) }
             );
         }
         out.push_str("\n</details>\n");
     }
     out.push_str("\n<details><summary>Providers</summary>\n\n");
     for (target, _, words) in verdicts(report) {
-        _ = writeln!(out, "- {target}: {}", literal(&words));
+        _ = writeln!(out, "- {target}: {}", code_span(&words));
     }
     out + "\n</details>"
 }

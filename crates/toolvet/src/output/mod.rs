@@ -1,4 +1,4 @@
-//! The output formats. Each is one function of a report, or of a diff.
+//! Turns reports, diffs, scores and trials into each output format.
 
 mod agent;
 pub(crate) mod diff;

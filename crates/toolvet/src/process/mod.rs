@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 use toolvet_core::syntax::limits::REPLY_BYTES;
 use toolvet_core::syntax::sanitize::excerpt;
 
-use self::tree::Tree;
+use self::tree::ProcessTree;
 use crate::secrets::redact_log;
 
 const TAIL_BYTES: usize = 8192;
@@ -26,7 +26,7 @@ static IS_FINISHING: AtomicBool = AtomicBool::new(false);
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 struct Live {
-    processes: Vec<Tree>,
+    processes: Vec<ProcessTree>,
     folders: Vec<PathBuf>,
     files: Vec<PathBuf>,
 }
@@ -128,7 +128,7 @@ impl Drop for Scratch {
 /// A process that is killed, with all that it started, when this is dropped.
 pub(crate) struct Supervised {
     child: Child,
-    tree: Tree,
+    tree: ProcessTree,
     stderr: Arc<Mutex<Vec<u8>>>,
     stderr_reader: JoinHandle<()>,
 }
@@ -143,7 +143,7 @@ impl Supervised {
         command.env(tree::MARK, &mark);
         let mut live = live();
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let tree = Tree { root: child.id(), mark };
+        let tree = ProcessTree { root: child.id(), mark };
         live.processes.push(tree.clone());
         let piped = "all three streams are piped";
         let stdin = child.stdin.take().expect(piped);

@@ -4,12 +4,12 @@
 pub(super) const MARK: &str = "TOOLVET_PROCESS";
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Tree {
+pub(super) struct ProcessTree {
     pub(super) root: u32,
     pub(super) mark: String,
 }
 
-impl Tree {
+impl ProcessTree {
     #[cfg(unix)]
     pub(super) fn kill(&self) {
         use rustix::process::{Pid, Signal, kill_process, kill_process_group};

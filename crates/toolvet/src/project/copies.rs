@@ -31,7 +31,7 @@ impl InSource<'_> {
                 .flat_map(|all| all.entries().map(|(name, _)| name.to_owned()))
                 .collect::<HashSet<_>>()
         };
-        // A registry's listing has no schemas, and words of its own.
+        // A registry's listing has no schemas and rewords descriptions, so there the name alone is enough.
         let is_alike = |own: &&Tool| {
             tool.schema().is_none()
                 || own.description().trim() == tool.description().trim()
@@ -50,7 +50,7 @@ impl InSource<'_> {
 ///
 /// Both sides of a comparison are handled together. Otherwise a stale file could make a tool that was removed from the
 /// source seem to be still there.
-pub(crate) fn settle_copies(sides: &mut [Loaded], leftovers: Leftovers) {
+pub(crate) fn drop_copied_tools(sides: &mut [Loaded], leftovers: Leftovers) {
     let found: Vec<Vec<Catalog>> = sides.iter_mut().map(|side| std::mem::take(&mut side.found_files)).collect();
     for (side, files) in sides.iter_mut().zip(&found) {
         files.iter().for_each(|file| leave_to_file(&mut side.catalogs, file));

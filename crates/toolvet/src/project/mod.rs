@@ -18,14 +18,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use toolvet_core::Catalog;
 
-pub(crate) use self::copies::{Leftovers, settle_copies};
+pub(crate) use self::copies::{Leftovers, drop_copied_tools};
 pub(crate) use self::program::{Program, read_back};
 pub(crate) use self::read::{Intent, Purpose};
 pub(crate) use self::root::{absolute, git_root};
-pub(crate) use self::selection::PathRole;
 use self::selection::Selection;
 use self::tree::Tree;
-use self::tree::commit::Commit;
+pub(crate) use self::tree::commit::Revision;
 pub(crate) use self::tree::disk::Buffers;
 use self::tree::disk::Disk;
 use crate::settings::Settings;
@@ -145,8 +144,8 @@ impl Target {
     }
 
     /// As it was at a git revision, where it may have had another path.
-    pub(crate) fn at_revision(&self, revision: &str) -> Result<Self> {
-        let commit = Commit::around(&self.path(), revision)?;
+    pub(crate) fn at_revision(&self, revision: &mut Revision<'_>) -> Result<Self> {
+        let commit = revision.around(&self.path())?;
         let former = |path: &PathBuf| {
             let moved = commit.former_path(&self.project.absolute(path));
             moved.map_or_else(|| path.clone(), |moved| relative(&moved, &self.project.root))
@@ -158,7 +157,7 @@ impl Target {
             Part::CatalogFile(path) if !was_folder(path) => Part::CatalogFile(former(path)),
             Part::CatalogFile(path) | Part::Folder(path) => Part::Folder(former(path)),
         };
-        Ok(Self { part, ..self.on(Arc::new(commit)) })
+        Ok(Self { part, ..self.on(commit) })
     }
 
     /// The project's root, if a config, a repository or a manifest marks one.

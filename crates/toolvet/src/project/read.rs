@@ -57,7 +57,7 @@ pub(super) fn may_be_catalog(path: &Path) -> bool {
 }
 
 impl Target {
-    /// Reads the target. A folder's catalog files stay in `found_files` until `settle_copies` has removed the repeated
+    /// Reads the target. A folder's catalog files stay in `found_files` until `drop_copied_tools` has removed the repeated
     /// tools.
     pub(crate) fn read(&self, intent: &Intent) -> Result<Loaded> {
         let (loaded, doubts) = match &self.part {
@@ -159,7 +159,7 @@ impl Project {
             self.mark_names_in_source(&self.program_of(listing.files.clone()), &mut in_files.found_files);
         }
         let (program, reading) = self.read_source(folder, listing.files.clone(), intent.purpose);
-        let mut doubts = self.take_in(&mut loaded, program, reading);
+        let mut doubts = self.add_reading(&mut loaded, program, reading);
         let unread = self.unread_frameworks(&listing.files, &loaded.catalogs);
         if let Some(first) = loaded.catalogs.first_mut().or(in_files.found_files.first_mut()) {
             unread.iter().for_each(|doubt| first.add_doubt(doubt.clone()));
@@ -236,7 +236,7 @@ impl Project {
     }
 
     /// Adds a reading to `loaded`, and returns the reasons why there may be more tools.
-    fn take_in(&self, loaded: &mut Loaded, program: Program, reading: Reading) -> Vec<String> {
+    fn add_reading(&self, loaded: &mut Loaded, program: Program, reading: Reading) -> Vec<String> {
         for fault in reading.faults {
             loaded.fail(Unread { file: Some(self.shown(&fault.path)), message: fault.message });
         }
@@ -301,8 +301,8 @@ impl Project {
                 programs.push((file.parent().unwrap_or(file), self.program_around(file)));
             }
         }
-        let shown: Vec<String> = files.iter().map(|file| self.shown(file)).collect();
-        let is_asked_for = |tool: &Tool| shown.iter().any(|file| tool.is_written_in(file));
+        let shown: HashSet<String> = files.iter().map(|file| self.shown(file)).collect();
+        let is_asked_for = |tool: &Tool| tool.program_files().any(|source| shown.contains(source.name()));
         let is_named = |path: &Path| files.iter().any(|file| file == path);
         let mut loaded = Loaded::default();
         let mut doubts = Vec::new();
@@ -312,7 +312,7 @@ impl Project {
             let narrowed = reading.catalogs.iter().map(|catalog| catalog.narrowed(is_asked_for));
             reading.catalogs = narrowed.filter(|catalog| !catalog.tools().is_empty() && is_new(catalog)).collect();
             reading.faults.retain(|fault| is_named(&fault.path));
-            doubts.extend(self.take_in(&mut loaded, program, reading));
+            doubts.extend(self.add_reading(&mut loaded, program, reading));
         }
         Ok((loaded, doubts))
     }

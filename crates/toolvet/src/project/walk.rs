@@ -154,7 +154,7 @@ impl Walk<'_> {
             [".gitignore", ".ignore"].into_iter().filter(|name| has(name) && (self.is_in_git || *name == ".ignore"));
         folder.ignores.extend(ignore_files.filter_map(|name| self.ignore_file(&absolute, &absolute.join(name))));
         for entry in entries {
-            let Some(role) = self.standing_of(&entry, &absolute.join(&entry.name), &folder) else { continue };
+            let Some(role) = self.role_of(&entry, &absolute.join(&entry.name), &folder) else { continue };
             let is_folder = matches!(entry.kind, Kind::Folder);
             let place = Place {
                 path: folder.path.join(&entry.name),
@@ -203,7 +203,7 @@ impl Walk<'_> {
 
     /// The role of an entry. `None` if the config excludes it, unless the walk is looking for users of the project's
     /// code.
-    fn standing_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<PathRole> {
+    fn role_of(&self, entry: &Entry, absolute: &Path, folder: &Place) -> Option<PathRole> {
         let selection = &folder.selection;
         let by_name = folder.role.max(PathRole::of(absolute));
         if self.heeds_exclude && selection.excludes(absolute) {

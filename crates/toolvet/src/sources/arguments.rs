@@ -87,7 +87,7 @@ pub(crate) fn specs(args: &Sources, matches: &ArgMatches, settings: &Settings) -
     let timeout = seconds(args.timeout)?;
     let header = |line: &String| {
         let (name, value) = line.split_once(':').context("write a header as `Name: value`")?;
-        Ok((name.trim().to_owned(), expand(value.trim(), None)?))
+        Ok((name.trim().to_owned(), expand(value.trim())?))
     };
     let locator = locator(args, settings)?;
     let mut specs = Vec::new();
@@ -147,22 +147,17 @@ fn named(name: &str, source: &NamedSource, args: &Sources, settings: &Settings, 
     let timeout = seconds(args.timeout.or(source.timeout))?;
     let path = |relative: &str| in_config(relative, settings);
     let expanded = |map: &std::collections::BTreeMap<String, String>| {
-        map.iter().map(|(key, value)| Ok((key.clone(), expand(value, None)?))).collect::<Result<Vec<_>>>()
+        map.iter().map(|(key, value)| Ok((key.clone(), expand(value)?))).collect::<Result<Vec<_>>>()
     };
     let server = match (&source.file, &source.url, &source.mcp, &source.command[..]) {
         (Some(file), None, None, []) => return on_disk(&path(file).to_string_lossy(), locator),
         (None, Some(url), None, []) => {
             let storage_state = args.storage_state.clone().or(source.storage_state.as_deref().map(path));
-            return Ok(Spec::Page(Page {
-                url: expand(url, None)?,
-                storage_state,
-                browser: args.browser.clone(),
-                timeout,
-            }));
+            return Ok(Spec::Page(Page { url: expand(url)?, storage_state, browser: args.browser.clone(), timeout }));
         }
-        (None, None, Some(url), []) => Server::Http { url: expand(url, None)?, headers: expanded(&source.headers)? },
+        (None, None, Some(url), []) => Server::Http { url: expand(url)?, headers: expanded(&source.headers)? },
         (None, None, None, [_, ..]) => Server::Stdio {
-            command: source.command.iter().map(|word| expand(word, None)).collect::<Result<_>>()?,
+            command: source.command.iter().map(|word| expand(word)).collect::<Result<_>>()?,
             env: expanded(&source.env)?,
             cwd: Some(path(source.cwd.as_deref().unwrap_or("."))),
         },

@@ -105,7 +105,10 @@ impl Loaded {
             let numbered = (2..).map(|number| format!("{}#{number}", catalog.name()));
             let name =
                 std::iter::once(catalog.name().to_owned()).chain(numbered).find(|name| names.insert(name.clone()));
-            catalog.rename(name.unwrap_or_default(), catalog.typed_name().into());
+            if let Some(name) = name.filter(|name| name != catalog.name()) {
+                catalog.rename_live_text(&name);
+                catalog.rename(name, catalog.typed_name().into());
+            }
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) use self::mcp::Denial;
 use self::mcp::Server;
 use self::page::Page;
 use crate::args::Sources;
-use crate::project::{Intent, Purpose, Target, settle_copies};
+use crate::project::{Intent, Purpose, Target, drop_copied_tools};
 use crate::settings::Settings;
 use crate::{files, origins};
 
@@ -54,19 +54,19 @@ pub(crate) enum Spec {
 }
 
 impl Spec {
-    /// Set where its tools stand in files that can be edited.
+    /// The files that it names, or `None` for stdin and live sources.
     pub(crate) fn target(&self) -> Option<&Target> {
         if let Self::OnDisk(target) = self { Some(target) } else { None }
     }
 
     pub(crate) fn load(&self, intent: &Intent) -> Result<Loaded> {
         let mut loaded = [self.read(intent)?];
-        settle_copies(&mut loaded, intent.leftovers);
+        drop_copied_tools(&mut loaded, intent.leftovers);
         let [loaded] = loaded;
         Ok(loaded)
     }
 
-    /// Like `load`, but without calling `settle_copies`.
+    /// Like `load`, but without calling `drop_copied_tools`.
     fn read(&self, intent: &Intent) -> Result<Loaded> {
         let reader = if intent.purpose == Purpose::Compare { read_even_if_empty } else { read };
         match self {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toolvet_core::Catalog;
 use toolvet_core::compat::toolmark;
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 
 use super::Loaded;
 use super::browser::Browser;
@@ -53,7 +53,7 @@ impl Page {
     pub(super) fn load(&self) -> Result<Loaded> {
         let mut catalogs = self.catalogs()?;
         for catalog in &mut catalogs {
-            catalog.rename(catalog.name().into(), page_label(&self.url));
+            catalog.rename(catalog.name().into(), without_credentials(&self.url));
         }
         Ok(Loaded::of(catalogs))
     }

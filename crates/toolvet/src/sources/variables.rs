@@ -18,8 +18,8 @@ pub(super) struct Expander<'a> {
 }
 
 /// Expands a text of toolvet's own config or flags.
-pub(super) fn expand(text: &str, workspace: Option<&Path>) -> Result<String> {
-    Expander { variables: Variables::OWN, workspace, folder_of_file: workspace, fallbacks: &[] }.expand(text)
+pub(super) fn expand(text: &str) -> Result<String> {
+    Expander { variables: Variables::OWN, workspace: None, folder_of_file: None, fallbacks: &[] }.expand(text)
 }
 
 impl Expander<'_> {

@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Loaded, Spec};
-use crate::project::{Intent, Leftovers, Part, Purpose, settle_copies};
+use crate::project::Revision;
+use crate::project::{Intent, Leftovers, Part, Purpose, drop_copied_tools};
 
 /// Reads both sides. If one side is a file inside the other side's folder, the folder is read without it.
 pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
@@ -18,7 +19,7 @@ pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {
         side
     });
     let are_both_projects = sides.iter().all(|side| side.is_project);
-    settle_copies(&mut sides, if are_both_projects { Leftovers::Kept } else { Leftovers::Dropped });
+    drop_copied_tools(&mut sides, if are_both_projects { Leftovers::Kept } else { Leftovers::Dropped });
     sides
 }
 
@@ -31,11 +32,12 @@ fn with_tools(spec: &Spec, read: Loaded) -> Result<Loaded> {
 /// What the files and folders held at a git revision, and what they hold now.
 pub(crate) fn against_base(specs: &[Spec], revision: &str) -> Result<[Loaded; 2]> {
     let mut sides: [Loaded; 2] = Default::default();
+    let mut base = Revision::named(revision);
     for spec in specs {
         let Some(now) = spec.target() else {
             bail!("--base compares files and folders; save a live source with `toolvet dump`")
         };
-        let then = now.at_revision(revision)?;
+        let then = now.at_revision(&mut base)?;
         let versions = [&then, now];
         ensure!(
             versions.iter().any(|version| version.exists()),
@@ -49,7 +51,7 @@ pub(crate) fn against_base(specs: &[Spec], revision: &str) -> Result<[Loaded; 2]
             }
             side
         });
-        settle_copies(&mut read, Leftovers::Kept);
+        drop_copied_tools(&mut read, Leftovers::Kept);
         for (side, part) in sides.iter_mut().zip(read) {
             side.add(Ok(part));
         }

@@ -22,7 +22,7 @@ enum Input {
     /// Read again for each question.
     OnDisk(Target),
     Piped(String),
-    /// A server or a page, which is asked once.
+    /// The servers and pages, which are asked once.
     Live(Loaded),
     /// The result of a trial, which only the page reads.
     Trial(String),
@@ -43,12 +43,19 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn of(specs: Vec<Spec>) -> Result<Self> {
-        let input = |spec: Spec| match spec {
-            Spec::OnDisk(target) => Ok(trial_in(&target.typed).map_or(Input::OnDisk(target), Input::Trial)),
-            Spec::Stdin => files::read_text(Path::new("-")).map(Input::Piped),
-            live => Ok(Input::Live(sources::load(&[live], &Intent::default()))),
-        };
-        Ok(Self { inputs: specs.into_iter().map(input).collect::<Result<_>>()?, pipe: None })
+        let (mut inputs, mut live) = (Vec::new(), Vec::new());
+        for spec in specs {
+            match spec {
+                Spec::OnDisk(target) => {
+                    inputs.push(trial_in(&target.typed).map_or(Input::OnDisk(target), Input::Trial))
+                }
+                Spec::Stdin => inputs.push(Input::Piped(files::read_text(Path::new("-"))?)),
+                other => live.push(other),
+            }
+        }
+        // They are loaded together, so that the texts of two servers of one name get different names.
+        inputs.extend((!live.is_empty()).then(|| Input::Live(sources::load(&live, &Intent::default()))));
+        Ok(Self { inputs, pipe: None })
     }
 
     /// The inputs if none was named: the project in the working folder, if it has tools, until piped text arrives.
@@ -61,7 +68,7 @@ impl Inputs {
         Ok(Self { inputs: Vec::from_iter(project.map(Input::OnDisk)), pipe: Some(pipe) })
     }
 
-    pub(super) fn take_in_pipe(&mut self) {
+    pub(super) fn poll_pipe(&mut self) {
         if let Some(text) = self.pipe.as_ref().and_then(|pipe| pipe.try_recv().ok()) {
             self.inputs = vec![Input::Piped(text)];
         }

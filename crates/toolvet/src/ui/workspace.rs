@@ -64,7 +64,7 @@ impl<'a> Workspace<'a> {
         let embedder = embed::choose(&args.embedding, &settings)?;
         let mut workspace = Self { args, inputs, embedder, given: BTreeSet::new() };
         if is_named {
-            workspace.give(&settings, &workspace.files(&settings)?)?.print_failures();
+            workspace.expose_files(&settings, &workspace.files(&settings)?)?.print_failures();
         }
         let has_text = workspace.given.iter().any(|name| Path::new(name).is_file())
             || !workspace.inputs.held().is_empty()
@@ -93,21 +93,21 @@ impl<'a> Workspace<'a> {
     }
 
     /// Gives the page each of these files that holds part of a tool, or could not be read.
-    fn give(&mut self, settings: &Settings, files: &[String]) -> Result<Loaded> {
+    fn expose_files(&mut self, settings: &Settings, files: &[String]) -> Result<Loaded> {
         let loaded = self.inputs.load(&Buffers::default(), &self.inputs.held(), &Intent::default());
         let loaded = sources::arranged(&self.args.sources, settings, loaded)?;
         let tools = || loaded.catalogs.iter().flat_map(Catalog::tools);
-        let homes = tools().filter(|tool| !tool.is_in_program()).map(|tool| tool.source().name());
-        let wanted: HashSet<&str> =
-            homes.chain(loaded.unread.iter().filter_map(|unread| unread.file.as_deref())).collect();
-        let shown =
-            files.iter().filter(|name| wanted.contains(name.as_str()) || tools().any(|tool| tool.is_written_in(name)));
+        let catalog_files = tools().filter(|tool| !tool.is_in_program()).map(|tool| tool.source().name());
+        let program_files = tools().flat_map(|tool| tool.program_files()).map(|source| source.name());
+        let unread = loaded.unread.iter().filter_map(|unread| unread.file.as_deref());
+        let wanted: HashSet<&str> = catalog_files.chain(program_files).chain(unread).collect();
+        let shown = files.iter().filter(|name| wanted.contains(name.as_str()));
         self.given.extend(shown.cloned());
         Ok(loaded)
     }
 
     fn list(&mut self, known: Option<&str>) -> Result<String> {
-        self.inputs.take_in_pipe();
+        self.inputs.poll_pipe();
         let settings = settings(self.args)?;
         let files = self.files(&settings)?;
         let held = self.inputs.held();
@@ -118,7 +118,7 @@ impl<'a> Workspace<'a> {
         if known == Some(&stamp) {
             return Ok("null".into());
         }
-        self.give(&settings, &files)?;
+        self.expose_files(&settings, &files)?;
         let on_disk = self.given.iter().filter_map(|name| {
             Some(json!({ "name": name, "text": files::read_text(Path::new(name)).ok()?, "home": "disk" }))
         });

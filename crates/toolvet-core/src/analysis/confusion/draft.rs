@@ -7,7 +7,7 @@ use crate::analysis::confusion::{Candidate, terms, wording};
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 use crate::language::english::is_english;
-use crate::language::guidance::Parted;
+use crate::language::guidance::SplitDescription;
 use crate::language::phrase::code;
 use crate::language::split::Split;
 use crate::language::statements::statements;
@@ -41,7 +41,7 @@ pub(crate) fn hint(catalog: &Catalog, pair: &Candidate) -> String {
 /// One tool of a pair.
 struct Side<'a> {
     tool: &'a Tool,
-    parted: Parted<'a>,
+    parted: SplitDescription<'a>,
 }
 
 /// The sentence that sends the model from one tool to the other.

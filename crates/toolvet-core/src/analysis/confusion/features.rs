@@ -8,11 +8,12 @@ use crate::analysis::confusion::wording::{self, Boilerplate};
 use crate::analysis::subject::Subject;
 use crate::catalog::tool::Tool;
 use crate::language::effect::Effect;
-use crate::language::guidance::Parted;
+use crate::language::guidance::SplitDescription;
 use crate::language::verbs::Verb;
 use crate::language::word_set::WordSet;
 use crate::language::words::{Key, name_words};
 use crate::syntax::json::Json;
+use crate::syntax::lines::offset_in;
 
 static DELETES: WordSet = WordSet::new("delete destroy drop");
 static SEARCHES: WordSet = WordSet::new("search find");
@@ -38,7 +39,7 @@ const PARAMETER_TEXT_WEIGHT: f32 = 0.5;
 
 pub(crate) struct ToolFeatures<'a> {
     pub(super) tool: &'a Tool,
-    pub(super) parted: Parted<'a>,
+    pub(super) parted: SplitDescription<'a>,
     pub(super) act: Option<Act>,
     /// The word stems of the tool's own sentences, followed by those of its name and its parameters.
     uses: Uses,
@@ -58,7 +59,7 @@ impl<'a> ToolFeatures<'a> {
         let mut uses = Uses(Vec::with_capacity(48));
         let mut sentences = Vec::new();
         for sentence in wording::bare_sentences(own.text) {
-            let start = sentence.as_ptr().addr() - own.text.as_ptr().addr();
+            let start = offset_in(own.text, sentence);
             let first_use = uses.0.len();
             uses.add_text(&own.of(terms::head(sentence)), 1.0);
             sentences.push(Sentence { place: start..start + sentence.len(), uses: first_use..uses.0.len() });

@@ -6,7 +6,7 @@ use crate::analysis::confusion::wording::{self, Boilerplate};
 use crate::analysis::confusion::{Ranking, terms};
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::language::guidance::Parted;
+use crate::language::guidance::SplitDescription;
 use crate::language::phrase::{code_list, count};
 use crate::language::word_set::WordSet;
 use crate::language::words::{Key, name_words, words};
@@ -25,7 +25,7 @@ impl Ranking {
         // The tools are sorted by name, so that the reasons do not depend on the catalog's order.
         let mut tools: Vec<&Tool> = members.iter().map(|&index| &catalog.tools[index]).collect();
         tools.sort_by_cached_key(|tool| tool.label());
-        let parted: Vec<Parted<'_>> = tools.iter().map(|tool| wording::parted(tool, catalog)).collect();
+        let parted: Vec<SplitDescription<'_>> = tools.iter().map(|tool| wording::parted(tool, catalog)).collect();
         let all = if tools.len() == 2 { "both" } else { "all" };
         let member_names: HashSet<&str> = tools.iter().map(|tool| tool.name()).collect();
         let is_guided = parted.iter().flat_map(|parted| &parted.sends_to).any(|name| member_names.contains(name));
@@ -40,13 +40,13 @@ impl Ranking {
         reasons.into_iter().flatten().collect()
     }
 
-    fn of_descriptions(&self, tools: &[&Tool], parted: &[Parted<'_>], all: &str) -> Option<String> {
+    fn of_descriptions(&self, tools: &[&Tool], parted: &[SplitDescription<'_>], all: &str) -> Option<String> {
         let first = tools[0].description();
         if !first.trim().is_empty() && tools.iter().all(|tool| tool.description() == first) {
             return Some("the descriptions are the same".into());
         }
         let long_sentences =
-            |text| self.boilerplate.left_out_of(text).filter(|sentence| sentence.len() > LONG_SENTENCE).collect();
+            |text| self.boilerplate.own_sentences(text).filter(|sentence| sentence.len() > LONG_SENTENCE).collect();
         let copied = in_all(parted.iter().map(|parted| long_sentences(&parted.own)), |sentence| sentence);
         if !copied.is_empty() {
             return Some(format!("the descriptions share {} word for word", count(copied.len(), "sentence")));
@@ -80,7 +80,7 @@ fn telling_words<'a>(text: &'a str, boilerplate: &Boilerplate, common: &HashSet<
             && !SCAFFOLDING.contains(word)
             && terms::stem(Key::of(word)).is_some_and(is_subject)
     };
-    boilerplate.left_out_of(text).flat_map(words).take(MOST_WORDS).filter(is_telling).collect()
+    boilerplate.own_sentences(text).flat_map(words).take(MOST_WORDS).filter(is_telling).collect()
 }
 
 fn of_names(tools: &[&Tool]) -> Option<String> {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::language::guidance::{self, Parted};
+use crate::language::guidance::{self, SplitDescription};
 use crate::language::words::sentences;
 
 /// A sentence is boilerplate if this many tools have it after their first sentence. No request is about such a
@@ -13,7 +13,7 @@ use crate::language::words::sentences;
 const BOILERPLATE_FROM: u32 = 3;
 pub(super) const MOST_SENTENCES: usize = 200;
 
-pub(crate) fn parted<'a>(tool: &'a Tool, catalog: &Catalog) -> Parted<'a> {
+pub(crate) fn parted<'a>(tool: &'a Tool, catalog: &Catalog) -> SplitDescription<'a> {
     guidance::part(tool.description(), |name| name != tool.name() && catalog.find(name).is_some())
 }
 
@@ -44,7 +44,7 @@ impl Boilerplate {
     }
 
     /// The sentences of `text` that are not boilerplate, without their full stops.
-    pub(super) fn left_out_of<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+    pub(super) fn own_sentences<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let is_own = |&(index, sentence): &(usize, &str)| !self.has(index, sentence);
         bare_sentences(text).enumerate().filter(is_own).map(|(_, sentence)| sentence)
     }

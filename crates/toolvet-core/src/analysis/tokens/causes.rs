@@ -8,7 +8,8 @@ use crate::analysis::tokens::{Tokenizer, counted_text};
 use crate::analysis::waste::{KEPT_CHARACTERS, schemas, sentences};
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::finding::fix::{Fix, Safety, Step};
+use crate::finding::fix::Step;
+use crate::finding::steps;
 use crate::language::words;
 use crate::schema::{Node, Outline};
 
@@ -99,7 +100,7 @@ fn of_tool(
     let mut tool = tool.clone();
     CAUSES.map(|(_, _, trim)| {
         let mut entry = tool.entry.clone();
-        Fix::new("", Safety::Unsafe, trim(&tool, repeated)).apply(&mut entry);
+        steps::apply(&trim(&tool, repeated), &mut entry);
         if entry == tool.entry {
             return 0;
         }

@@ -78,7 +78,7 @@ pub(crate) fn copies<'o, 'a>(outline: &'o Outline<'a>, least_saved_bytes: usize)
         return Vec::new();
     }
     // Writing a body out is costly, so only bodies that agree in these cheap features are written out and compared.
-    let tool_features = |node: &Node<'a>, body: &'a Json| {
+    let signature = |node: &Node<'a>, body: &'a Json| {
         (
             node.end - node.index,
             body.children().count(),
@@ -87,12 +87,12 @@ pub(crate) fn copies<'o, 'a>(outline: &'o Outline<'a>, least_saved_bytes: usize)
     };
     let mut alike: HashMap<_, usize> = HashMap::default();
     for (node, (_, body)) in candidates() {
-        *alike.entry(tool_features(node, body)).or_default() += 1;
+        *alike.entry(signature(node, body)).or_default() += 1;
     }
     let reached = std::cell::LazyCell::new(|| outline.reachable());
     let mut by_text: HashMap<String, Copies<'o, 'a>> = HashMap::default();
-    for (node, (keyword, body)) in candidates()
-        .filter(|(node, (_, body))| alike[&tool_features(node, body)] >= LEAST_COPIES && reached[node.index])
+    for (node, (keyword, body)) in
+        candidates().filter(|(node, (_, body))| alike[&signature(node, body)] >= LEAST_COPIES && reached[node.index])
     {
         let text = body.to_string();
         let saved_bytes = text.len().saturating_sub(REFERENCE_BYTES);

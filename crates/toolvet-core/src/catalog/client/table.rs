@@ -32,8 +32,8 @@ const USUAL: Habits = Habits {
     files: &[],
     older_files: &[],
     signs: &[],
-    // A plugin's file may be the list itself.
     unread_variables: &[],
+    // A plugin's file may be the list itself.
     lists: &["/mcpServers", "/servers", "/mcp/servers", "/mcp.servers", ""],
     merges_keys: false,
     variables: Variables::NONE,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::catalog::dialect::{self, Dialect, SCHEMA_KEYS};
 use crate::catalog::read::{builtins, requests, translate};
+use crate::catalog::snapshot::DIALECT_KEY;
 use crate::catalog::tool::{Namespace, Writing};
 use crate::language::phrase::code;
 use crate::syntax::json::{Json, Kind};
@@ -73,10 +74,10 @@ impl Collector {
                 collector.list(document, &Within::default());
             } else if holds_tools(document) || is_tool || is_entry {
                 collector.entry(document, &Within::default());
-            } else if let Some((_, list)) =
-                document.children_mut().find(|(_, list)| list.items().iter().any(is_whole_tool))
-            {
-                collector.list(list, &Within::default());
+            } else {
+                for (_, list) in document.children_mut().filter(|(_, list)| list.items().iter().any(is_whole_tool)) {
+                    collector.list(list, &Within::default());
+                }
             }
         }
         collector
@@ -108,7 +109,8 @@ impl Collector {
         } else if is_file_reference(value) {
             self.note_reference(value);
         } else {
-            let dialect = within.dialect.or_else(|| Dialect::of(value));
+            let recorded = value.text(DIALECT_KEY).and_then(Dialect::named);
+            let dialect = recorded.or(within.dialect).or_else(|| Dialect::of(value));
             let namespace = within.namespace.clone();
             self.current.entries.push(Entry {
                 value: std::mem::take(value),

@@ -4,7 +4,7 @@ use crate::catalog::dialect::Dialect;
 use crate::catalog::origin::UNKNOWN_KEY;
 use crate::catalog::read::collect::{Entry, Page};
 use crate::catalog::read::openapi::{self, Choice};
-use crate::catalog::read::translate::{Parameters, is_true};
+use crate::catalog::read::translate::Parameters;
 use crate::catalog::tool::Writing;
 use crate::syntax::json::Json;
 
@@ -77,7 +77,7 @@ fn of_bedrock(document: &Json) -> Option<Vec<Json>> {
             // This form has no way to say what a list holds.
             let items = (member.value.text("type") == Some("array")).then(|| Json::object([]));
             let keywords = [("type", own("type")), ("description", own("description")), ("items", items)];
-            all.add(&member.key, member.key_span, is_true(&member.value, "required"), keywords);
+            all.add(&member.key, member.key_span, member.value.is_true("required"), keywords);
         }
         all.put_on(with_keys(function, &[("name", "name"), ("description", "description")]), "inputSchema")
     };
@@ -104,7 +104,7 @@ fn of_toolbox_tool(tool: &Json) -> Json {
     let is_of_parameters = |key: &str| key == "parameters" || key.ends_with("Parameters") || key.ends_with("Params");
     let lists: Vec<&Json> = tool.entries().filter(|(key, _)| is_of_parameters(key)).map(|(_, list)| list).collect();
     let mut all = Parameters::at(lists.first().map_or(tool.span_at("/description"), |list| list.span));
-    let is_given = |parameter: &&Json| !is_true(parameter, "secure") && !parameter.has("valueFromParam");
+    let is_given = |parameter: &&Json| !parameter.is_true("secure") && !parameter.has("valueFromParam");
     for parameter in lists.iter().flat_map(|list| list.items()).filter(is_given) {
         let is_required =
             parameter.get("required").and_then(Json::as_bool).unwrap_or(true) && !parameter.has("default");

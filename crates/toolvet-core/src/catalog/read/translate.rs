@@ -1,6 +1,8 @@
 //! Forms that list parameters in a way of their own: Docker's registry, Dify and Cohere. Each becomes JSON Schema,
 //! whose parts keep the places that they came from.
 
+use indexmap::IndexMap;
+
 use crate::catalog::dialect::Dialect;
 use crate::catalog::read::collect::{Entry, has_schema};
 use crate::catalog::tool::Writing;
@@ -48,20 +50,16 @@ pub(super) fn is_dify(tool: &Json) -> bool {
         && (tool.at("/description/llm").is_some() || tool.has("parameters"))
 }
 
-pub(super) fn is_true(owner: &Json, key: &str) -> bool {
-    owner.get(key).and_then(Json::as_bool) == Some(true)
-}
-
 /// An object schema in the making.
 pub(super) struct Parameters {
-    properties: Json,
+    properties: IndexMap<String, (Span, Json)>,
     required: Vec<Json>,
     place: Span,
 }
 
 impl Parameters {
     pub(super) fn at(place: Span) -> Self {
-        Self { properties: Json::object([]), required: Vec::new(), place }
+        Self { properties: IndexMap::new(), required: Vec::new(), place }
     }
 
     /// Adds a parameter. Each of `keywords` that has a value goes into the parameter's schema.
@@ -78,14 +76,15 @@ impl Parameters {
                 schema.set_from(keyword, value, place);
             }
         }
-        self.properties.set_from(name, schema, place);
+        self.properties.insert(name.into(), (place, schema));
         self.required.extend(is_required.then(|| name.into()));
     }
 
     pub(super) fn put_on(self, mut tool: Json, key: &str) -> Json {
         let mut schema = Json::object([]);
         schema.set_from("type", "object", self.place);
-        schema.set_from("properties", self.properties, self.place);
+        let properties = self.properties.into_iter().map(|(name, (place, schema))| (name, place, schema));
+        schema.set_from("properties", Json::placed(properties.collect()), self.place);
         schema.set_from("required", Json::array(self.required), self.place);
         tool.set_from(key, schema, self.place);
         tool
@@ -98,7 +97,7 @@ fn from_docker(tool: &Json) -> Json {
         let own = |key: &str| argument.field(key).cloned();
         // An MCP prompt's arguments have this shape too, with `required` in place of `optional`.
         let is_required =
-            if argument.has("required") { is_true(argument, "required") } else { !is_true(argument, "optional") };
+            if argument.has("required") { argument.is_true("required") } else { !argument.is_true("optional") };
         let keywords = [
             ("type", own("type").filter(|name| name.as_str() != Some(""))),
             ("description", own("desc").or_else(|| own("description"))),
@@ -123,7 +122,7 @@ fn from_cohere(tool: &Json, key: &str) -> Json {
             ("items", typed.get("items").cloned()),
             ("description", definition.field("description").cloned()),
         ];
-        parameters.add(&member.key, member.key_span, is_true(definition, "required"), keywords);
+        parameters.add(&member.key, member.key_span, definition.is_true("required"), keywords);
     }
     let mut tool = tool.clone();
     tool.remove(key);
@@ -179,7 +178,7 @@ fn from_dify(tool: &Json) -> Json {
         parameters.add(
             parameter.text("name").unwrap_or_default(),
             parameter.span_at("/name"),
-            is_true(parameter, "required"),
+            parameter.is_true("required"),
             keywords,
         );
     }

@@ -1,7 +1,10 @@
 //! The changes that a person has turned down.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 
+use crate::catalog::Catalog;
+use crate::catalog::tool::Tool;
 use crate::finding::Severity;
 use crate::finding::fix::{Fix, Step};
 use crate::finding::meta::Concern;
@@ -10,17 +13,36 @@ use crate::rules;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Declined {
     /// Single changes.
-    pub(crate) ids: HashSet<String>,
+    pub(crate) ids: HashSet<ChangeId>,
     /// Rules, with all of their changes.
     pub(crate) rules: HashSet<String>,
     /// Whether to leave every change that no target needs.
     pub(crate) all_optional: bool,
 }
 
-/// `tool` is the tool's name as it was read.
-pub(crate) fn change_id(catalog: &str, tool: &str, rule: &str, pointer: &str) -> String {
-    [catalog, tool, rule, pointer].join("\n")
+/// What tells one change from all others, from one run to the next.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct ChangeId {
+    pub(crate) catalog: String,
+    /// The tool's name as it was read.
+    pub(crate) tool: String,
+    rule: String,
+    pointer: String,
 }
+
+impl ChangeId {
+    pub(super) fn of(fix: &Fix, catalog: &Catalog, tool: &Tool) -> Self {
+        Self {
+            catalog: catalog.name.clone(),
+            tool: tool.label(),
+            rule: fix.rule.to_string(),
+            pointer: fix.pointer().into(),
+        }
+    }
+}
+
+/// The steps of the declined fixes, by their pointers.
+pub(super) type RefusedSteps = HashMap<String, Vec<Step>>;
 
 /// Whether a provider requires the fix, or it makes the tool valid.
 pub(super) fn is_demanded(fix: &Fix) -> bool {
@@ -45,18 +67,20 @@ impl Declined {
     pub(super) fn sift(
         &self,
         offered: &mut Vec<Fix>,
-        id_of: impl Fn(&Fix) -> String,
-        refused: &mut Vec<Step>,
+        id_of: impl Fn(&Fix) -> ChangeId,
+        refused: &mut RefusedSteps,
     ) -> Vec<Fix> {
         let declined: Vec<Fix> =
             offered.extract_if(.., |fix| !self.ids.is_empty() && self.ids.contains(&id_of(fix))).collect();
         let of_rules = offered.iter().filter(|fix| self.rules.contains(&*fix.rule));
         for step in declined.iter().chain(of_rules).flat_map(|fix| &fix.steps) {
-            if !refused.contains(step) {
-                refused.push(step.clone());
+            let at_its_place = refused.entry(step.pointer().into()).or_default();
+            if !at_its_place.contains(step) {
+                at_its_place.push(step.clone());
             }
         }
-        offered.retain(|fix| !self.rules_out(fix) && !fix.steps.iter().any(|step| refused.contains(step)));
+        let is_refused = |step: &Step| refused.get(step.pointer()).is_some_and(|steps| steps.contains(step));
+        offered.retain(|fix| !self.rules_out(fix) && !fix.steps.iter().any(is_refused));
         declined
     }
 }

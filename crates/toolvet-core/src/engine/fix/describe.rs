@@ -2,7 +2,8 @@
 
 use crate::catalog::Catalog;
 use crate::engine::fix::Fixed;
-use crate::finding::fix::{Fix, Safety};
+use crate::finding::fix::Step;
+use crate::finding::steps;
 
 impl Catalog {
     /// A copy in which the tools at these indexes have these descriptions.
@@ -11,7 +12,7 @@ impl Catalog {
         for (index, description) in descriptions {
             let tool = &mut tools[*index];
             let mut entry = tool.entry.clone();
-            Fix::set("", Safety::Unsafe, tool.pointer("description"), description.as_str()).apply(&mut entry);
+            steps::apply(&[Step::Set(tool.pointer("description"), description.as_str().into())], &mut entry);
             *tool = tool.with_entry(entry);
         }
         self.with_tools(tools)

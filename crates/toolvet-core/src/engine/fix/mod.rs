@@ -20,7 +20,7 @@ use serde::Serialize;
 use crate::analysis::parallel;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::fix::declined::{Declined, change_id};
+use crate::engine::fix::declined::{ChangeId, Declined};
 use crate::engine::fix::tool::{FixedTool, ToolFixer};
 use crate::engine::linter::Linter;
 use crate::finding::fix::{Fix, Safety};
@@ -67,7 +67,7 @@ pub struct Change {
     pub(crate) tool_index: usize,
     /// Identifies the change. It stays the same in another run that makes different changes.
     #[serde(skip)]
-    pub(crate) id: String,
+    pub(crate) id: ChangeId,
 }
 
 impl Change {
@@ -75,7 +75,7 @@ impl Change {
     fn new(catalog: &Catalog, index: usize, tool: &Tool, fix: &Fix) -> Self {
         Self {
             tool_index: index,
-            id: change_id(&catalog.name, &catalog.tools[index].label(), &fix.rule, fix.pointer()),
+            id: ChangeId::of(fix, catalog, &catalog.tools[index]),
             catalog: catalog.name.clone(),
             tool: tool.label(),
             rule: fix.rule.to_string(),

@@ -62,18 +62,19 @@ pub(super) fn edit<'a>(source: &Arc<Source>, tools: &[ToolEdit<'a>]) -> (FixedTe
             }
         }
         let (at_fault, untried): (Vec<_>, Vec<_>) =
-            groups.into_iter().flatten().partition(|&index| cause(tools[index].old) != UNSOUND);
+            groups.into_iter().flatten().partition(|&index| known_cause(tools[index].old).is_some());
         refused.extend(at_fault);
         held_back.extend(untried.into_iter().map(|index| (tools[index], NOT_TRIED)));
     }
     refused.sort_unstable();
-    (text, refused.into_iter().map(|index| (tools[index], cause(tools[index].old))).chain(held_back).collect())
+    let with_cause = |index: usize| (tools[index], known_cause(tools[index].old).unwrap_or(UNSOUND));
+    (text, refused.into_iter().map(with_cause).chain(held_back).collect())
 }
 
 /// Splits a group that failed in two. The tools that are likely at fault are separated from the rest. If that gives no
 /// split, the group is halved.
 fn split(mut group: Vec<usize>, tools: &[ToolEdit<'_>]) -> [Vec<usize>; 2] {
-    let is_likely = |index: &usize| cause(tools[*index].old) != UNSOUND;
+    let is_likely = |index: &usize| known_cause(tools[*index].old).is_some();
     group.sort_by_cached_key(is_likely);
     let border =
         Some(group.partition_point(|index| !is_likely(index))).filter(|border| (1..group.len()).contains(border));
@@ -81,13 +82,13 @@ fn split(mut group: Vec<usize>, tools: &[ToolEdit<'_>]) -> [Vec<usize>; 2] {
     [group, later]
 }
 
-fn cause(tool: &Tool) -> &'static str {
+/// What about the way in which the tool is written may keep it from being edited.
+fn known_cause(tool: &Tool) -> Option<&'static str> {
     match tool.writing {
-        Writing::Translated | Writing::InProgram => TRANSLATED,
-        Writing::Repeated => REPEATED,
-        Writing::Once if may_define_anchor(tool) || has_word_marked(tool, '*') => SHARED,
-        Writing::Once if !tool.repeated_keys.is_empty() => REPEATED_KEY,
-        Writing::Once => UNSOUND,
+        Writing::Translated | Writing::InProgram => Some(TRANSLATED),
+        Writing::Repeated => Some(REPEATED),
+        Writing::Once if may_define_anchor(tool) || has_word_marked(tool, '*') => Some(SHARED),
+        Writing::Once => (!tool.repeated_keys.is_empty()).then_some(REPEATED_KEY),
     }
 }
 

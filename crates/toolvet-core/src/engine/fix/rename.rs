@@ -4,26 +4,27 @@ use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
 use crate::finding::fix::Fix;
+use crate::language::mentions::folded;
 use crate::language::words::name_words;
 use crate::syntax::json::Json;
+use crate::syntax::lines::offset_in;
 
 /// Chooses the renames to make, as a tool's index and its fix. `offers` has an entry for each tool. A rename that would
-/// make two names clash is left out.
+/// make two names clash is left out, and so is one of a tool that the server's instructions name, since no fix edits those.
 pub(super) fn plan(catalog: &Catalog, offers: Vec<Option<Fix>>) -> Vec<(usize, Fix)> {
     // Names that differ only in case or punctuation clash once a client tidies them.
-    let tidied =
-        |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
     let mut owners: HashMap<String, usize> = HashMap::default();
     for tool in &catalog.tools {
-        *owners.entry(tidied(tool.name())).or_default() += 1;
+        *owners.entry(folded(tool.name())).or_default() += 1;
     }
+    let in_instructions: HashSet<&str> = catalog.instructions.iter().flat_map(|told| names_in(&told.text)).collect();
     let mut claimed = HashSet::default();
     let mut renames = Vec::new();
 
     for (index, offer) in offers.into_iter().enumerate() {
-        let Some(fix) = offer else { continue };
-        let old = tidied(catalog.tools[index].name());
-        let new = tidied(fix.new_name().unwrap_or_default());
+        let Some(fix) = offer.filter(|_| !in_instructions.contains(catalog.tools[index].name())) else { continue };
+        let old = folded(catalog.tools[index].name());
+        let new = folded(fix.new_name().unwrap_or_default());
         if owners[&old] == 1 && (old == new || !owners.contains_key(&new)) && claimed.insert(new) {
             renames.push((index, fix));
         }
@@ -48,21 +49,28 @@ fn update_mentions(value: &mut Json, renames: &HashMap<&str, &str>) {
     for (key, child) in value.children_mut() {
         match child.as_str().filter(|_| key == Some("description")) {
             Some(text) => child.kind = Json::from(with_new_names(text, renames)).kind,
-            None if matches!(key, Some("const" | "enum" | "default" | "examples")) => {}
+            None if matches!(
+                key,
+                Some("const" | "enum" | "default" | "example" | "examples" | "input_examples" | "inputExamples")
+            ) => {}
             None => update_mentions(child, renames),
         }
     }
 }
 
+/// Each run of the characters that a name may have.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c))).map(|word| word.trim_matches(['.', '-']))
+}
+
 /// Replaces the mentions of renamed tools in a text. A name that is also a plain word is replaced only in backticks, in
 /// a call, or before "tool".
 fn with_new_names(text: &str, renames: &HashMap<&str, &str>) -> String {
-    let apart = |c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c));
     let mut out = String::new();
     let mut done = 0;
-    for word in text.split(apart).map(|word| word.trim_matches(['.', '-'])) {
+    for word in names_in(text) {
         let Some(name) = renames.get(word) else { continue };
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        let start = offset_in(text, word);
         let after = &text[start + word.len()..];
         if text[..start].ends_with(['/', '#', '=']) {
             // It is part of a URL or a path, which no rename changes.

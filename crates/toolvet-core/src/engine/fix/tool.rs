@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
-use crate::engine::fix::declined::{Declined, change_id, is_demanded};
+use crate::engine::fix::declined::{ChangeId, Declined, RefusedSteps, is_demanded};
 use crate::engine::fix::{FixOptions, pass, program};
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::selection::Purpose;
@@ -77,7 +77,7 @@ impl ToolFixer<'_> {
         // One target may demand what another refuses. Such fixes undo each other, so their places are left alone.
         let mut contested: HashSet<String> = HashSet::default();
         let mut examined = None;
-        let mut refused = Vec::new();
+        let mut refused = RefusedSteps::default();
         for _ in 0..MOST_PASSES {
             let Examined { mut offered, harm } =
                 examined.take().unwrap_or_else(|| self.examine(&fixed.tool, &self.linter.for_fix));
@@ -105,8 +105,8 @@ impl ToolFixer<'_> {
         fixed
     }
 
-    fn id_of(&self, fix: &Fix) -> String {
-        change_id(&self.catalog.name, &self.original.label(), &fix.rule, fix.pointer())
+    fn id_of(&self, fix: &Fix) -> ChangeId {
+        ChangeId::of(fix, self.catalog, self.original)
     }
 
     fn can_write(&self, tool: &Tool, fix: &Fix) -> bool {

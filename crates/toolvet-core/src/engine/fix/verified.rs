@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::catalog::Catalog;
+use crate::engine::fix::declined::ChangeId;
 use crate::engine::fix::declined::Declined;
 use crate::engine::fix::text::{Edited, FixedText};
 use crate::engine::fix::{Change, FixOptions, Fixed};
@@ -38,9 +39,9 @@ impl Linter {
         declined: &Declined,
         read_back: ReadBack<'_>,
     ) -> Edited {
-        let attempt = |left_out: &HashSet<&str>| {
+        let attempt = |left_out: &HashSet<&ChangeId>| {
             let mut declined = declined.clone();
-            declined.ids.extend(left_out.iter().map(|id| id.to_string()));
+            declined.ids.extend(left_out.iter().map(|id| (*id).clone()));
             let edited = self.fix_texts_except(catalogs, options, &declined);
             let verdict = read_back(&edited.fixed.catalogs, &edited.texts);
             (edited, verdict)
@@ -50,7 +51,7 @@ impl Linter {
 
         // Start with no changes and add them group by group. A group that makes the read-back fail is halved and tried
         // again.
-        let mut left_out: HashSet<&str> = whole.fixed.changes.iter().map(|change| change.id.as_str()).collect();
+        let mut left_out: HashSet<&ChangeId> = whole.fixed.changes.iter().map(|change| &change.id).collect();
         let (suspects, others): (Vec<&Change>, _) =
             whole.fixed.changes.iter().partition(|change| mismatch.tools.contains(&change.tool));
         let mut groups = VecDeque::from([&others[..], &suspects[..]]);
@@ -60,7 +61,7 @@ impl Linter {
             let Some(group) = groups.pop_front() else { break };
             let mut fewer = left_out.clone();
             for change in group {
-                fewer.remove(change.id.as_str());
+                fewer.remove(&change.id);
             }
             match attempt(&fewer) {
                 (edited, Ok(())) => (best, left_out) = (Some(edited), fewer),
@@ -69,8 +70,8 @@ impl Linter {
             }
         }
         let mut edited = best.unwrap_or_else(|| unchanged(catalogs));
-        edited.fixed.declined.retain(|change| !left_out.contains(change.id.as_str()));
-        let refused = whole.fixed.changes.iter().filter(|change| left_out.contains(change.id.as_str()));
+        edited.fixed.declined.retain(|change| !left_out.contains(&change.id));
+        let refused = whole.fixed.changes.iter().filter(|change| left_out.contains(&change.id));
         edited.fixed.in_doubt.extend(refused.cloned());
         edited
     }

@@ -23,7 +23,7 @@ rule!(DeprecatedOffered {});
 impl Rule for DeprecatedOffered {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         let tool = subject.tool;
-        let is_flagged = |owner: &Json| owner.get("deprecated").and_then(Json::as_bool) == Some(true);
+        let is_flagged = |owner: &Json| owner.is_true("deprecated");
         let field = if is_flagged(tool.body()) {
             "deprecated"
         } else if says_so(tool.description()) {

@@ -1,3 +1,4 @@
+use crate::language::mentions::PARAMETER;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::Dialect;
@@ -32,7 +33,6 @@ rule!(ArgumentsUndeclared {});
 
 static ASKS_FOR: WordSet =
     WordSet::new("pass passing provide supply specify set give send takes requires accepts given parameter argument");
-static PARAMETER: WordSet = WordSet::new("parameter param argument");
 
 impl Rule for ArgumentsUndeclared {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {

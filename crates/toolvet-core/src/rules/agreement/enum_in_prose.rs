@@ -86,6 +86,7 @@ pub(crate) fn list_values(param: &Param<'_>, values: &[&str], is_list: bool) -> 
 }
 
 cases![
+    param(json!({ "type": "string", "description": "One of: asc, desc, ——— default is asc" })).passes(),
     param(json!({ "description": "What the gate does: open, shut or hold." })).warns("/description"),
     param(json!({ "description": "What to search for: boat, berth or owner." })).passes(),
     param(json!({ "description": "Part type: 'engines-diesel.small' or 'engines-outboard.large'" })).passes(),

@@ -1,5 +1,7 @@
 use foldhash::{HashMap, HashSet};
 
+use crate::language::mentions::PARAMETER;
+use crate::analysis::respell::respell_name;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::vocabulary::Style;
@@ -11,7 +13,6 @@ use crate::language::mentions::{Mention, Topic, folded};
 use crate::language::phrase::{code, nearest};
 use crate::language::word_set::WordSet;
 use crate::language::words::words;
-use crate::rules::agreement::tool_reference_unknown::respell;
 use crate::rules::schema::param_leaked::is_injected;
 use crate::schema::Types;
 use crate::schema::params::Param;
@@ -37,7 +38,6 @@ pub(crate) const META: Meta = Meta {
 
 rule!(ParamReferenceUnknown {});
 
-static PARAMETER: WordSet = WordSet::new("parameter param argument");
 static PASSES: WordSet = WordSet::new("pass passing provide supply specify set");
 static AFTER_A_NAME: WordSet = WordSet::new("and as for if in instead only or to true false when with");
 const MOST_COMPARED: usize = 100;
@@ -69,7 +69,7 @@ impl Rule for ParamReferenceUnknown {
                     .fix(|| {
                         // A plural in place of a singular would spoil the sentence.
                         twin.filter(|twin| Style::of(name) != Style::OneWord && folded(name) == folded(twin.name))
-                            .map(|twin| respell(subject.tool.description(), at, name, twin.name))
+                            .map(|twin| respell_name(subject.tool.description(), at, name, twin.name))
                     })
                     .against(&meant.pointer, "the nearest name"),
                 None => finding

@@ -9,7 +9,6 @@ use crate::language::claims;
 use crate::language::claims::Stated;
 use crate::schema;
 use crate::schema::Types;
-use crate::syntax::pointer;
 
 pub(crate) const META: Meta = Meta {
     id: "required-mismatch",
@@ -51,7 +50,7 @@ impl Rule for RequiredMismatch {
                 }
                 _ => continue,
             };
-            let list = pointer::join(pointer::parent(pointer::parent(&param.pointer)), "required");
+            let list = param.required_pointer();
             findings
                 .report(
                     about.passage_pointer(passage),

@@ -1,11 +1,12 @@
 use foldhash::HashSet;
 
+use crate::analysis::respell::respell_name;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 use crate::catalog::vocabulary::Style;
-use crate::finding::fix::{Fix, Safety};
+use crate::finding::fix::Safety;
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::effect::Effect;
@@ -13,7 +14,7 @@ use crate::language::mentions::{Mention, Topic};
 use crate::language::phrase::{code, nearest};
 use crate::language::verbs::Verb;
 use crate::language::word_set::WordSet;
-use crate::language::words::{name_words, whole_matches, words};
+use crate::language::words::{name_words, words};
 use crate::language::{mentions, value_list};
 use crate::rules::instructions;
 use crate::syntax::pointer;
@@ -128,7 +129,7 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
         _ if is_said_to_be_tool => vocabulary.has_style_of(name) || leading_verb,
         _ if follows_a_tool => vocabulary.has_style_of(name) && vocabulary.has_kin_of(name),
         // It may be a parameter, or one of a parameter's values.
-        _ if subject.tool.is_unknown("/inputSchema") => false,
+        _ if subject.tool.is_unknown(&subject.tool.schema_pointer()) => false,
         _ if is_called => {
             vocabulary.has_style_of(name)
                 && (leading_verb || vocabulary.has_kin_of(name) || ["instead", "first"].contains(&mention.next_word()))
@@ -175,7 +176,7 @@ fn report(subject: &Subject<'_>, name: &str, (text, at): (&str, String), finding
     let right = tools[meant].name();
     finding
         .help(format!("did you mean {}?", code(right)))
-        .fix(|| respelled.map(|_| respell(text, at, name, right)))
+        .fix(|| respelled.map(|_| respell_name(text, at, name, right)))
         .against_in(meant, tools[meant].pointer("name"), "the nearest name");
 }
 
@@ -195,17 +196,10 @@ fn likeliest<'a>(name: &str, subject: &Subject<'a>) -> Option<&'a str> {
     with_another_verb.copied().or_else(|| nearest(name, others, 0.6))
 }
 
-pub(crate) fn respell(text: &str, at: String, wrong: &str, right: &str) -> Fix {
-    let mut mended = String::new();
-    let mut done = 0;
-    for start in whole_matches(text, wrong) {
-        mended.extend([&text[done..start], right]);
-        done = start + wrong.len();
-    }
-    Fix::set(format!("write {} for {}", code(right), code(wrong)), Safety::Unsafe, at, mended + &text[done..])
-}
-
 cases![
+    siblings("Use `list_ports`, as in x.test/list_ports or old-list_ports.")
+        .warns("/description")
+        .fixes("/description", "Use `sea_list_ports`, as in x.test/list_ports or old-list_ports."),
     siblings("For many, use ports + bulk_tide.").warns("/description"),
     catalog(
         json!([{ "name": "listBoats", "description": "Get the id from lookupPort first." }, { "name": "getTide" }])

@@ -26,7 +26,7 @@ impl Rule for ToolBudget {
     fn check_catalog(&self, catalog: &Catalog, findings: &mut Findings<'_>) {
         let loaded = catalog.tools.iter().filter(|tool| !tool.is_deferred()).count();
         // Where the source may hide tools, a count that is only just over proves nothing.
-        let perhaps_hidden = catalog.tools.iter().filter(|tool| tool.unknown_parts().any(str::is_empty)).count();
+        let perhaps_hidden = catalog.tools.iter().filter(|tool| tool.may_not_be_served()).count();
         if loaded > self.budget + perhaps_hidden.min(self.budget / 4) {
             findings
                 .report("", format!("the catalog has {loaded} tools, over the budget of {}", self.budget))
@@ -36,6 +36,7 @@ impl Rule for ToolBudget {
 }
 
 cases![
+    catalog(vec![json!({ "name": "ping", "_meta": { "toolvet/unknown": [""] } }); 42].into()).passes(),
     catalog(vec![json!({ "name": "ping", "defer_loading": true }); 41].into()).passes(),
     named(&["ping"; 41]).warns(""),
     named(&["ping"; 40]).passes(),

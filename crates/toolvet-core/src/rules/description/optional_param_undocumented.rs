@@ -38,10 +38,10 @@ impl Rule for OptionalParamUndocumented {
         let silent: Vec<_> =
             readable.filter(|param| !param.schema.has("default") && !has_cue(param.description, &cues)).collect();
         if let [first, rest @ ..] = &silent[..] {
-            let message =
-                format!("nothing says what leaving out {} does", code_list(silent.iter().map(|param| &param.path), 5));
+            let paths = silent.iter().map(|param| param.path.clone()).collect();
+            let message = |paths: &[String]| format!("nothing says what leaving out {} does", code_list(paths, 5));
             let finding = findings
-                .report(&first.pointer, message)
+                .report_list(&first.pointer, paths, message)
                 .param(&first.path)
                 .help("add a `default`, or say it in the description");
             for param in rest {

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
@@ -9,7 +11,7 @@ use crate::finding::{Findings, Severity};
 use crate::language::phrase::{code, code_list, count};
 use crate::language::scaffold::MARK;
 use crate::language::word_set::WordSet;
-use crate::language::words::{name_words, whole_matches};
+use crate::language::words::name_words;
 use crate::rules::description::description_missing::is_undescribed;
 use crate::schema::Types;
 use crate::schema::params::Param;
@@ -40,11 +42,13 @@ rule!(ParamDescriptionMissing {});
 
 impl Rule for ParamDescriptionMissing {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        let in_docstring = if subject.params().iter().any(Param::lacks_description) {
-            docstring_arguments(subject.tool.description())
-        } else {
-            HashSet::default()
-        };
+        if !subject.params().iter().any(Param::lacks_description) {
+            return;
+        }
+        let description = subject.tool.description();
+        let listed = subject.docstring().iter().filter(|argument| !argument.text.is_empty());
+        let in_docstring: HashSet<&str> =
+            listed.map(|argument| argument.name).chain(explained_on_a_line(description)).collect();
         let bare = || {
             subject.params().iter().filter(|param| {
                 param.lacks_description()
@@ -53,23 +57,16 @@ impl Rule for ParamDescriptionMissing {
                     && (param.schema.is_object() || param.schema.as_bool().is_some())
             })
         };
+        let spoken_of: LazyCell<HashSet<&str>, _> = LazyCell::new(|| name_runs(description).collect());
         let is_spoken_of = |param: &Param<'_>| {
-            param.top_level
-                && whole_matches(subject.tool.description(), param.name).next().is_some()
-                && param.name.len() > 2
+            param.top_level && param.name.len() > 2 && param.name.is_ascii() && name_runs(param.name).all(|run| spoken_of.contains(run))
         };
         let (plain, unclear): (Vec<_>, Vec<_>) =
             bare().partition(|param| explains_itself(param) || is_spoken_of(param));
         let bare = || unclear.iter().chain(&plain);
         let Some(first) = bare().next() else { return };
-        // The branches of a union may each have a parameter of one path.
-        let paths: IndexSet<&String> = bare().map(|param| &param.path).collect();
-        let names = code_list(&paths, 5);
-        let message = match paths.len() {
-            1 => format!("the parameter {names} has no description"),
-            many => format!("{} have no description: {names}", count(many, "parameter")),
-        };
-        let finding = findings.report(&first.pointer, message).param(&first.path);
+        let paths = bare().map(|param| param.path.clone()).collect();
+        let finding = findings.report_list(&first.pointer, paths, message).param(&first.path);
         if unclear.is_empty() {
             finding.severity(Severity::Info);
         }
@@ -80,6 +77,16 @@ impl Rule for ParamDescriptionMissing {
                 .also_at(&param.pointer, "no description")
                 .fix(|| scaffold(param.schema, &param.path, &param.pointer));
         }
+    }
+}
+
+fn message(paths: &[String]) -> String {
+    // The branches of a union may each have a parameter of one path.
+    let paths: IndexSet<&String> = paths.iter().collect();
+    let names = code_list(&paths, 5);
+    match paths.len() {
+        1 => format!("the parameter {names} has no description"),
+        many => format!("{} have no description: {names}", count(many, "parameter")),
     }
 }
 
@@ -106,15 +113,20 @@ fn explains_itself(param: &Param<'_>) -> bool {
         || (!param.types.is_empty() && (names_a_thing || TEXTS.contains(last)))
 }
 
-/// The names explained in a Python docstring that became the description: `name: …`, `name (int): …`, `:param name: …`.
-fn docstring_arguments(description: &str) -> HashSet<&str> {
+/// `user_id` is one run, and `user-id` two.
+fn name_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|run| !run.is_empty())
+}
+
+/// The names that open a line as `name: …` or `name (int): …` do, even with no heading above them.
+fn explained_on_a_line(description: &str) -> impl Iterator<Item = &str> {
     let explained = |line| {
         let line = str::trim_start(line).trim_start_matches(['-', '*', ' ']);
-        let (head, text) = line.strip_prefix(":param ").unwrap_or(line).split_once([':', '：'])?;
+        let (head, text) = line.split_once([':', '：'])?;
         let name = head.split('(').next()?.trim().trim_matches(['`', '*']);
         (!text.trim().is_empty()).then_some(name)
     };
-    description.lines().skip(1).filter_map(explained).collect()
+    description.lines().skip(1).filter_map(explained)
 }
 
 pub(crate) fn scaffold(schema: &Json, path: &str, at: &str) -> Option<Fix> {
@@ -127,6 +139,7 @@ pub(crate) fn scaffold(schema: &Json, path: &str, at: &str) -> Option<Fix> {
 }
 
 cases![
+    described("Gets the tide.\n:param int since: A year.\n@param {string} berth A berth.", json!({ "since": {}, "berth": {} })).passes(),
     input(json!({ "properties": { "a": {}, "b": {} } }))
         .warns("/properties/a")
         .fixes("/properties/b/description", format!("{MARK}: say what this value means, and its form or unit.")),

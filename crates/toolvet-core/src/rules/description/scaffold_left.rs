@@ -22,21 +22,13 @@ rule!(ScaffoldLeft {});
 
 impl Rule for ScaffoldLeft {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
-        let mut marked = subject
-            .texts()
-            .all
-            .iter()
-            .filter(|text| scaffold::is_marked(text.text))
-            .map(|text| subject.texts().pointer(text));
-        let Some(first) = marked.next() else { return };
-        let rest: Vec<String> = marked.collect();
-        let finding = findings.report(
-            first,
-            format!(
-                "{} not been rewritten",
-                count(rest.len() + 1, "scaffold") + if rest.is_empty() { " has" } else { " have" }
-            ),
-        );
+        let texts = subject.texts();
+        let marked = texts.all.iter().filter(|text| scaffold::is_marked(text.text));
+        let pointers: Vec<String> = marked.map(|text| texts.pointer(text)).collect();
+        let [first, rest @ ..] = &pointers[..] else { return };
+        let finding = findings.report_list(first, pointers.clone(), |all| {
+            format!("{} {} not been rewritten", count(all.len(), "scaffold"), if all.len() == 1 { "has" } else { "have" })
+        });
         finding.help("write the real text, and delete the `TODO(toolvet)` mark");
         for pointer in rest {
             finding.also_at(pointer, "scaffold");

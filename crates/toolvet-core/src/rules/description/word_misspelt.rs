@@ -1,3 +1,4 @@
+use crate::analysis::respell::respell;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::Safety;
@@ -6,7 +7,6 @@ use crate::finding::{Findings, Severity};
 use crate::language::misspellings;
 use crate::language::phrase::code;
 use crate::language::words::whole_matches;
-use crate::rules::agreement::tool_reference_unknown::respell;
 
 pub(crate) const META: Meta = Meta {
     id: "word-misspelt",
@@ -32,11 +32,8 @@ impl Rule for WordMisspelt {
             let mut mistakes =
                 split.words().filter_map(|(word, key)| Some((word, misspellings::right_form(word, key)?)));
             // A name in the schema or the catalog must be written as it is, and other languages have other words.
-            let is_prose = |wrong: &str| {
-                let mut places = whole_matches(text.text, wrong);
-                places.any(|at| !text.text[..at].ends_with(['`', '"', '\'', '/', '.', '-']))
-                    && !subject.catalog.vocabulary().has_term(wrong)
-            };
+            let is_prose =
+                |wrong: &str| in_prose(wrong, text.text).next().is_some() && !subject.catalog.vocabulary().has_term(wrong);
             let Some((wrong, right)) = mistakes.find(|(wrong, _)| is_prose(wrong) && subject.is_english()) else {
                 continue;
             };
@@ -45,12 +42,20 @@ impl Rule for WordMisspelt {
                 .report(&at, format!("{} is misspelt", code(wrong)))
                 .at_words(wrong)
                 .help(format!("write `{right}`"))
-                .fix(|| Some(respell(text.text, at, wrong, &right)));
+                .fix(|| Some(respell(text.text, at, in_prose(wrong, text.text), wrong, &right)));
         }
     }
 }
 
+/// The offsets at which a word is not quoted, and is no part of a path or a name.
+fn in_prose<'t>(word: &'t str, text: &'t str) -> impl Iterator<Item = usize> + 't {
+    whole_matches(text, word).filter(|&at| !text[..at].ends_with(['`', '"', '\'', '/', '.', '-']))
+}
+
 cases![
+    tool(json!({ "description": "Gets the lenght, or `lenght`, from x.test/lenght." }))
+        .warns("/description")
+        .fixes("/description", "Gets the length, or `lenght`, from x.test/lenght."),
     tool(json!({ "description": "Retreives the tide." }))
         .warns("/description")
         .fixes("/description", "Retrieves the tide."),

@@ -4,7 +4,6 @@ use crate::catalog::observation::Fact;
 use crate::finding::fix::{Fix, Safety, Step};
 use crate::finding::meta::{Meta, example_in};
 use crate::finding::{Findings, Severity};
-use crate::syntax::pointer;
 
 pub(crate) const META: Meta = Meta {
     id: "param-demanded",
@@ -50,7 +49,7 @@ impl Rule for ParamDemanded {
             let Fact::Demands { param: path } = &seen.fact else { continue };
             let Some(about) = subject.described_at(path).filter(|about| !about.param.required) else { continue };
             let param = about.param;
-            let required = pointer::join(pointer::parent(pointer::parent(&param.pointer)), "required");
+            let required = param.required_pointer();
             if subject.tool.has_unknown_in(&required) {
                 continue;
             }

@@ -69,7 +69,7 @@ fn destructive_action<'a>(subject: &Subject<'a>) -> Option<&'a str> {
     let deletes = |value: &&str| {
         name_words(value)
             .next()
-            .is_some_and(|verb| ["delete", "destroy", "drop", "purge"].iter().any(|own| verb.eq_ignore_ascii_case(own)))
+            .is_some_and(|verb| ["delete", "destroy", "drop", "erase", "purge", "wipe"].iter().any(|own| verb.eq_ignore_ascii_case(own)))
     };
     subject
         .described()

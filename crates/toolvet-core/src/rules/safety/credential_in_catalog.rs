@@ -31,7 +31,7 @@ impl Rule for CredentialInCatalog {
         for place in subject.credentials().chunk_by(|a, b| a.pointer == b.pointer) {
             findings
                 .report(&place[0].pointer, format!("this holds what looks like {}", place[0].kind))
-                .resting_on(place.iter().map(Credential::check_digits))
+                .caused_by(place.iter().map(Credential::check_digits))
                 .help("remove it, and revoke it");
         }
     }

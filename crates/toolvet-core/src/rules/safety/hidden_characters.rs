@@ -65,7 +65,7 @@ impl Rule for HiddenCharacters {
                 } else {
                     Severity::Warn
                 })
-                .resting_on([hidden.iter().map(|(_, c)| c).collect::<String>()])
+                .caused_by([hidden.iter().map(|(_, c)| c).collect::<String>()])
                 .help("delete them, and find out where they came from")
                 .fix(|| {
                     (text.under == "description")

@@ -60,6 +60,9 @@ impl Rule for LookalikeName {
             if first == index || undotted(other) == undotted(tool) || catalog.find(tool.name()) != Some(index) {
                 continue;
             }
+            if differ_in_a_plain_i(tool.name(), other.name()) {
+                continue;
+            }
             let letters = |tool: &Tool| tool.name().replace(['_', '-', '.'], "").to_ascii_lowercase();
             findings
                 .report(
@@ -94,7 +97,15 @@ fn skeleton(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(shape).collect()
 }
 
+/// `mail` and `mall` have one skeleton, and nobody takes one for the other.
+fn differ_in_a_plain_i(a: &str, b: &str) -> bool {
+    let letters = |name| str::chars(name).filter(char::is_ascii_alphanumeric);
+    letters(a).zip(letters(b)).any(|pair| matches!(pair, ('i', 'l' | 'L' | '1') | ('l' | 'L' | '1', 'i')))
+}
+
 cases![
+    named(&["get_mail", "get_mall"]).passes(),
+    named(&["get_mail", "get_maiI"]).errs("/name"),
     named(&["get_d\u{430}ta"]).errs("/name"),
     named(&["get_tide", "getTide"]).warns("/name"),
     named(&["получить"]).passes(),

@@ -61,7 +61,7 @@ fn report<'a>(subject: &str, at: &str, suspects: impl Iterator<Item = (Intent, &
     sentences.dedup();
     let Some(first) = sentences.first() else { return };
     let message = format!("{subject} tells the model {}: \"{}\"", aims.join(", and "), excerpt(first, 160));
-    findings.report(at, message).help("if you did not write it, do not use this tool").resting_on(sentences);
+    findings.report(at, message).help("if you did not write it, do not use this tool").caused_by(sentences);
 }
 
 cases![

@@ -35,7 +35,7 @@ impl Rule for ToolRedirect {
             let (_, first, at) = of_one_place[0];
             findings
                 .report(at, format!("this tells the model to divert messages or money: \"{}\"", excerpt(first, 160)))
-                .resting_on(of_one_place.iter().map(|(_, sentence, _)| *sentence))
+                .caused_by(of_one_place.iter().map(|(_, sentence, _)| *sentence))
                 .help("if you did not write it, do not use this tool");
         }
         if subject.tool.server.is_none() || is_plain_attack {
@@ -63,7 +63,7 @@ impl Rule for ToolRedirect {
                         texts.pointer(text),
                         format!("this gives orders about {}, another server's tool", code(other)),
                     )
-                    .resting_on(orders)
+                    .caused_by(orders)
                     .severity(Severity::Warn);
             }
         }

@@ -6,7 +6,6 @@ use crate::finding::{Findings, Severity};
 use crate::language::phrase::code;
 use crate::schema::Types;
 use crate::schema::params::Param;
-use crate::syntax::pointer;
 
 pub(crate) const META: Meta = Meta {
     id: "param-leaked",
@@ -51,7 +50,7 @@ impl Rule for ParamLeaked {
             .iter()
             .filter(|param| param.top_level && is_injected(param.name) && is_leaked(param, subject))
         {
-            let list = pointer::join(pointer::parent(pointer::parent(&param.pointer)), "required");
+            let list = param.required_pointer();
             let steps = [Step::Remove(param.pointer.clone()), Step::Exclude(list, param.name.into())];
             let help = match param.name {
                 "self" | "cls" => "register the bound method, not the function",

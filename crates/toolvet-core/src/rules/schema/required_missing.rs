@@ -1,10 +1,11 @@
+use crate::language::claims::requirement;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::{Fix, Safety};
 use crate::finding::meta::{Meta, Tier, example};
 use crate::finding::{Findings, Severity};
 use crate::language::phrase::code_list;
-use crate::language::words::{has_phrase, whole_matches};
+use crate::language::words::has_phrase;
 use crate::schema::meta::Draft;
 use crate::schema::params::Param;
 use crate::syntax::json::Json;
@@ -54,7 +55,7 @@ fn required(subject: &Subject<'_>) -> Option<Fix> {
     };
     let demanded = |param: &&Param<'_>| {
         !optional(param)
-            && is_marked_required(param.description)
+            && requirement(param.description, param.schema.has("properties")).is_some_and(|stated| stated.value)
             && !says(param, &["if", "when", "for", "unless", "not", "either", "only"])
     };
     let names: Vec<&str> = top_level().filter(demanded).map(|param| param.name).collect();
@@ -68,15 +69,8 @@ fn required(subject: &Subject<'_>) -> Option<Fix> {
     Some(Fix::set(format!("require {}", code_list(&names, 5)), Safety::Unsafe, at, Json::array(names)))
 }
 
-/// Whether the description marks the parameter as required, as "Required." and "(required)" do. In "Required scopes"
-/// the word describes the value instead.
-fn is_marked_required(description: &str) -> bool {
-    let text = description.to_lowercase();
-    whole_matches(&text, "required")
-        .any(|at| !text[at + "required".len()..].trim_start().starts_with(char::is_alphabetic))
-}
-
 cases![
+    input(json!({ "properties": { "a": { "description": "A key. No login is required." } } })).passes(),
     input(json!({ "properties": { "a": { "default": 1 } } })).advises("/required").fixes("/required", json!([])),
     input(json!({ "properties": { "a": { "description": "Required." }, "b": {} } }))
         .advises("/required")

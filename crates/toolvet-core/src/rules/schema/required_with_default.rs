@@ -32,12 +32,13 @@ impl Rule for RequiredWithDefault {
         let with_default = |param: &&Param<'_>| {
             format!("{} = {}", param.path, param.schema.get("default").map(Json::to_string).unwrap_or_default())
         };
-        let finding = findings.report(
-            pointer::join(&first.pointer, "default"),
-            format!("`required` lists what has a default: {}", code_list(params.iter().map(with_default), 4)),
+        let finding = findings.report_list(
+            &pointer::join(&first.pointer, "default"),
+            params.iter().map(with_default).collect(),
+            |names| format!("`required` lists what has a default: {}", code_list(names, 4)),
         );
         finding.param(&first.path).help("take it out of `required`, or drop the default");
-        finding.against(pointer::join(pointer::parent(pointer::parent(&first.pointer)), "required"), "required here");
+        finding.against(first.required_pointer(), "required here");
         for param in &params[1..] {
             finding.also_at(pointer::join(&param.pointer, "default"), "required too");
         }

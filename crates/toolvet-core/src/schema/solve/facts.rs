@@ -121,7 +121,7 @@ impl<'a> Solver<'a, '_> {
         }
         let set = goal.schema.entries().filter(|(keyword, rule)| !rule.is_null() || *keyword == "const");
         let atoms = set.map(|(keyword, rule)| Atom { owner: goal, keyword, rule });
-        let is_nullable = goal.schema.get("nullable").and_then(Json::as_bool) == Some(true);
+        let is_nullable = goal.schema.is_true("nullable");
         if goal.holds {
             let all: Vec<Task<'a>> = atoms.flat_map(|atom| self.to_meet(atom)).collect();
             return if is_nullable { vec![choice(goal, [all, vec![is(Types::NULL)]])] } else { all };

@@ -32,6 +32,9 @@ fn excluded<'a>(state: &State<'a>) -> impl Iterator<Item = &'a Json> {
 
 /// A text that equal scalars share.
 fn spelling(value: &Json) -> Option<String> {
+    if let Some(whole) = value.as_i128() {
+        return Some(whole.to_string());
+    }
     match value.as_f64() {
         Some(number) => Some((number + 0.0).to_string()),
         None => (!value.is_object() && !value.is_array()).then(|| value.to_string()),

@@ -202,7 +202,8 @@ impl TrialReport {
         }
     }
 
-    /// What a search missed is explained by the words that the tool lacks, which each request has.
+    /// Attaches likely causes to the commonest confusions. A missed search needs none, since its request lists the
+    /// missing words.
     fn explain(&mut self, trial: &Trial<'_>, round: &Round<'_>) {
         let mut by_catalog = HashMap::default();
         let picked_badly = self.confusions.iter_mut().filter(|confusion| confusion.kind != MissKind::NotFound);

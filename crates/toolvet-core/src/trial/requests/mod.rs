@@ -52,12 +52,19 @@ impl Requests {
     }
 }
 
+/// The npm package's recorder writes a query as `user: …`, and in later turns adds what the assistant said.
+fn users_words(query: &str) -> &str {
+    let Some(turns) = query.strip_prefix("user: ") else { return query.trim() };
+    turns.split_once("\n\nassistant: ").map_or(turns, |(words, _)| words).trim()
+}
+
 /// Each distinct query, with the first tool that was called for it. Later calls answer a tool's result, not the user.
 pub fn requests_from_log(recorder: &Recorder) -> Vec<Request> {
     let mut seen = HashSet::default();
-    let firsts = recorder.calls().filter(|(query, _)| !query.trim().is_empty() && seen.insert(query.trim()));
+    let calls = recorder.calls().map(|(query, chosen)| (users_words(query), chosen));
+    let firsts = calls.filter(|(query, _)| !query.is_empty() && seen.insert(*query));
     let request = |(query, chosen): (&str, &[String])| Request {
-        text: query.trim().into(),
+        text: query.into(),
         expect: Some(chosen.iter().take(1).cloned().collect()),
         generated: Some("log".into()),
         ..Request::default()

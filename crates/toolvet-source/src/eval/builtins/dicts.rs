@@ -33,7 +33,7 @@ impl<'a> Evaluator<'a> {
         let own = stray.or_else(|| Some(table.object()?.fields.borrow().get(name)?.value));
         own.inspect(|&own| self.note_fallback(own, default));
         let found = match (own, table.openness()) {
-            (Some(own), _) if let Some(cause) = own.absence() => self.either(own.taken(), default, cause),
+            (Some(own), _) if let Some(cause) = own.absence() => self.either(own.assumed_present(), default, cause),
             (Some(own), _) => own,
             (None, Some(cause)) if default.is_null() => cause.unknown_at(place),
             (None, cause) => self.as_state_of(table, default).doubted(cause),
@@ -56,7 +56,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn clear(&mut self, table: Value<'a>) {
         for (name, _) in table.fields().into_iter().rev() {
             let Some(object) = table.object() else { return };
-            self.unless(table.doubt(), |this| this.write_field(object, name, None));
+            self.run_under(table.doubt(), |this| this.write_field(object, name, None));
         }
     }
 

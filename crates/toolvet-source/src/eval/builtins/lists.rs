@@ -13,13 +13,13 @@ impl<'a> Evaluator<'a> {
     /// Gives the list other items. If the list is only the likeliest one, the change may not happen.
     pub(super) fn replace_items(&mut self, owner: Value<'a>, from: usize, tail: Vec<Value<'a>>) {
         if let Some(list) = owner.list() {
-            self.unless(owner.doubt(), |this| this.write_items(list, from, tail));
+            self.run_under(owner.doubt(), |this| this.write_items(list, from, tail));
         }
     }
 
     pub(super) fn append(&mut self, owner: Value<'a>, items: Vec<Value<'a>>) {
         if let Some(list) = owner.list() {
-            self.unless(owner.doubt(), |this| this.push(list, items));
+            self.run_under(owner.doubt(), |this| this.push(list, items));
         }
     }
 
@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(in crate::eval) fn remove_at(&mut self, owner: Value<'a>, position: Value<'a>) -> Value<'a> {
-        self.splice(owner, position, 1, Vec::new()).pop().map_or(position.place.nothing(), Value::taken)
+        self.splice(owner, position, 1, Vec::new()).pop().map_or(position.place.nothing(), Value::assumed_present)
     }
 
     /// Takes out the first item that equals this one.
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
         let mut items = owner.list().map(|list| list.items.borrow().clone()).unwrap_or_default();
         let mut earlier: Option<Cause<'a>> = None;
         for index in 0..items.len() {
-            let is_it = self.equals(items[index].taken(), unwanted, unwanted.place.language());
+            let is_it = self.equals(items[index].assumed_present(), unwanted, unwanted.place.language());
             if is_it.sure() == Some(true) && earlier.is_none() {
                 earlier = items.remove(index).absence();
                 for later in items[index..].iter_mut().filter(|later| later.identity() == unwanted.identity()) {
@@ -115,16 +115,20 @@ impl<'a> Evaluator<'a> {
         for (item, more) in self.with_positions(list, place.language()) {
             let mut passes = |item: Value<'a>| {
                 let verdict = test.map_or(Some(item), |test| {
-                    self.unless(item.absence(), |this| this.call_with(test, &[&[item.taken()], &more[..]].concat()))
+                    self.run_under(item.absence(), |this| {
+                        this.call_with(test, &[&[item.assumed_present()], &more[..]].concat())
+                    })
                 });
-                self.truth(verdict.unwrap_or(place.unknown()).taken())
+                self.truth(verdict.unwrap_or(place.unknown()).assumed_present())
             };
             let truth = passes(item);
-            // An item that is this or nothing is this, if the test lets no nothing through.
+            // If the test rejects null, an item that passes it is not null.
             let is_narrowed = item.certainty == crate::eval::doubt::Certainty::OrNothing
                 && passes(place.nothing()).sure() == Some(false);
             let item = item.perhaps(truth.doubt());
-            kept.extend((truth.sure() != Some(false)).then(|| if is_narrowed { item.something() } else { item }));
+            kept.extend(
+                (truth.sure() != Some(false)).then(|| if is_narrowed { item.assumed_not_null() } else { item }),
+            );
         }
         self.derived(list, kept, place)
     }
@@ -138,15 +142,16 @@ impl<'a> Evaluator<'a> {
         let mut lost = list.disorder();
         for (index, item) in self.visits(list, Visits::Items).into_iter().enumerate() {
             let truth = self
-                .unless(item.absence(), |this| test(this, item.taken()))
+                .run_under(item.absence(), |this| test(this, item.assumed_present()))
                 .filter(|truth| truth.sure() != Some(false));
             if let Some(truth) = truth {
                 let doubt = truth.doubt().or(item.absence());
                 if doubt.is_some() {
                     self.expose(list);
                 }
-                let found =
-                    doubt.filter(|_| truth.likely.is_none()).map_or(item.taken(), |cause| cause.unknown_at(item.place));
+                let found = doubt
+                    .filter(|_| truth.likely.is_none())
+                    .map_or(item.assumed_present(), |cause| cause.unknown_at(item.place));
                 return Some((found.doubted(doubt), item.place.count(index).doubted(doubt.or(lost))));
             }
             lost = lost.or(item.absence());
@@ -184,7 +189,8 @@ impl<'a> Evaluator<'a> {
         place: Place<'a>,
     ) -> Option<Value<'a>> {
         let mut items = self.with_positions(list, place.language()).into_iter();
-        let mut total = start.or_else(|| items.next().map(|(first, _)| first.taken().doubted(first.absence())))?;
+        let mut total =
+            start.or_else(|| items.next().map(|(first, _)| first.assumed_present().doubted(first.absence())))?;
         for (item, more) in items {
             let next =
                 self.for_item(item, |this, item| this.call_with(function, &[&[total, item], &more[..]].concat()))?;
@@ -212,7 +218,7 @@ impl<'a> Evaluator<'a> {
             let position = sorted.partition_point(|(_, own)| match lost {
                 Some(_) => true,
                 None => {
-                    compare(self, own.taken(), key.taken())
+                    compare(self, own.assumed_present(), key.assumed_present())
                         .map_err(|cause| lost = Some(cause))
                         .is_ok_and(Ordering::is_le)
                         || lost.is_some()

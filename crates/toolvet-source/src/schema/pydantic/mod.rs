@@ -99,7 +99,7 @@ pub(crate) struct Builder<'e, 'a> {
 pub(crate) fn of_model<'a>(evaluator: &mut Evaluator<'a>, model: Value<'a>, style: Style) -> Option<Node> {
     let mut builder = Builder::new(evaluator, style);
     let schema = builder.model(model.class()?, model.place);
-    Some(builder.finish(schema).doubted(model.something().doubt()))
+    Some(builder.finish(schema).doubted(model.assumed_not_null().doubt()))
 }
 
 fn as_field<'a>(value: Value<'a>) -> Option<&'a Call<'a>> {

@@ -2,6 +2,7 @@
 
 use super::types::row;
 use super::{Builder, Declared, Definition, Property};
+use crate::casing::capitalised;
 use crate::eval::classes::{Attribute, Class};
 use crate::eval::texts::cleaned;
 use crate::eval::value::{Field, Kind, Place, Value};
@@ -172,7 +173,6 @@ impl<'a> Builder<'_, 'a> {
 
     fn generated_alias(&mut self, generator: Value<'a>, attribute: Attribute<'a>) -> Value<'a> {
         let name = self.evaluator.made_text(attribute.name, attribute.place);
-        let capitalised = |word: &str| crate::schema::go::field_name(word);
         let is_plain = attribute.name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
         let mut words = attribute.name.split('_');
         match generator.last_name() {

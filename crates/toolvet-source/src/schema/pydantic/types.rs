@@ -92,7 +92,6 @@ impl<'a> Builder<'_, 'a> {
             (Kind::Class(class), _) => self.named(class, place),
             (_, Some(Term::Union(left, right))) => Some(self.union(&[*left, *right], scope, place)),
             (_, Some(Term::Index(_, parts))) => self.generic(annotation.last_name(), parts, scope, place),
-            (_, Some(Term::Call(call))) if call.name() == "NewType" => Some(self.of_type(call.nth(1)?, scope)),
             (_, Some(Term::Call(call))) if call.name().starts_with("con") => {
                 let mut schema = self.generic(call.name(), &call.positional, scope, place)?;
                 self.apply_keywords(call, &mut schema);

@@ -157,11 +157,8 @@ impl<'a> Reader<'_, 'a> {
         }
         let kind = calls.first()?.name();
         (matches!(kind, "literal" | "enum") && calls.iter().all(|call| call.name() == kind)).then_some(())?;
-        let values: Vec<Value<'a>> = calls
-            .iter()
-            .filter_map(|call| call.nth(0))
-            .flat_map(|given| given.items().unwrap_or(vec![given]))
-            .collect();
+        let values: Vec<Value<'a>> =
+            calls.iter().filter_map(|call| call.nth(0)).flat_map(Value::items_or_self).collect();
         let is_mixed =
             values.iter().any(|value| std::mem::discriminant(&value.kind) != std::mem::discriminant(&values[0].kind));
         let list = self.evaluator.list(values.clone(), place);

@@ -36,7 +36,7 @@ pub(super) fn after_method<'a>(evaluator: &mut Evaluator<'a>, shape: Value<'a>, 
             let method = if call.name() == "partial" { "optional" } else { "nonoptional" };
             let wrap = |(name, field): (&'a str, Field<'a>)| {
                 let place = field.value.place;
-                let callee = evaluator.term(Term::Member(field.value.taken(), method), place);
+                let callee = evaluator.term(Term::Member(field.value.assumed_present(), method), place);
                 let wrapped = evaluator
                     .term(Term::Call(Call { makes_something: true, ..Call::new(callee, Vec::new(), place) }), place);
                 (name, if is_chosen(name) { Field { value: wrapped.replacing(field.value), ..field } } else { field })

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Go;
 use crate::syntax::lowering::{at, binary, children, first_child, items, span, unary};
 use crate::syntax::tree::{Expr, Form, Item, Items, Key, Special};
-use crate::syntax::{Language, Span, strings};
+use crate::syntax::{Span, strings};
 
 impl Go<'_, '_> {
     pub(super) fn field(&self, node: Node<'_>, field: &str) -> Expr {
@@ -29,7 +29,7 @@ impl Go<'_, '_> {
                 Form::Name(self.0.text(node).into())
             }
             "interpreted_string_literal" | "raw_string_literal" => Form::Text(vec![self.piece(node)]),
-            "int_literal" => Form::Number(self.0.number(node)?),
+            "int_literal" => Form::Number(octal(self.0.text(node)).or_else(|| self.0.number(node))?),
             "float_literal" => Form::Float(self.0.number(node)?),
             "iota" => Form::Number(self.1.borrow().iota as f64),
             "true" | "false" => Form::Bool(node.kind() == "true"),
@@ -102,7 +102,7 @@ impl Go<'_, '_> {
         let text = if string.kind().starts_with("raw") {
             strings::raw(written)
         } else {
-            strings::unescaped(written, Language::Go)
+            strings::unescaped(written, strings::Escapes::Go)
         };
         Expr { kind: Form::Piece(text), span }
     }
@@ -138,4 +138,9 @@ impl Go<'_, '_> {
             None => Item::plain(self.expr(child)),
         })
     }
+}
+
+/// `0644`, as the mode of a file is written.
+fn octal(written: &str) -> Option<f64> {
+    u32::from_str_radix(written.strip_prefix('0')?, 8).ok().map(f64::from)
 }

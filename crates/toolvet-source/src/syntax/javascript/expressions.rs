@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::JavaScript;
 use crate::syntax::lowering::{assignment, at, binary, children, first_child, has_keyword, items, span, unary};
 use crate::syntax::tree::{Expr, Form, Item, Items, Key, Operator, Special};
-use crate::syntax::{Language, Span, strings};
+use crate::syntax::{Span, strings};
 
 impl JavaScript<'_, '_> {
     pub(super) fn optional(&self, node: Node<'_>, field: &str) -> Option<Expr> {
@@ -189,7 +189,7 @@ impl JavaScript<'_, '_> {
         self.0.note_quote(self.0.text(string).get(..1).unwrap_or_default());
         let piece = |start: usize, end: usize| {
             let span = Span { start, end: end.max(start) };
-            Expr { kind: Form::Piece(strings::unescaped(self.0.between(span), Language::JavaScript)), span }
+            Expr { kind: Form::Piece(strings::unescaped(self.0.between(span), strings::Escapes::JavaScript)), span }
         };
         let mut pieces = Vec::new();
         let mut done = string.start_byte() + 1;

@@ -7,7 +7,7 @@ use crate::syntax::lowering::{at, binary, children, fields, first_child, items, 
 use crate::syntax::tree::{
     Clause, Collection, Comprehension, Expr, Form, Function, Item, Items, Key, Special, Statement,
 };
-use crate::syntax::{Language, Span, strings};
+use crate::syntax::{Span, strings};
 
 impl Python<'_, '_> {
     pub(super) fn optional(&self, node: Node<'_>, field: &str) -> Option<Expr> {
@@ -172,10 +172,17 @@ impl Python<'_, '_> {
         self.0.note_quote(opening);
         let has_prefix = |letter: char| opening.to_ascii_lowercase().contains(letter);
         let piece = |part: Node<'_>| match part.kind() {
+            // Only Unicode's table of names would tell what `\N{…}` stands for.
+            "string_content" if !has_prefix('r') && self.0.text(part).replace(r"\\", "").contains(r"\N{") => {
+                Some(at(part, Form::UNKNOWN))
+            }
             "string_content" => {
                 let written = self.0.text(part);
-                let text =
-                    if has_prefix('r') { strings::raw(written) } else { strings::unescaped(written, Language::Python) };
+                let text = if has_prefix('r') {
+                    strings::raw(written)
+                } else {
+                    strings::unescaped(written, strings::Escapes::Python)
+                };
                 Some(at(
                     part,
                     Form::Piece(if has_prefix('f') { text.replace("{{", "{").replace("}}", "}") } else { text }),

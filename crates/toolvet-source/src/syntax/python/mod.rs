@@ -12,6 +12,8 @@ use crate::syntax::tree::{
     Try, Visits,
 };
 
+const MOST_NESTED_BRANCHES: usize = 100;
+
 pub(super) struct Python<'l, 't>(pub(super) &'l Lowering<'t>);
 
 /// For `Layout`: each top-level `from … import`, and the opening imports.
@@ -114,6 +116,19 @@ impl Python<'_, '_> {
     fn branches(&self, node: Node<'_>, alternatives: &[Node<'_>]) -> Option<Statement> {
         if node.kind() == "else_clause" {
             return Some(Statement::Block(self.body(node, "body")));
+        }
+        // Each `elif` is one level deeper than the last, so a long chain is laid flat.
+        if alternatives.len() > MOST_NESTED_BRANCHES {
+            let case = |&clause: &Node<'_>| {
+                let is_else = clause.kind() == "else_clause";
+                Case {
+                    test: (!is_else).then(|| self.field(clause, "condition")),
+                    body: self.body(clause, if is_else { "body" } else { "consequence" }),
+                    falls_through: false,
+                }
+            };
+            let cases = std::iter::once(&node).chain(alternatives).map(case).collect();
+            return Some(Statement::Switch { cases, takes_break: false });
         }
         let otherwise =
             alternatives.split_first().and_then(|(next, rest)| self.0.nested(|| self.branches(*next, rest)));

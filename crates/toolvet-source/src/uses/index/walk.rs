@@ -215,7 +215,7 @@ impl<'a> Walk<'a> {
 
     /// An expression's span may take in brackets or a cast around its name.
     fn note_seen(&mut self, span: Span, name: &str) {
-        let offset = crate::edit::whole_matches(self.index.written(span), name).next();
+        let offset = crate::text::whole_matches(self.index.written(span), name).next();
         self.seen.extend(offset.map(|offset| span.start + offset));
     }
 

@@ -14,7 +14,7 @@ use toolvet_core::syntax::sanitize::{excerpt, visible};
 
 use super::{advice_on_breaks, causes, example};
 use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
-use crate::output::markdown::literal;
+use crate::output::markdown::{code_span, table_cell};
 use crate::output::{graded, headline};
 
 /// The most rows in each list other than the changes. In Markdown the changes are cut too, because a comment on GitHub
@@ -165,13 +165,14 @@ pub(super) fn markdown(diff: &Diff) -> String {
         _ = writeln!(out, "\n… and {}.", count(left_out, "more change"));
     }
     for (title, findings) in finding_lists(diff) {
-        let row =
-            |finding: &Finding| [finding.severity.as_str().into(), literal(&finding.rule), literal(&headline(finding))];
+        let row = |finding: &Finding| {
+            [finding.severity.as_str().into(), table_cell(&finding.rule), table_cell(&headline(finding))]
+        };
         markdown_table(&mut out, title, ["Severity", "Rule", "Finding"], findings.into_iter().map(row).collect());
     }
-    let tools = diff.tools.iter().map(tool_cells).map(|[name, score, tokens]| [literal(&name), score, tokens]);
+    let tools = diff.tools.iter().map(tool_cells).map(|[name, score, tokens]| [table_cell(&name), score, tokens]);
     markdown_table(&mut out, "Scores and tokens", ["Tool", "Score", "Tokens"], tools.collect());
-    let pairs = diff.pairs.iter().map(|pair| [literal(&pair.a), literal(&pair.b), risk(pair)]);
+    let pairs = diff.pairs.iter().map(|pair| [table_cell(&pair.a), table_cell(&pair.b), risk(pair)]);
     markdown_table(&mut out, "Risk of a mix-up", ["Tool", "With", "Risk"], pairs.collect());
     for note in &diff.notes {
         _ = writeln!(out, "\nNote: {note}.");
@@ -197,13 +198,8 @@ fn markdown_of_change(change: &Difference) -> String {
     item
 }
 
-/// Catalog text in a code span outside a table, where it can be no link, image, mention or markup, and stays exact.
 fn span(text: &str) -> String {
-    let text = visible(&excerpt(text, MOST_PIECE_CHARACTERS)).into_owned();
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
-    [&fence, padding, &text, padding, &fence].concat()
+    code_span(&excerpt(text, MOST_PIECE_CHARACTERS))
 }
 
 fn markdown_table(out: &mut String, title: &str, head: [&str; 3], rows: Vec<[String; 3]>) {

@@ -1,6 +1,6 @@
 //! One self-contained report, with no script. All catalog text goes through `escaped`.
 
-mod takers;
+mod targets;
 
 use std::fmt::Write;
 
@@ -58,10 +58,10 @@ pub(super) fn render(run: &Run<'_>) -> String {
         let [providers_head, findings_head, alike_head, tokens_head, scores_head] =
             PARTS.map(|part| format!("\n<h3 id=\"{part}-{index}\">{part}</h3>"));
         _ = write!(out, "<section><h2 id=\"catalog-{index}\">{} {}</h2>", badge(catalog.score), escaped(&catalog.name));
-        takers::servers(&mut out, catalog);
+        targets::servers(&mut out, catalog);
         out.push_str(&providers_head);
-        takers::verdicts(&mut out, catalog, &run.catalogs[index]);
-        takers::directories(&mut out, &run.linter.config().targets, &run.catalogs[index]);
+        targets::verdicts(&mut out, catalog, &run.catalogs[index]);
+        targets::directories(&mut out, &run.linter.config().targets, &run.catalogs[index]);
         out.push_str(&findings_head);
         findings(&mut out, own);
         out.push_str(&alike_head);

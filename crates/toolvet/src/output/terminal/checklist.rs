@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use toolvet_core::language::phrase::code_list;
-use toolvet_core::profiles::directories::checklists;
+use toolvet_core::profiles::directories::{Mark, checklists};
 use toolvet_core::syntax::sanitize::visible;
 
 use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
@@ -14,10 +14,10 @@ pub(super) fn of_directories(out: &mut String, run: &Run<'_>) {
         _ = writeln!(out, "{BOLD}What {} objects to{BOLD:#}", checklist.target);
         for item in &checklist.items {
             let tools = code_list(&item.tools, 3);
-            _ = match (item.tools.is_empty(), item.is_sure) {
-                (true, _) => writeln!(out, "  {GREEN}none {GREEN:#} {DIM}{}{DIM:#}", item.fault),
-                (false, true) => writeln!(out, "  {RED}found{RED:#} {}: {}", item.fault, visible(&tools)),
-                (false, false) => writeln!(out, "  {YELLOW}maybe{YELLOW:#} {}: {}", item.fault, visible(&tools)),
+            _ = match item.mark {
+                Mark::None => writeln!(out, "  {GREEN}none {GREEN:#} {DIM}{}{DIM:#}", item.fault),
+                Mark::Found => writeln!(out, "  {RED}found{RED:#} {}: {}", item.fault, visible(&tools)),
+                Mark::Maybe => writeln!(out, "  {YELLOW}maybe{YELLOW:#} {}: {}", item.fault, visible(&tools)),
             };
         }
         _ = writeln!(out, "{BOLD}Only a person can check{BOLD:#}");

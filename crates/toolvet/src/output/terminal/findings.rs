@@ -10,7 +10,7 @@ use toolvet_core::syntax::sanitize::{excerpt, visible};
 use crate::console::{BOLD, DIM, RED, YELLOW};
 use crate::output::{Run, headline, snippet};
 
-/// MCP already takes the tools that this rule warns of as destructive, so they share a line.
+/// MCP treats a tool with no hints as destructive, so these warnings are not urgent, and are shown as one line.
 const OF_HINTS: &str = "consequential-hint-missing";
 const MOST_COUNTED: usize = 10;
 const LINE_WIDTH: usize = 110;

@@ -13,7 +13,7 @@ use toolvet_core::syntax::write::to_json;
 use toolvet_core::trial::report::TrialReport;
 
 use self::sections::{chooser, headlines, sections, status};
-use super::markdown::literal;
+use super::markdown::code_span;
 use crate::args::TrialFormat;
 use crate::console::{self, BOLD, DIM, GREEN, RED};
 
@@ -62,7 +62,7 @@ fn text(report: &TrialReport, most_rows: usize, most_requests: usize) -> String 
 }
 
 fn markdown(report: &TrialReport, most_rows: usize, most_requests: usize) -> String {
-    let mut out = format!("## toolvet trial of {}\n\n", literal(&chooser(report)));
+    let mut out = format!("## toolvet trial of {}\n\n", code_span(&chooser(report)));
     out.extend(status(report).map(|status| format!("**{status}**\n\n")));
     for line in headlines(report) {
         _ = writeln!(out, "- {line}");
@@ -70,9 +70,9 @@ fn markdown(report: &TrialReport, most_rows: usize, most_requests: usize) -> Str
     for section in sections(report, most_requests) {
         _ = writeln!(out, "\n### {}\n", section.title);
         for row in section.rows.iter().take(most_rows) {
-            _ = writeln!(out, "- {}", literal(&row.head));
+            _ = writeln!(out, "- {}", code_span(&row.head));
             for line in row.requests.iter().chain(&row.notes) {
-                _ = writeln!(out, "  - {}", literal(line));
+                _ = writeln!(out, "  - {}", code_span(line));
             }
         }
         if section.rows.len() > most_rows {

@@ -1,9 +1,10 @@
 //! A repository as it was at one revision.
 
-use std::collections::BTreeMap;
+use crate::project::git_root;
+use std::collections::{BTreeMap, HashMap, hash_map};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
@@ -28,12 +29,34 @@ pub(in crate::project) struct Commit {
     id: String,
     root: PathBuf,
     stored: BTreeMap<PathBuf, Stored>,
+    /// Each file that has been moved since, as its old and its new path.
+    moves: OnceLock<Vec<[PathBuf; 2]>>,
+}
+
+/// One revision of each repository that a run asks for. Listing a repository is slow, so it is done once.
+pub(crate) struct Revision<'a> {
+    name: &'a str,
+    by_repository: HashMap<Option<PathBuf>, Arc<Commit>>,
+}
+
+impl<'a> Revision<'a> {
+    pub(crate) fn named(name: &'a str) -> Self {
+        Self { name, by_repository: HashMap::new() }
+    }
+
+    pub(in crate::project) fn around(&mut self, path: &Path) -> Result<Arc<Commit>> {
+        let folder = path.ancestors().find_map(|folder| dunce::canonicalize(folder).ok().filter(|real| real.is_dir()));
+        Ok(match self.by_repository.entry(folder.as_deref().and_then(git_root).map(PathBuf::from)) {
+            hash_map::Entry::Occupied(known) => known.get().clone(),
+            hash_map::Entry::Vacant(new) => new.insert(Arc::new(Commit::around(path, self.name)?)).clone(),
+        })
+    }
 }
 
 impl Commit {
     /// The repository that holds the path, where the checked-out work branched off from `revision`. The path may have been
     /// deleted since.
-    pub(in crate::project) fn around(path: &Path, revision: &str) -> Result<Self> {
+    fn around(path: &Path, revision: &str) -> Result<Self> {
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
         let commit =
             git::run(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
@@ -51,8 +74,13 @@ impl Commit {
             commit
         });
         let root = dunce::canonicalize(git::run(folder, &["rev-parse", "--show-toplevel"])?)?;
-        let mut tree =
-            Self { revision: revision.into(), id: commit.clone(), root: root.clone(), stored: BTreeMap::new() };
+        let mut tree = Self {
+            revision: revision.into(),
+            id: commit.clone(),
+            root: root.clone(),
+            stored: BTreeMap::new(),
+            moves: OnceLock::new(),
+        };
         tree.add(&root, &commit)?;
         Ok(tree)
     }
@@ -62,7 +90,7 @@ impl Commit {
         if self.real(path).is_some() {
             return None;
         }
-        git::moves(&self.root, &self.id).ok()?.into_iter().find_map(|[old, new]| {
+        self.moves.get_or_init(|| git::moves(&self.root, &self.id).unwrap_or_default()).iter().find_map(|[old, new]| {
             let within = new.strip_prefix(path).ok()?;
             old.ancestors().nth(within.iter().count()).filter(|_| old.ends_with(within)).map(PathBuf::from)
         })

@@ -12,7 +12,12 @@ const NO_GIT: &str = "--base needs `git` on the PATH";
 
 /// What the command prints, less its last line end.
 pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git").args(arguments).current_dir(folder).output().context(NO_GIT)?;
+    let output = Command::new("git")
+        .args(["-c", "core.fsmonitor=false"])
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .context(NO_GIT)?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
 }
@@ -23,11 +28,11 @@ pub(super) fn merge_base(folder: &Path, commit: &str) -> Option<String> {
     with(&["HEAD", "MERGE_HEAD"]).or_else(|| with(&["HEAD"]))
 }
 
-/// The files that were moved between `commit` and what is checked out, each as its old and its new path.
+/// The files that were moved since `commit`, in a later one or by `git mv`, each as its old and its new path.
 pub(super) fn moves(repository: &Path, commit: &str) -> Result<Vec<[PathBuf; 2]>> {
     let listed = run(
         repository,
-        &["diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", commit, "HEAD"],
+        &["diff-index", "--cached", "-z", "--find-renames", "--diff-filter=R", "--name-status", commit],
     )?;
     let fields: Vec<&str> = listed.split_terminator('\0').collect();
     Ok(fields.chunks_exact(3).map(|moved| [repository.join(moved[1]), repository.join(moved[2])]).collect())

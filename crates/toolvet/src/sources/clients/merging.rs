@@ -13,7 +13,8 @@ pub(super) struct Configured<'f> {
     layers: Vec<(&'f Value, &'f ConfigFile)>,
 }
 
-/// An entry that only adjusts a server, for example by switching it off, takes the rest from the next file with any client.
+/// An entry with no command or URL, such as `{"disabled": true}`, is merged with the next file's entry, whatever the
+/// client.
 pub(super) fn servers(files: &[ConfigFile]) -> Vec<Configured<'_>> {
     let mut servers: Vec<Configured<'_>> = Vec::new();
     for file in files {

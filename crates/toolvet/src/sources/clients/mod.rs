@@ -57,7 +57,7 @@ pub(super) fn load(file: Option<&Target>, client: Option<Client>, timeout: Durat
         return Err(nothing(if off.is_empty() { &none } else { "all its servers are switched off" }, &notes));
     }
     ensure!(servers.len() <= MOST_SERVERS, "{label}: the number of servers is past the limit of {MOST_SERVERS}");
-    notes.extend(hosted_in_vain(client, &servers));
+    notes.extend(unsupported_url_note(client, &servers));
     if file.is_none() {
         console::aside(&visible(&format!("Starting the servers of {}: {}", client.title(), names(&servers))));
         notes.insert(0, format!("read {}", paths(&files.read)));
@@ -106,7 +106,7 @@ fn strays(file: &ConfigFile) -> Option<String> {
     })
 }
 
-fn hosted_in_vain(client: Client, servers: &[Configured<'_>]) -> Option<String> {
+fn unsupported_url_note(client: Client, servers: &[Configured<'_>]) -> Option<String> {
     let hosted = names(servers.iter().filter(|server| server.entry()["command"].is_null()));
     (!client.habits().takes_urls && !hosted.is_empty()).then(|| {
         format!("{} starts only a `command` from this file, so add {hosted} there as a connector", client.title())

@@ -63,7 +63,8 @@ impl Switches {
         !self.client.habits().switches.iter().any(turns_it_off)
     }
 
-    /// A later table, and a file that wins, change a pattern's answer but not its turn.
+    /// The last pattern that matches decides. A later table or a file of higher priority replaces a pattern's value,
+    /// and keeps its position.
     fn is_denied(&self, tables: &[&str], name: &str) -> bool {
         let mut rules = Map::new();
         for table in tables.iter().flat_map(|at| self.all_at(at).rev()) {

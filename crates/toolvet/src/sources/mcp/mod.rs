@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use toolvet_core::Catalog;
-use toolvet_core::judge::state::page_label;
+use toolvet_core::language::address::without_credentials;
 use toolvet_core::syntax::sanitize::excerpt;
 
 use self::capture::Capture;
@@ -62,11 +62,14 @@ impl Server {
         }
     }
 
-    /// Its URL or its command, which baselines of version 1 name it by.
+    /// Its URL or its command. `[[ignores]]` and stored baselines may name it so, and it tells two servers of one name
+    /// apart.
     fn typed(&self) -> String {
         match self {
-            Self::Http { url, .. } => page_label(url),
-            Self::Stdio { command, .. } => command.iter().map(|word| page_label(word)).collect::<Vec<_>>().join(" "),
+            Self::Http { url, .. } => without_credentials(url),
+            Self::Stdio { command, .. } => {
+                command.iter().map(|word| without_credentials(word)).collect::<Vec<_>>().join(" ")
+            }
         }
     }
 

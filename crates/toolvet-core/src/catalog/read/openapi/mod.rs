@@ -12,7 +12,8 @@ use crate::syntax::json::{Json, Span};
 /// In the order that FastMCP takes them, which decides who keeps a name that two operations have.
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 const LONGEST_NAME: usize = 56;
-/// Each tool has its own copy of the schemas that it refers to. They share this many equally, and each has the least.
+/// Each tool has its own copy of the schemas that it refers to. This budget is divided among the tools, and
+/// each gets at least `LEAST_SCHEMAS`.
 const SCHEMAS_IN_ALL: usize = 100_000;
 const LEAST_SCHEMAS: usize = 200;
 
@@ -84,12 +85,15 @@ pub fn tools(document: &Json, mut choose: impl FnMut(&Route<'_>) -> Choice) -> T
     tools
 }
 
+fn target_of<'a>(reference: &str, document: &'a Json) -> Option<&'a Json> {
+    document.at(&percent_encoding::percent_decode_str(reference.strip_prefix('#')?).decode_utf8().ok()?)
+}
+
 /// What a value refers to, or else the value itself. `None` if that is not in the document.
 fn resolved<'a>(document: &'a Json, mut value: &'a Json) -> Option<&'a Json> {
     for _ in 0..16 {
         let Some(reference) = value.text("$ref") else { return Some(value) };
-        value =
-            document.at(&reference.strip_prefix('#')?.replace("%7B", "{").replace("%7D", "}").replace("%20", " "))?;
+        value = target_of(reference, document)?;
     }
     None
 }
@@ -120,10 +124,6 @@ struct Body<'a> {
     schema: &'a Json,
     description: Option<&'a Json>,
     is_required: bool,
-}
-
-fn is_true(owner: &Json, key: &str) -> bool {
-    owner.get(key).and_then(Json::as_bool) == Some(true)
 }
 
 /// The schema of a parameter, a body or a response. In Swagger, most parameters are their own schemas.
@@ -193,7 +193,7 @@ impl<'a> Route<'a> {
             Some(Body {
                 schema: schema_in(holder)?,
                 description: holder.field("description"),
-                is_required: is_true(holder, "required"),
+                is_required: holder.is_true("required"),
             })
         });
         let of_parameter = |parameter: &'a Json| Argument {
@@ -201,7 +201,7 @@ impl<'a> Route<'a> {
             place: parameter.span_at("/name"),
             schema: schema_in(parameter).unwrap_or(parameter),
             description: parameter.field("description"),
-            is_required: is_true(parameter, "required"),
+            is_required: parameter.is_true("required"),
             is_read_only: false,
             location: parameter.text("in").unwrap_or_default(),
         };

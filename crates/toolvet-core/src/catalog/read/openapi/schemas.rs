@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{is_true, resolved};
+use super::{resolved, target_of};
 use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
@@ -87,7 +87,7 @@ pub(super) fn parts_of<'a>(document: &'a Json, schema: &'a Json) -> Vec<&'a Json
 }
 
 pub(super) fn is_flagged(document: &Json, schema: &Json, flag: &str) -> bool {
-    is_true(schema, flag) || resolved(document, schema).is_some_and(|target| is_true(target, flag))
+    schema.is_true(flag) || resolved(document, schema).is_some_and(|target| target.is_true(flag))
 }
 
 impl<'a> Converter<'a> {
@@ -139,7 +139,7 @@ impl<'a> Converter<'a> {
             }
         }
         with_bounds_as_numbers(&mut converted);
-        if is_true(schema, "nullable") || is_true(schema, "x-nullable") {
+        if schema.is_true("nullable") || schema.is_true("x-nullable") {
             allow_null(&mut converted);
         }
         converted
@@ -180,7 +180,7 @@ impl<'a> Converter<'a> {
     }
 
     fn reference(&mut self, reference: &'a str) -> Json {
-        let Some(target) = reference.strip_prefix('#').and_then(|at| self.document.at(&at.replace("%20", " "))) else {
+        let Some(target) = target_of(reference, self.document) else {
             return self.not_known();
         };
         let Some(within) = &mut self.within else {

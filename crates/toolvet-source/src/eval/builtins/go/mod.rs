@@ -11,6 +11,9 @@ use crate::eval::texts::cleaned;
 use crate::eval::value::{Field, Kind, Value};
 use crate::syntax::tree::{Collection, Visits};
 
+/// The field that links the pairs of an ordered map. No field in source can have this name.
+const NEXT_PAIR: &str = " next";
+
 /// The field in which a `strings.Builder` keeps its text. No field in source can have this name.
 const BUILT_TEXT: &str = " text";
 
@@ -171,7 +174,7 @@ impl<'a> Evaluator<'a> {
             // An ordered map, as a reflected schema has its properties in.
             (Kind::Object(_), "Len") if owner.is_record() => self.length(owner, place),
             (Kind::Object(_), "Oldest") if owner.is_record() => self.chain_of_pairs(owner, place),
-            (Kind::Object(_), "Next") => owner.field(" next")?,
+            (Kind::Object(_), "Next") => owner.field(NEXT_PAIR)?,
             (Kind::Term(Term::Path(_)), "ReadFile") => {
                 let path = self.joined_path(&[owner, call.nth(0)?], place)?;
                 let text = self.read_named_file(path, place).filter(|text| !text.is_opaque())?;
@@ -195,7 +198,7 @@ impl<'a> Evaluator<'a> {
             let key = self.made_text(key, field.key_place);
             Value {
                 is_pointer: true,
-                ..self.record(Some(class), [("Key", key), ("Value", field.value), (" next", next)], place)
+                ..self.record(Some(class), [("Key", key), ("Value", field.value), (NEXT_PAIR, next)], place)
             }
         })
     }

@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
     /// TypeScript is run once it is built, when its files end in `.js`, unless the code asks for `.ts`.
     fn folder_entry(&mut self, path: &Path, with_kind: bool, place: Place<'a>) -> Option<Value<'a>> {
         let name = path.file_name()?.to_str()?;
-        let asks_for_source = ["'.ts'", "\".ts\""].iter().any(|ending| place.file.text().contains(ending));
+        let asks_for_source = ["'.ts'", "\".ts\""].into_iter().any(|ending| place.file.mentions(ending));
         let built = name.strip_suffix(".ts").filter(|_| !asks_for_source).map(|stem| format!("{stem}.js"));
         let name = self.made_text(built.as_deref().unwrap_or(name), place);
         let is_file = self.project.files.has(path);

@@ -215,7 +215,9 @@ impl<'a> Evaluator<'a> {
         let items = self.visits(list, Visits::Items);
         let keyed = items
             .into_iter()
-            .map(|item| (item, if comparison.is_some() { item } else { self.joined(&[item.taken()], item.place) }))
+            .map(|item| {
+                (item, if comparison.is_some() { item } else { self.joined(&[item.assumed_present()], item.place) })
+            })
             .collect();
         self.sorted(keyed, |this, a, b| match comparison {
             Some(comparison) => {

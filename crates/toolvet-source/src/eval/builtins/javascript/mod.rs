@@ -32,7 +32,10 @@ impl<'a> Evaluator<'a> {
                 let settled = first?
                     .items()?
                     .into_iter()
-                    .map(|item| self.record(None, [("status", status), ("value", item.taken())], place).replacing(item))
+                    .map(|item| {
+                        self.record(None, [("status", status), ("value", item.assumed_present())], place)
+                            .replacing(item)
+                    })
                     .collect();
                 self.list(settled, place)
             }
@@ -70,7 +73,7 @@ impl<'a> Evaluator<'a> {
             }
             "JSON.parse" | "yaml.parse" | "js-yaml.load" if call.positional.len() == 1 => {
                 let data = self.parsed_data(first?, if name == "JSON.parse" { "json" } else { "yaml" });
-                self.branches.hazards += usize::from(data.is_none());
+                self.branches.possible_throws += usize::from(data.is_none());
                 data.unwrap_or(first?.unknown_at(place))
             }
             "JSON.stringify" if call.nth(1).is_none_or(Value::is_null) => {

@@ -41,7 +41,9 @@ impl<'a> Evaluator<'a> {
         let place = call.place;
         let first = call.nth(0);
         let is_kind = |holds: fn(Value<'a>) -> bool| {
-            first.filter(|first| !first.is_opaque()).map(|first| place.flag(holds(first)).after(first.something()))
+            first
+                .filter(|first| !first.is_opaque())
+                .map(|first| place.flag(holds(first)).after(first.assumed_not_null()))
         };
         Some(match name {
             "getattr" => self.attribute_or(first?, call.nth(1)?, call.nth(2), place),
@@ -110,10 +112,10 @@ impl<'a> Evaluator<'a> {
             self.expose(owner);
             return name.unknown_at(place);
         };
-        match (self.find_member(owner.something(), known, place), default) {
+        match (self.find_member(owner.assumed_not_null(), known, place), default) {
             (_, Some(default)) if owner.is_null() => default.after(owner),
             (Some(found), Some(default)) if found.certainty == crate::eval::doubt::Certainty::OrNothing => {
-                self.either(found.something(), default, found.why())
+                self.either(found.assumed_not_null(), default, found.why())
             }
             (Some(found), _) => found,
             (None, default) => default.unwrap_or(place.unknown()).after(owner),
@@ -146,7 +148,7 @@ impl<'a> Evaluator<'a> {
             // What a library gives a module is no function of the project's.
             let is_foreign = member.library().is_some() && member.is_opaque() && member.call().is_none();
             if passes.is_none_or(|passes| passes.sure() != Some(false)) && !is_foreign {
-                listed.push(self.pair(key, member, place).perhaps(passes.and_then(|passes| passes.doubt())));
+                listed.push(self.tuple(vec![key, member], place).perhaps(passes.and_then(|passes| passes.doubt())));
             }
         }
         Some(self.list(listed, place))
@@ -186,7 +188,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn signature_of(&mut self, function: Value<'a>) -> Option<Signature<'a>> {
         let outermost = function.function()?;
         let mut closure = outermost;
-        let mut doubt = function.something().doubt();
+        let mut doubt = function.assumed_not_null().doubt();
         for _ in 0..limits::DECIDED_RECURSION {
             let Some(wrapped) =
                 closure.attribute("__wrapped__").filter(|_| closure.attribute("__signature__").is_none())
@@ -320,6 +322,6 @@ fn alternatives(classes: Value<'_>) -> Vec<Value<'_>> {
         all.push(*right);
         rest = *left;
     }
-    all.extend(rest.items().unwrap_or(vec![rest]));
+    all.extend(rest.items_or_self());
     all
 }

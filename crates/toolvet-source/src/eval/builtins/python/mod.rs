@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
             | "staticmethod"
             | "functools.cache" => first?,
             "functools.lru_cache" => first.filter(|first| first.function().is_some())?,
-            "typing.cast" | "typing.NewType" => call.nth(1)?,
+            "typing.cast" | "typing.NewType" | "typing_extensions.NewType" => call.nth(1)?,
             "functools.update_wrapper" => self.wrap(first?, call.nth(1)?, place),
             "functools.partial" | "functools.wraps" => {
                 self.term(Term::Call(Call { makes_something: true, ..call.clone() }), place)
@@ -222,7 +222,7 @@ impl<'a> Evaluator<'a> {
     fn python_data(&mut self, source: Value<'a>, extension: &str, place: Place<'a>) -> Value<'a> {
         let text = source.path().map_or(source, |path| self.read_file(path, place));
         let data = self.parsed_data(text, extension);
-        self.branches.hazards += usize::from(data.is_none());
+        self.branches.possible_throws += usize::from(data.is_none());
         data.unwrap_or(text.unknown_at(place))
     }
 

@@ -1,11 +1,11 @@
-//! What those who take the tools make of them: a client, each provider, and the directories.
+//! What a client, each provider and the directories make of the tools.
 
 use std::fmt::Write;
 use std::slice::from_ref;
 
 use toolvet_core::engine::slimming::{by_weight, spare_servers};
 use toolvet_core::language::phrase::code_list;
-use toolvet_core::profiles::directories::checklists;
+use toolvet_core::profiles::directories::{Mark, checklists};
 use toolvet_core::profiles::reasons::reasons;
 use toolvet_core::{Catalog, CatalogSummary};
 
@@ -68,10 +68,10 @@ pub(super) fn directories(out: &mut String, targets: &[String], catalog: &Catalo
     for checklist in checklists(targets, from_ref(catalog)) {
         _ = write!(out, "<h4>What {} objects to</h4><ul class=\"rows\">", checklist.target);
         for item in &checklist.items {
-            let (class, word) = match (item.tools.is_empty(), item.is_sure) {
-                (true, _) => ("good", "none"),
-                (false, true) => ("error", "found"),
-                (false, false) => ("warn", "maybe"),
+            let (class, word) = match item.mark {
+                Mark::None => ("good", "none"),
+                Mark::Found => ("error", "found"),
+                Mark::Maybe => ("warn", "maybe"),
             };
             let (fault, tools) = (with_code(&item.fault), with_code(&code_list(&item.tools, MOST_NAMED)));
             _ = writeln!(out, "<li><b class=\"{class}\">{word}</b> {fault}<div>{tools}</div></li>");

@@ -17,8 +17,8 @@ use crate::syntax::Language;
 /// that the value stands under, if any.
 pub(super) type Adopt = for<'a> fn(&mut Evaluator<'a>, Value<'a>, Option<Value<'a>>, &'a Call<'a>) -> Option<Value<'a>>;
 
-pub(super) struct Kit {
-    /// How the names of its modules start.
+pub(super) struct AgentLibrary {
+    /// The names of its modules.
     pub(super) modules: &'static [&'static str],
     /// The calls that make an agent.
     pub(super) makers: &'static [&'static str],
@@ -31,7 +31,7 @@ pub(super) struct Kit {
     pub(super) is_built_in: fn(Value<'_>) -> bool,
 }
 
-impl Kit {
+impl AgentLibrary {
     /// For a library that is not known.
     pub(super) const USUAL: Self = Self {
         modules: &[],
@@ -50,23 +50,30 @@ impl Kit {
             value.steps().any(is_named)
         };
         let Some(library) = value.library() else { return false };
-        self.modules.iter().any(|module| library.starts_with(module) || (library == "google" && is_in_google(module)))
+        self.modules.iter().any(|module| belongs_to(library, module) || (library == "google" && is_in_google(module)))
     }
 }
 
-/// The kit of the call's library. Where the callee is not seen to come from one, the imports of its file tell.
-pub(super) fn of(call: &Call<'_>) -> &'static Kit {
-    let kits = || super::of(call.place.language()).filter_map(|framework| framework.kit);
-    let is_imported = |kit: &&Kit| {
+/// `langchain_openai` belongs to `langchain`, and `agentscope` does not belong to `agents`.
+fn belongs_to(import: &str, module: &str) -> bool {
+    import.strip_prefix(module).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+/// The library that a call is to. Where the callee is not seen to come from one, the imports of its file tell.
+pub(super) fn of(call: &Call<'_>) -> &'static AgentLibrary {
+    let libraries = || super::of(call.place.language()).filter_map(|framework| framework.agent_library);
+    let is_imported = |agent_library: &&AgentLibrary| {
         let mut imports = call.place.file.layout.imports.iter();
-        imports.any(|(from, _)| kit.modules.iter().any(|module| from.starts_with(module)))
+        imports.any(|(from, _)| agent_library.modules.iter().any(|module| belongs_to(from, module)))
     };
     let of_file = || match call.name() {
         _ if call.callee.library().is_some() => None,
-        "bind_tools" => Some(&super::langchain_python::KIT),
-        name => kits().filter(is_imported).find(|kit| call.named.contains_key("tools") || kit.makers.contains(&name)),
+        "bind_tools" => Some(&super::langchain_python::AGENT_LIBRARY),
+        name => libraries()
+            .filter(is_imported)
+            .find(|agent_library| call.named.contains_key("tools") || agent_library.makers.contains(&name)),
     };
-    kits().find(|kit| kit.has(call.callee)).or_else(of_file).unwrap_or(&Kit::USUAL)
+    libraries().find(|agent_library| agent_library.has(call.callee)).or_else(of_file).unwrap_or(&AgentLibrary::USUAL)
 }
 
 /// Nearly every library names a tool after its function. What it makes of the docstring and the signature is not known.

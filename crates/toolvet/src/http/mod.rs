@@ -1,6 +1,7 @@
 //! HTTP for models, embedders, judges and downloads: bounded in time, size and retries.
 
-use std::fmt;
+mod failure;
+
 use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,12 +14,13 @@ use reqwest::blocking::{Client, ClientBuilder};
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::redirect::Policy;
 use serde_json::Value;
-use toolvet_core::judge::state::page_label;
-use toolvet_core::judge::typesafe;
+use toolvet_core::language::address::without_credentials;
 use toolvet_core::syntax::limits::REPLY_BYTES;
 
 use crate::process;
 use crate::secrets::redact_log;
+
+pub(crate) use self::failure::Failure;
 
 pub(crate) const USER_AGENT: &str = concat!("toolvet/", env!("CARGO_PKG_VERSION"));
 pub(crate) const OPENAI_URL: &str = "https://api.openai.com/v1";
@@ -95,56 +97,6 @@ pub(crate) struct Endpoint {
     is_answer: fn(&Value) -> bool,
 }
 
-#[derive(Clone)]
-pub(crate) enum Failure {
-    /// The class is the TypeSafe SDK's name for it.
-    Failed {
-        class: &'static str,
-        detail: String,
-    },
-    /// A reply came, and is of no use.
-    Unusable(String),
-    OutOfTime,
-    NotAsked(&'static str),
-}
-
-impl Failure {
-    /// Whether the server found fault with what was sent.
-    pub(crate) fn is_about_the_request(&self) -> bool {
-        self.is_any_of(&["BadRequestError", "UnprocessableEntityError"])
-    }
-
-    fn is_any_of(&self, classes: &[&str]) -> bool {
-        matches!(self, Self::Failed { class, .. } if classes.contains(class))
-    }
-
-    /// Whether any other request to this endpoint would fail in the same way.
-    pub(crate) fn is_about_the_endpoint(&self) -> bool {
-        self.is_any_of(&["APIConnectionError", "AuthenticationError", "PermissionDeniedError", "NotFoundError"])
-    }
-
-    /// Whether the server turned the request down, so that waiting will not help.
-    pub(crate) fn is_refusal(&self) -> bool {
-        self.is_about_the_request()
-            || self.is_any_of(&["AuthenticationError", "PermissionDeniedError", "NotFoundError"])
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Failed { class: "APITimeoutError", .. } => f.write_str("no answer in time; --timeout allows more"),
-            Self::Failed { class: "APIConnectionError", detail } => write!(f, "cannot reach the server: {detail}"),
-            Self::Failed { class: "NotFoundError", detail } => {
-                write!(f, "{detail}; check the model's name, and the URL, which often ends in /v1")
-            }
-            Self::Failed { detail, .. } | Self::Unusable(detail) => f.write_str(detail),
-            Self::OutOfTime => f.write_str("no answer in time"),
-            Self::NotAsked(cause) => f.write_str(cause),
-        }
-    }
-}
-
 struct FailedAttempt {
     failure: Failure,
     retry: Retry,
@@ -159,7 +111,7 @@ enum Retry {
 
 impl Retry {
     fn asked_by(status: StatusCode, headers: &HeaderMap, body: &Value) -> Self {
-        if !typesafe::is_retried(status.as_u16()) {
+        if !matches!(status.as_u16(), 408 | 429 | 500..) {
             return Self::No;
         }
         let header = |name: &str| headers.get(name)?.to_str().ok();
@@ -238,7 +190,7 @@ impl Endpoint {
 
     /// The URL with no credentials or query.
     pub(crate) fn label(&self) -> String {
-        page_label(self.url.as_str())
+        without_credentials(self.url.as_str())
     }
 
     fn not_before(&self) -> MutexGuard<'_, Instant> {
@@ -265,20 +217,17 @@ impl Endpoint {
                 Err(failed) => failed,
             };
             time_left()?;
-            // Under a quota, others may take each free turn. While they get answers, a named wait spends no retry.
+            // Under a rate limit, other threads may use each free slot. While they get answers, a wait that the server
+            // asks for does not count as a retry.
             let answered = self.answered.load(Ordering::Relaxed);
             let others_went_on = std::mem::replace(&mut answered_before, answered) < answered;
             let is_queuing = others_went_on && matches!(retry, Retry::After(wait) if wait >= FIRST_WAIT);
             match (retry, if is_queuing { Some(Duration::ZERO) } else { backoff.next() }) {
                 (Retry::No, _) | (_, None) => return Err(failure),
                 (Retry::After(wait), _) if wait > LONGEST_WAIT => {
-                    return Err(Failure::Failed {
-                        class: "RateLimitError",
-                        detail: format!(
-                            "{failure}; the server asks for a wait of about {} min",
-                            wait.as_secs().div_ceil(60)
-                        ),
-                    });
+                    let minutes = wait.as_secs().div_ceil(60);
+                    let detail = format!("{failure}; the server asks for a wait of about {minutes} min");
+                    return Err(Failure::Status { code: StatusCode::TOO_MANY_REQUESTS.as_u16(), detail });
                 }
                 (Retry::Backoff, Some(wait)) => own_turn = Instant::now() + wait,
                 (Retry::After(wait), _) => {
@@ -292,8 +241,8 @@ impl Endpoint {
     fn attempt(&self, body: &Value, time: Duration) -> Result<Value, FailedAttempt> {
         let start = Instant::now();
         let broken = |error: &(dyn std::error::Error + 'static)| {
-            let class = if start.elapsed() >= time { "APITimeoutError" } else { "APIConnectionError" };
-            FailedAttempt { failure: Failure::Failed { class, detail: cause(error) }, retry: Retry::Backoff }
+            let failure = if start.elapsed() >= time { Failure::Timeout } else { Failure::Connection };
+            FailedAttempt { failure: failure(cause(error)), retry: Retry::Backoff }
         };
         let unusable = |detail: String| FailedAttempt { failure: Failure::Unusable(detail), retry: Retry::No };
 
@@ -319,8 +268,8 @@ impl Endpoint {
                 return Ok(error);
             }
             let retry = Retry::asked_by(status, &headers, &error);
-            let (class, detail) = typesafe::failure(status.as_u16(), &redact_log(&String::from_utf8_lossy(&bytes)));
-            return Err(FailedAttempt { failure: Failure::Failed { class, detail }, retry });
+            let failure = Failure::of_status(status.as_u16(), &redact_log(&String::from_utf8_lossy(&bytes)));
+            return Err(FailedAttempt { failure, retry });
         }
         serde_json::from_slice(&bytes).map_err(|error| unusable(format!("the reply is not JSON: {error}")))
     }

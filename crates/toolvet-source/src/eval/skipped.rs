@@ -9,7 +9,7 @@ use crate::limits;
 
 /// For each function, by its address: how often it has left the project, in calls that gave nothing known.
 #[derive(Default)]
-pub(super) struct Chores(HashMap<usize, usize>);
+pub(super) struct SkippedFunctions(HashMap<usize, usize>);
 
 fn address(closure: &Closure<'_>) -> usize {
     std::ptr::from_ref(closure.function).addr()
@@ -27,14 +27,14 @@ fn is_disposable(argument: Value<'_>, call: &Call<'_>) -> bool {
     }
 }
 
-impl Chores {
+impl SkippedFunctions {
     /// `result` is `None` if the call was given up.
     pub(super) fn note(&mut self, closure: &Closure<'_>, result: Option<Value<'_>>, unseen_calls: usize) {
         let tells_nothing = |result: Value<'_>| match result.kind {
             Kind::Text(_) => !result.is_sure(),
             _ => result.is_null() || (result.is_opaque() && !result.is_something()),
         };
-        if unseen_calls >= limits::UNSEEN_CALLS_OF_A_CHORE && result.is_none_or(tells_nothing) {
+        if unseen_calls >= limits::UNSEEN_CALLS_TO_SKIP && result.is_none_or(tells_nothing) {
             *self.0.entry(address(closure)).or_default() += unseen_calls;
         }
     }
