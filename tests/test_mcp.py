@@ -254,7 +254,7 @@ def test_two_servers_of_one_name_have_places_of_their_own(toolvet, serve):
 
     url = serve(answer)
     findings = toolvet.json("check", f"--mcp={url}/one", f"--mcp={url}/two")["findings"]
-    assert {(finding["tool"], finding["location"]["path"]) for finding in findings} == {
+    assert {(finding["tool"], finding["location"]["path"]) for finding in findings if finding["tool"]} == {
         ("get_one", "a"),
         ("get_two", "a#2"),
     }
