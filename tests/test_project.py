@@ -468,3 +468,13 @@ def test_a_new_import_stands_before_the_projects_own(toolvet, lay_out, tmp_path)
     lay_out({"a.py": head + tool, "sea.py": "from ocean import tides\n"})
     toolvet("fix", "--scaffold", "--write")
     assert "FastMCP\nfrom pydantic import Field\n\nfrom sea import" in (tmp_path / "a.py").read_text()
+
+
+def test_a_part_that_was_not_checked_is_no_whole_pass(toolvet, lay_out):
+    lay_out(
+        {
+            "a.py": "import vendor\nfrom fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool(description=vendor.text())\ndef get_a(): ..."
+        }
+    )
+    summary = toolvet.json("check")["summary"]
+    assert (summary["ok"], summary["complete"], summary["conclusion"]) == (True, True, "passed-in-part")

@@ -319,3 +319,36 @@ def test_a_hint_is_written_as_every_version_of_the_sdk_reads_it(toolvet, tmp_pat
     (tmp_path / "a.py").write_text(code)
     toolvet("fix", "--unsafe", "--write")
     assert "destructiveHint=True" in (tmp_path / "a.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("expression", "wanted"),
+    [
+        ("new Promise((done) => done('A.'))", "A."),
+        ("new Promise((done, fail) => library.run(async () => { try { done('A.') } catch (e) { fail(e) } }))", "A."),
+        ("new Promise((done) => { if (library.is) done('A.'); else library.load(done) })", None),
+        ("new Promise((done) => { if (library.is) done('A.'); library.on('end', () => done('B.')) })", None),
+        ("new Promise((done) => library.is ? done('A.') : done('B.'))", None),
+        ("new WeakMap().set(Map, 'B.').get(library)", None),
+        ("new WeakMap().set(first, 'A.').set(second, 'B.').get(first)", "A."),
+    ],
+)
+def test_a_promise_or_a_weak_map_is_right_or_unknown(only_tool, expression, wanted):
+    opening = f"import library from 'library';\nconst first = {{}}, second = {{}}, text = await {expression};\n"
+    tool = only_tool("server.ts", opening + ZOD % ("zod", "a: z.string().describe(text)"))
+    assert (None if "_meta" in tool else tool["inputSchema"]["properties"]["a"]["description"]) == wanted
+
+
+def test_a_script_is_run_before_a_file_that_imports_it_back(toolvet, lay_out):
+    server = ZOD % ("zod", "") + "\nexport const PORT = 1;\nserve(server);"
+    holder = "import { PORT } from './a.js';\nclass Holder { constructor(server) { this.server = server } }\n"
+    holder += "export function serve(server) { new Holder(server).server.connect(PORT) }"
+    lay_out({"a.ts": "#!/usr/bin/env node\nimport { serve } from './b.js';\n" + server, "b.ts": holder})
+    assert toolvet.json("check")["summary"]["complete"]
+
+
+def test_a_server_in_a_context_variable_is_still_read_whole(toolvet, only_tool):
+    only_tool(
+        "a.py", f"import contextvars\n{FASTMCP}contextvars.ContextVar('a').set(server)\n@server.tool\ndef get_a(): ..."
+    )
+    assert toolvet.json("check")["summary"]["complete"]

@@ -28,6 +28,7 @@ struct Scanned {
     is_minified: bool,
     makes_a_server: bool,
     may_start: bool,
+    is_script: bool,
     imports: Vec<String>,
 }
 
@@ -75,12 +76,15 @@ impl Graph {
         let wiring = after_their_neighbours(&marked, &importers);
         let reached = after_their_neighbours(&wiring, &imports);
         let may_start = |index: &&usize| scanned[**index].as_ref().is_some_and(|file| file.may_start);
-        let named = |indexes: &mut dyn Iterator<Item = &usize>| indexes.map(|&index| paths[index].clone()).collect();
-        Self {
-            programs: named(&mut wiring.iter().filter(may_start)),
-            wiring: named(&mut wiring.iter()),
-            reached: named(&mut reached.iter()),
-        }
+        // Two files that import each other load in the right order only if the script among them is run first.
+        let is_script_in_a_cycle = |index: usize| {
+            scanned[index].as_ref().is_some_and(|file| file.is_script)
+                && imports[index].iter().any(|&other| other != index && imports[other].binary_search(&index).is_ok())
+        };
+        let mut programs: Vec<usize> = wiring.iter().filter(may_start).copied().collect();
+        programs.sort_by_cached_key(|&index| !is_script_in_a_cycle(index));
+        let named = |indexes: &[usize]| indexes.iter().map(|&index| paths[index].clone()).collect();
+        Self { programs: named(&programs), wiring: named(&wiring), reached: named(&reached) }
     }
 }
 
@@ -109,6 +113,7 @@ fn scan(path: &Path, text: &str) -> Option<Scanned> {
         is_minified: is_marked && language == Language::JavaScript && is_minified(text),
         makes_a_server: is_marked && (frameworks::HOOKS.makes_a_server)(language, text),
         may_start: is_named_so || STARTS.iter().any(|start| text.contains(start)),
+        is_script: text.starts_with("#!"),
         imports: match language {
             Language::Python => python_imports(text),
             Language::JavaScript => javascript_imports(text),

@@ -251,7 +251,9 @@ impl Check<'_> {
         report.summary.tools = report.tool_scores.len();
         report.summary.baselined = suppressor.baselined;
         (report.summary.score, report.summary.grade) = score::total(report.tool_scores.iter().copied());
-        report.summary.count(&report.findings, linter.config.strict);
+        let mut tools = catalogs.iter().flat_map(|catalog| &catalog.tools);
+        let has_unknown_parts = tools.any(|tool| tool.unknown_parts().next().is_some());
+        report.summary.count(&report.findings, linter.config.strict, has_unknown_parts);
         report.hide_credentials();
         report
     }

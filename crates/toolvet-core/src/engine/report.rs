@@ -93,7 +93,7 @@ pub enum Conclusion {
     Passed,
     /// Nothing fails the gate, but a judge gave no answer.
     PassedWithoutJudge,
-    /// Nothing fails the gate, but there may be tools that were not read.
+    /// Nothing fails the gate, but there may be tools that were not read, or parts of a tool that only running would tell.
     PassedInPart,
     /// The gate failed.
     Failed,
@@ -137,7 +137,7 @@ impl Summary {
         self.conclusion = Conclusion::Failed;
     }
 
-    pub(crate) fn count(&mut self, findings: &[Finding], strict: bool) {
+    pub(crate) fn count(&mut self, findings: &[Finding], strict: bool, has_unknown_parts: bool) {
         let with = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         self.errors = with(Severity::Error);
         self.warnings = with(Severity::Warn);
@@ -155,7 +155,7 @@ impl Summary {
         };
         let passed = self.rules.keys().filter_map(reservation).max().unwrap_or(Conclusion::Passed);
         self.complete &= passed != Conclusion::PassedInPart;
-        let passed = if self.complete { passed } else { Conclusion::PassedInPart };
+        let passed = if self.complete && !has_unknown_parts { passed } else { Conclusion::PassedInPart };
         self.conclusion = if self.ok { passed } else { Conclusion::Failed };
     }
 }

@@ -8,6 +8,7 @@ use crate::eval::flow::{Exit, Flow};
 use crate::eval::functions::Closure;
 use crate::eval::patterns::Binding;
 use crate::eval::scope::{Scope, ScopeKind, Variable};
+use crate::eval::skipped::SkippedFunctions;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Object, Place, Value};
 use crate::syntax::Language;
@@ -189,6 +190,10 @@ impl<'a> Evaluator<'a> {
     fn invoke_within_limits(&mut self, closure: &'a Closure<'a>, call: &Call<'a>) -> Value<'a> {
         (self.hooks.on_own_call)(self, call);
         let is_request = call.openness.is_some_and(|cause| cause.reason == Reason::Request);
+        if is_request {
+            // A wrapper that told nothing around other handlers may now carry the list of tools.
+            self.skipped = SkippedFunctions::default();
+        }
         let own_name = closure.function.name.as_ref().map(|(name, _)| &**name);
         let body = body_of(call.callee);
         let leads_to_tools = is_request || self.leads_to_marks(body, own_name);

@@ -30,7 +30,9 @@ impl<'a> Value<'a> {
 
     /// Whether it is a JavaScript `Map`, whose entries are no members.
     pub(crate) fn is_map(self) -> bool {
-        self.object().and_then(|object| object.class).is_some_and(|class| class.last_name() == "Map")
+        self.object()
+            .and_then(|object| object.class)
+            .is_some_and(|class| matches!(class.last_name(), "Map" | "WeakMap"))
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Closure<'a> {
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) this: Option<Value<'a>>,
     /// Whether JavaScript's `bind` has settled `this`.
-    is_bound_for_good: bool,
+    is_bound_permanently: bool,
     /// What code has set on it, such as `__doc__`.
     pub(crate) attributes: &'a Object<'a>,
     /// One for each parameter of a Python function.
@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
             function,
             scope,
             this: None,
-            is_bound_for_good: false,
+            is_bound_permanently: false,
             attributes: self.allocate(Object::default()),
             declared: self.heap.declared.alloc_extend(declared),
         };
@@ -89,7 +89,9 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn bound(&mut self, member: Value<'a>, this: Value<'a>) -> Value<'a> {
         let can_bind = |closure: &&Closure<'a>| match closure.scope.language() {
-            Language::JavaScript => !closure.is_bound_for_good && closure.function.role != tree::FunctionRole::Unbound,
+            Language::JavaScript => {
+                !closure.is_bound_permanently && closure.function.role != tree::FunctionRole::Unbound
+            }
             _ => closure.this.is_none(),
         };
         let Some(closure) = member.function().filter(can_bind) else { return member };
@@ -99,10 +101,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn bound_for_good(&mut self, function: Value<'a>, this: Value<'a>) -> Value<'a> {
+    pub(super) fn bound_permanently(&mut self, function: Value<'a>, this: Value<'a>) -> Value<'a> {
         let Some(closure) = self.bound(function, this).function() else { return function };
         Value {
-            kind: Kind::Function(self.heap.closures.alloc(Closure { is_bound_for_good: true, ..*closure })),
+            kind: Kind::Function(self.heap.closures.alloc(Closure { is_bound_permanently: true, ..*closure })),
             ..function
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::eval::functions::Closure;
-use crate::eval::term::Call;
+use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Value};
 use crate::limits;
 
@@ -23,6 +23,8 @@ fn is_disposable(argument: Value<'_>, call: &Call<'_>) -> bool {
             call.place.holds(argument.place) && !argument.fields().iter().any(|(_, field)| is_container(field.value))
         }
         Kind::List(_) | Kind::Function(_) | Kind::Class(_) | Kind::Module(_) => false,
+        // Such as `tools.append`.
+        Kind::Term(Term::Member(owner, _)) => !is_container(*owner),
         _ => true,
     }
 }

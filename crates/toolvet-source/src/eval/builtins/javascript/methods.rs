@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::promises::RESOLVE;
 use crate::eval::Evaluator;
 use crate::eval::builtins::formats::padded;
 use crate::eval::builtins::lists::natural_order;
@@ -35,13 +36,14 @@ impl<'a> Evaluator<'a> {
             (_, "then") => Some(self.call_with(first?, &[owner])),
             (_, "catch") if first?.function().is_some() && !owner.is_from("zod") => Some(owner),
             (_, "finally") => Some(self.call_with(first?, &[])).and(Some(owner)),
+            (Kind::List(calls), RESOLVE) => Some(self.note_resolved(calls, call)),
             (Kind::Text(_), _) => self.javascript_text_method(owner, call),
             (Kind::Number(_) | Kind::Bool(_), "toString") if first.is_none() => Some(self.joined(&[owner], place)),
             (Kind::List(_), _) => self.changing_method(owner, call).or_else(|| self.reading_method(owner, call)),
             (Kind::Object(_), _) if owner.is_map() => self.map_method(owner, call),
             (Kind::Object(_), "hasOwnProperty") => Some(self.contains(owner, first?, place)),
             (Kind::Function(_), name @ ("bind" | "call" | "apply")) => {
-                let callee = self.bound_for_good(owner, first.unwrap_or(place.nothing()));
+                let callee = self.bound_permanently(owner, first.unwrap_or(place.nothing()));
                 let rest = call.positional.get(1..).unwrap_or_default();
                 let positional =
                     if name == "apply" { self.chained(rest, Collection::List, place).items()? } else { rest.into() };
@@ -228,9 +230,18 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// A `WeakMap` has objects for keys, and never lists them, so a text of the object's address can stand in.
+    fn identity_as_key(&mut self, key: Value<'a>) -> Value<'a> {
+        match key.address().filter(|_| !key.is_opaque()) {
+            Some(address) => self.made_text(self.kept(address.to_string()), key.place).after(key),
+            None => key,
+        }
+    }
+
     fn map_method(&mut self, owner: Value<'a>, call: &Call<'a>) -> Option<Value<'a>> {
         let place = call.place;
-        let key = call.nth(0);
+        let is_weak = owner.object()?.class?.last_name() == "WeakMap";
+        let key = call.nth(0).map(|key| if is_weak { self.identity_as_key(key) } else { key });
         Some(match call.name() {
             "keys" => self.listed(owner, Part::Keys, place),
             "values" => self.listed(owner, Part::Values, place),

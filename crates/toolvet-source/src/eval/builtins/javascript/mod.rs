@@ -2,6 +2,7 @@
 
 mod files;
 mod methods;
+mod promises;
 
 use super::json::Style;
 use crate::eval::Evaluator;
@@ -27,6 +28,7 @@ impl<'a> Evaluator<'a> {
         let number = |result: f64| place.value(Kind::Number(result)).after_all(&call.positional);
         Some(match name {
             "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" => first.unwrap_or(place.nothing()),
+            "Promise" if first?.function().is_some() => self.promised(first?, place),
             "Promise.allSettled" => {
                 let status = self.made_text("fulfilled", place);
                 let settled = first?
@@ -125,9 +127,9 @@ impl<'a> Evaluator<'a> {
                 let items = first.map(|items| self.visits(items, Visits::Items)).unwrap_or_default();
                 self.set_of(items, place)
             }
-            "Map" | "Object.fromEntries" => {
-                let table =
-                    self.object(Object { class: (name == "Map").then_some(call.callee), ..Object::default() }, place);
+            "Map" | "WeakMap" | "Object.fromEntries" => {
+                let table = self
+                    .object(Object { class: name.ends_with("Map").then_some(call.callee), ..Object::default() }, place);
                 if let Some(pairs) = first.and_then(Value::given) {
                     let pairs = self.chained(&[pairs], Collection::List, place);
                     self.update_from(table, pairs);
