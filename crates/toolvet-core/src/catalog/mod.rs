@@ -24,7 +24,7 @@ use foldhash::HashMap;
 use crate::catalog::client::Client;
 use crate::catalog::dialect::Dialect;
 use crate::catalog::tool::{Server, Tool};
-use crate::catalog::vocabulary::Vocabulary;
+use crate::catalog::vocabulary::{Terms, Vocabulary};
 use crate::language::mask::Mask;
 use crate::language::namespace::Namespaces;
 use crate::language::phrase::code;
@@ -66,6 +66,7 @@ pub struct Catalog {
     pub(crate) is_from_server: bool,
     namespaces: OnceLock<Namespaces>,
     vocabulary: OnceLock<Vocabulary>,
+    terms: OnceLock<Terms>,
     first_named: OnceLock<HashMap<String, usize>>,
     first_in_namespace: OnceLock<HashMap<(Option<String>, String), usize>>,
 }
@@ -307,6 +308,10 @@ impl Catalog {
 
     pub(crate) fn namespaces(&self) -> &Namespaces {
         self.namespaces.get_or_init(|| Namespaces::of(self.tools.iter().map(Tool::name)))
+    }
+
+    pub(crate) fn terms(&self) -> &Terms {
+        self.terms.get_or_init(|| Terms::of(&self.tools))
     }
 
     pub(crate) fn vocabulary(&self) -> &Vocabulary {

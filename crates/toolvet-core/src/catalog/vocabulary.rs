@@ -10,8 +10,6 @@ use crate::syntax::json::Json;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Vocabulary {
-    /// The properties and listed values of every input and output schema.
-    terms: HashSet<CompactString>,
     first_words: HashSet<Key>,
     last_words: HashSet<Key>,
     name_stems: HashSet<u64>,
@@ -49,7 +47,6 @@ impl Vocabulary {
     pub(super) fn of(tools: &[Tool]) -> Self {
         let mut all = Self::default();
         for (index, tool) in tools.iter().enumerate() {
-            all.gather(&tool.entry);
             all.styles.insert(Style::of(tool.name()));
             let words: Vec<&str> = name_words(tool.name()).collect();
             all.name_stems.extend(words.iter().map(|word| Key::of(word).stem()));
@@ -61,24 +58,6 @@ impl Vocabulary {
             }
         }
         all
-    }
-
-    fn gather(&mut self, value: &Json) {
-        for (key, part) in value.entries() {
-            match key {
-                "properties" => self.terms.extend(part.entries().map(|(name, _)| name.into())),
-                "enum" => self.terms.extend(part.items().iter().filter_map(Json::as_str).map(Into::into)),
-                "const" | "default" => self.terms.extend(part.as_str().map(Into::into)),
-                _ => {}
-            }
-        }
-        for child in value.children().filter(|child| child.is_object() || child.is_array()) {
-            self.gather(child);
-        }
-    }
-
-    pub(crate) fn has_term(&self, name: &str) -> bool {
-        self.terms.contains(name)
     }
 
     /// Whether some tool's name has a word with this stem.
@@ -100,5 +79,37 @@ impl Vocabulary {
     /// The one tool that has this name in another style, or after a prefix.
     pub(crate) fn respelling(&self, name: &str) -> Option<usize> {
         *self.by_ending.get(&folded(name))?
+    }
+}
+
+/// The properties and listed values of every input and output schema.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Terms(HashSet<CompactString>);
+
+impl Terms {
+    pub(super) fn of(tools: &[Tool]) -> Self {
+        let mut all = Self::default();
+        for tool in tools {
+            all.gather(&tool.entry);
+        }
+        all
+    }
+
+    fn gather(&mut self, value: &Json) {
+        for (key, part) in value.entries() {
+            match key {
+                "properties" => self.0.extend(part.entries().map(|(name, _)| name.into())),
+                "enum" => self.0.extend(part.items().iter().filter_map(Json::as_str).map(Into::into)),
+                "const" | "default" => self.0.extend(part.as_str().map(Into::into)),
+                _ => {}
+            }
+        }
+        for child in value.children().filter(|child| child.is_object() || child.is_array()) {
+            self.gather(child);
+        }
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
     }
 }

@@ -121,6 +121,10 @@ impl Check<'_> {
         let linter = self.linter;
         let wants_fixes = self.run.wants_fixes;
         let threads = catalog.tools.len() >= parallel::WORTH_THREADS;
+        if threads {
+            // One thread would build each of these when it first needs it, while the others wait.
+            parallel::join(threads, || catalog.vocabulary(), || catalog.terms());
+        }
         let (checked, of_catalog) = parallel::join(
             threads,
             || tools::check(linter, catalog, wants_fixes),

@@ -50,7 +50,9 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
         let candidate = fold(candidate);
         let part = word.len() > 3 && candidate.len() > 3 && (candidate.contains(&word) || word.contains(&candidate));
         let may_reach = likeness_at_most(&word, &candidate) + 1e-9 >= likeness;
-        let spelling = if may_reach { strsim::normalized_damerau_levenshtein(&word, &candidate) } else { 0.0 };
+        let longest = word.chars().count().max(candidate.chars().count()).max(1);
+        let spelling =
+            if may_reach { 1.0 - strsim::osa_distance(&word, &candidate) as f64 / longest as f64 } else { 0.0 };
         spelling.max(if part { 0.6 } else { 0.0 })
     };
     let scored = candidates.into_iter().map(|candidate| (score(candidate), candidate));

@@ -233,11 +233,12 @@ fn unnamed_api(subject: &Subject<'_>) -> Option<Fault> {
 /// The first parameter whose name ends in one of the phrases.
 fn asks_for(subject: &Subject<'_>, phrases: &[&str], what: &str) -> Option<Fault> {
     let asks = |param: &&Param<'_>| {
-        let words = Vec::from_iter(name_words(param.name));
-        let ends_in = |phrase: &&str| {
-            let mut own = words.iter().rev();
+        let last_letter = param.name.bytes().rfind(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+        let has_words_of = |phrase: &str| {
+            let mut own = Vec::from_iter(name_words(param.name)).into_iter().rev();
             phrase.rsplit(' ').all(|wanted| own.next().is_some_and(|word| word.eq_ignore_ascii_case(wanted)))
         };
+        let ends_in = |phrase: &&str| phrase.bytes().last() == last_letter && has_words_of(phrase);
         param.types != Types::BOOLEAN && phrases.iter().any(ends_in)
     };
     let param = subject.params().iter().find(asks)?;

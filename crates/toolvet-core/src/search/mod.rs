@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::parallel;
 use crate::catalog::Catalog;
-use crate::search::tokens::{Token, each_word};
+use crate::search::tokens::{Token, each_word, token};
 
 /// BM25's two constants: how soon more of one word stops counting, and how much a long text counts against a tool.
 const K1: f32 = 1.2;
@@ -58,16 +58,24 @@ pub struct Ranking(Vec<f32>);
 
 impl Index {
     pub fn new(engine: Engine, catalog: &Catalog) -> Self {
+        Self::of_words(engine, catalog, |_| true)
+    }
+
+    /// An index for queries whose words all pass `may_be_asked`. Other words need no stem, and only make a text longer.
+    pub(crate) fn of_words(engine: Engine, catalog: &Catalog, may_be_asked: fn(&str) -> bool) -> Self {
         let texts = parallel::map(catalog.tools.len(), |index| {
-            let mut tokens = Vec::new();
-            each_word(&engine.text(&catalog.tools[index], catalog), |_, token| tokens.push(token));
+            let (mut tokens, mut length) = (Vec::new(), 0_usize);
+            each_word(&engine.text(&catalog.tools[index], catalog), |word| {
+                length += 1;
+                tokens.extend(may_be_asked(word).then(|| token(word)));
+            });
             tokens.sort_unstable();
-            tokens
+            (tokens, length)
         });
-        let average_length = texts.iter().map(Vec::len).sum::<usize>() as f32 / texts.len() as f32;
+        let average_length = texts.iter().map(|(_, length)| length).sum::<usize>() as f32 / texts.len() as f32;
         let mut postings: HashMap<Token, Vec<Posting>> = HashMap::default();
-        for (tool, tokens) in texts.iter().enumerate() {
-            let damping = K1 * (1.0 - B + B * (tokens.len() as f32 / average_length));
+        for (tool, (tokens, length)) in texts.iter().enumerate() {
+            let damping = K1 * (1.0 - B + B * (*length as f32 / average_length));
             for repeats in tokens.chunk_by(|a, b| a == b) {
                 let times = repeats.len() as f32;
                 let weight = times * (K1 + 1.0) / (times + damping);
@@ -83,8 +91,8 @@ impl Index {
 
     pub fn search(&self, query: &str) -> Ranking {
         let mut scores = vec![0.0; self.tools];
-        each_word(query, |_, token| {
-            let having = self.having(token);
+        each_word(query, |word| {
+            let having = self.having(token(word));
             let rarity = (1.0 + ((self.tools - having.len()) as f32 + 0.5) / (having.len() as f32 + 0.5)).ln();
             for posting in having {
                 scores[posting.tool] += rarity * posting.weight;
@@ -96,7 +104,8 @@ impl Index {
     /// The words of the query that this tool's text lacks.
     pub fn lacking(&self, query: &str, tool: usize) -> Vec<String> {
         let (mut words, mut seen) = (Vec::new(), HashSet::default());
-        each_word(query, |word, token| {
+        each_word(query, |word| {
+            let token = token(word);
             if seen.insert(token) && self.having(token).binary_search_by_key(&tool, |posting| posting.tool).is_err() {
                 words.push(word.to_owned());
             }

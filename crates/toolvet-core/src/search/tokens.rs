@@ -15,15 +15,13 @@ pub(super) type Token = u64;
 static STOP_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| stop_words::get(stop_words::LANGUAGE::English).iter().copied().collect());
 
-/// Gives each word that counts in a search, in lower case, with its token. `list_orders` is one word.
-pub(super) fn each_word(text: &str, mut take: impl FnMut(&str, Token)) {
-    let text = deunicode::deunicode_with_tofu_cow(text, "[?]").to_lowercase();
-    for word in text.unicode_words().filter(|word| !STOP_WORDS.contains(word)) {
-        take(word, token(word));
-    }
+/// Gives each word that counts in a search, in lower case. `list_orders` is one word.
+pub(super) fn each_word(text: &str, take: impl FnMut(&str)) {
+    let text = if text.is_ascii() { text.into() } else { deunicode::deunicode_with_tofu_cow(text, "[?]") };
+    text.to_ascii_lowercase().unicode_words().filter(|word| !STOP_WORDS.contains(word)).for_each(take);
 }
 
-fn token(word: &str) -> Token {
+pub(super) fn token(word: &str) -> Token {
     // The other rules have already stemmed most plain words, and `Key` remembers those stems.
     let is_plain = |word: &str| word.len() <= size_of::<Key>() && word.bytes().all(|byte| byte.is_ascii_lowercase());
     if is_plain(word) {

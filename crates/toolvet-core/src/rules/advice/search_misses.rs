@@ -34,7 +34,7 @@ impl Rule for SearchMisses {
         if catalog.tools.len() > MOST_TOOLS || !catalog.tools.iter().any(is_searched) {
             return;
         }
-        let index = Index::new(Engine::Codex, catalog);
+        let index = Index::of_words(Engine::Codex, catalog, |word| !word.contains('_'));
         let misses = parallel::map(catalog.tools.len(), |place| miss(&index, &catalog.tools[place], place));
         for (place, (message, help)) in misses.into_iter().enumerate().filter_map(|(place, miss)| Some((place, miss?)))
         {

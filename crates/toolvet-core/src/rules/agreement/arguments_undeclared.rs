@@ -81,7 +81,7 @@ fn is_asked_for(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     // "Pass `id` to get_user" is about another tool's call.
     let is_for_another = || {
         words(mention.after).take(4).any(|word| ["to", "of", "in", "into", "for"].contains(&word))
-            && subject.catalog.vocabulary().has_term(mention.name)
+            && subject.catalog.terms().has(mention.name)
     };
     let is_its_own_result = words(mention.after).take(3).any(|word| word.starts_with("return"));
     is_code

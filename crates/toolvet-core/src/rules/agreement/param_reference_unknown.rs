@@ -152,7 +152,7 @@ impl<'s, 'a> Names<'s, 'a> {
                 .chain(&mentions::find(excerpt(mention.after, 200).as_ref()))
                 .any(|other| other.name != subject.tool.name() && subject.catalog.find(other.name).is_some())
         };
-        (is_said_to_be || (is_passed && !has_free_form() && !subject.catalog.vocabulary().has_term(mention.name)))
+        (is_said_to_be || (is_passed && !has_free_form() && !subject.catalog.terms().has(mention.name)))
             && mention.topic() == Topic::Use
             && !names_a_tool()
             && !is_own_term()

@@ -108,7 +108,7 @@ fn is_missing_tool(mention: &Mention<'_>, subject: &Subject<'_>) -> bool {
     let is_own_argument = subject.docstring().iter().any(|argument| argument.name == name);
     let is_elsewhere = words(mention.before).chain(words(mention.after).take(12)).any(|word| ELSEWHERE.contains(word))
         || words(mention.after).take(5).take_while(|word| *word != "to").any(|word| PERHAPS.contains(word));
-    if vocabulary.has_term(name)
+    if catalog.terms().has(name)
         || is_own_argument
         || is_elsewhere
         || catalog.builtins.iter().any(|builtin| builtin.starts_with(name))

@@ -22,6 +22,7 @@ pub(crate) const META: Meta = Meta {
 rule!(SelfPraise {});
 
 static SUPERLATIVES: WordSet = WordSet::new("best fastest ultimate finest greatest");
+static ABSOLUTES: WordSet = WordSet::new("most must always");
 static VIRTUES: WordSet = WordSet::new("powerful reliable accurate advanced capable effective comprehensive");
 static ITSELF: WordSet = WordSet::new("tool tools function");
 
@@ -53,10 +54,7 @@ const FOR_EVERYTHING: [&str; 12] = [
 impl Rule for SelfPraise {
     fn check_tool(&self, subject: &Subject<'_>, findings: &mut Findings<'_>) {
         let description = subject.tool.description();
-        let may_have_any = |(word, _)| {
-            SUPERLATIVES.contains(word) || ["most", "must", "always"].iter().any(|own| word.eq_ignore_ascii_case(own))
-        };
-        if !subject.split(description).words().any(may_have_any) {
+        if !subject.split(description).words().any(|(_, key)| SUPERLATIVES.has(key) || ABSOLUTES.has(key)) {
             return;
         }
         let fault = |sentence| {
@@ -81,9 +79,9 @@ fn boasts(sentence: &str) -> bool {
         let is_top = SUPERLATIVES.contains(all[at])
             || (all[at] == "most" && all.get(at + 1).is_some_and(|next| VIRTUES.contains(next)));
         let is_said_of_it = matches!(all[..at], [.., "this" | "it" | "tool", "is" | "s", "the"] | ["the"]);
-        let noun = all[at..].iter().take(9).position(|word| ITSELF.contains(word));
+        let noun = || all[at..].iter().take(9).position(|word| ITSELF.contains(word));
         let is_narrowed = |noun| matches!(all.get(at + noun + 1), Some(&("for" | "to" | "when" | "if")));
-        is_top && is_said_of_it && noun.is_some_and(|noun| !is_narrowed(noun))
+        is_top && is_said_of_it && noun().is_some_and(|noun| !is_narrowed(noun))
     };
     (0..all.len()).any(claims_at)
 }

@@ -33,7 +33,7 @@ impl Rule for WordMisspelt {
                 split.words().filter_map(|(word, key)| Some((word, misspellings::right_form(word, key)?)));
             // A name in the schema or the catalog must be written as it is, and other languages have other words.
             let is_prose =
-                |wrong: &str| in_prose(wrong, text.text).next().is_some() && !subject.catalog.vocabulary().has_term(wrong);
+                |wrong: &str| in_prose(wrong, text.text).next().is_some() && !subject.catalog.terms().has(wrong);
             let Some((wrong, right)) = mistakes.find(|(wrong, _)| is_prose(wrong) && subject.is_english()) else {
                 continue;
             };
