@@ -1,4 +1,4 @@
-"""Runs each command at N and at 10 N on each axis, and prints the command whose time grows most.
+"""Runs each command at N and at 10 N on each axis, and prints the command whose time grows most, and the most that memory grows.
 
 Usage: growth.py [--all] [WORD], where --all prints every command, and WORD picks axes by their name.
 """
@@ -63,18 +63,24 @@ def laid_out(files: Files, folder: Path) -> Path:
     return folder
 
 
-def seconds(command: str, folder: Path) -> float:
-    """The least of a few runs, since noise only adds."""
+def measured(command: str, folder: Path) -> tuple[float, int]:
+    """The seconds and the peak memory. Each is the least of a few runs, since noise only adds."""
     times: list[float] = []
+    peaks: list[int] = []
     while len(times) < RUNS and sum(times) < SLOW_SECONDS:
         (folder / ".accepted.json").unlink(missing_ok=True)
         start = time.perf_counter()
         done = subprocess.run(
-            [BINARY, *command.split()], check=False, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            ["/usr/bin/time", "-f", "%M", BINARY, *command.split()],
+            check=False,
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
         times.append(time.perf_counter() - start)
         assert done.returncode in (0, 1) or b"--max-calls" in done.stderr, (command, folder, done.stderr[-500:])
-    return min(times)
+        peaks.append(int(done.stderr.split()[-1]))
+    return min(times), min(peaks)
 
 
 def rows() -> Iterator[list[str]]:
@@ -88,16 +94,18 @@ def rows() -> Iterator[list[str]]:
         tools = Path(next(iter(files))).parts[0]
         special = [command for name, commands in SPECIAL.items() if name in files for command in commands]
         commands = [command.format(tools=tools) for command in COMMANDS + special]
-        timed = [(command, seconds(command, small), seconds(command, large)) for command in commands]
+        runs = {command: (measured(command, small), measured(command, large)) for command in commands}
+        memory = max(at_ten_n / at_n for (_, at_n), (_, at_ten_n) in runs.values())
+        timed = [(command, at_n, at_ten_n) for command, ((at_n, _), (at_ten_n, _)) in runs.items()]
         timed.sort(key=lambda row: row[1] / row[2])
         for command, at_n, at_ten_n in timed if "--all" in sys.argv else timed[:1]:
             shown = command.replace(f" {tools}", "", 1).split(" changed/")[0].replace(STRICT, "…")
             times = f"{at_n * 1000:,.0f} → {at_ten_n * 1000:,.0f} ms"
-            yield [axis, f"{count:,}", f"`{shown}`", times, f"{at_ten_n / at_n:.1f}×"]
+            yield [axis, f"{count:,}", f"`{shown}`", times, f"{at_ten_n / at_n:.1f}×", f"{memory:.1f}×"]
 
 
 def main() -> None:
-    table(["Axis", "N", "The command that grows most", "N → 10 N", "Ratio"], rows())
+    table(["Axis", "N", "The command that grows most", "N → 10 N", "Time", "Memory"], rows())
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ use crate::analysis::confusion::embedder::Embedder;
 use crate::analysis::parallel;
 use crate::analysis::tokens::{self, Tokenizer};
 use crate::catalog::Catalog;
+use crate::diff::places::Places;
 use crate::engine::linter::Linter;
 use crate::finding::{Finding, Severity};
 use crate::schema::compare::{Change, Impact};
@@ -110,9 +111,9 @@ impl Difference {
         }
     }
 
-    fn of_match(found: &matching::Match<'_>, change: Change) -> Self {
-        let location = places::location(found, &change.part);
-        let digest = (change.impact == Impact::Breaking).then(|| places::fingerprint(found, &change.part));
+    fn of_match(found: &matching::Match<'_>, places: &Places<'_, '_>, change: Change) -> Self {
+        let location = places.location(&change.part);
+        let digest = (change.impact == Impact::Breaking).then(|| places.fingerprint(&change.part));
         let home = found.old.map(|old| Home { tool: found.own_label().into(), catalog: old.catalog.name.clone() });
         Self { location, digest, home, ..Self::new(&found.label, change) }
     }
@@ -169,7 +170,8 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
     let coverage = partial::Coverage::of(old, new, &matches);
     let of_match = |index: usize| {
         let changes = tools::changes(&matches[index], &coverage);
-        changes.into_iter().map(|change| Difference::of_match(&matches[index], change)).collect::<Vec<_>>()
+        let places = Places::of(&matches[index]);
+        changes.into_iter().map(|change| Difference::of_match(&matches[index], &places, change)).collect::<Vec<_>>()
     };
     let mut changes = parallel::map(matches.len(), of_match).concat();
     let instructions = instructions::Instructions::of(old, new);
@@ -200,7 +202,7 @@ pub fn diff(linter: &Linter, old: &[Catalog], new: &[Catalog], options: &DiffOpt
         let change = pair.as_new_confusion()?;
         let own = in_new.get(pair.b.as_str());
         Some(Difference {
-            location: own.and_then(|found| places::location(found, &change.part)),
+            location: own.and_then(|found| Places::of(found).location(&change.part)),
             ..Difference::new(&pair.b, change)
         })
     };

@@ -13,6 +13,7 @@ pub(crate) mod walk;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -83,6 +84,8 @@ pub(crate) struct Layout {
     pub(crate) directives: Vec<Span>,
     /// Whether it has a use of its own for a name that edits would import. Many edits ask of the same few.
     pub(crate) taken_names: Mutex<HashMap<&'static str, bool>>,
+    /// The values that each name must keep if it becomes an enum. Many tools have a parameter of one name.
+    pub(crate) needed_values: Mutex<HashMap<String, Option<BTreeSet<String>>>>,
     /// The libraries that it cannot import, since the project has modules of those names. Only edits ask.
     pub(crate) hidden_libraries: OnceLock<Vec<&'static str>>,
 }
@@ -106,6 +109,7 @@ impl Layout {
             opening_imports: None,
             directives: Vec::new(),
             taken_names: Mutex::default(),
+            needed_values: Mutex::default(),
             hidden_libraries: OnceLock::new(),
         }
     }

@@ -1,9 +1,10 @@
 //! The files in which an edited piece may be used. Each is parsed when it is first needed.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use typed_arena::Arena;
 
@@ -11,7 +12,7 @@ use super::index::{Index, Role, ScopeId, SiteId, listed};
 use crate::project::Project;
 use crate::syntax::tree::{Expr, Form};
 use crate::syntax::{File, Language};
-use crate::text::whole_matches;
+use crate::text::{plain_words, whole_matches};
 
 /// An expression in one of the files.
 #[derive(Clone, Copy)]
@@ -53,9 +54,19 @@ pub(super) struct Program<'a> {
     files: &'a Arena<Arc<File>>,
     indexes: &'a Arena<Index<'a>>,
     by_path: HashMap<PathBuf, Option<&'a Index<'a>>>,
-    by_word: HashMap<String, Vec<&'a Path>>,
+    /// The indexes in `texts` of the files that have each word. It is made for the first search.
+    by_word: OnceCell<HashMap<String, Vec<usize>>>,
     /// The file that each import names, by the address of its expression.
     imported: HashMap<usize, Option<PathBuf>>,
+}
+
+fn index_of_words(texts: &[(&Path, String)]) -> HashMap<String, Vec<usize>> {
+    let of_each: Vec<HashSet<&str>> = texts.par_iter().map(|(_, text)| plain_words(text).collect()).collect();
+    let mut by_word: HashMap<&str, Vec<usize>> = HashMap::default();
+    for (index, words) in of_each.into_iter().enumerate() {
+        words.into_iter().for_each(|word| by_word.entry(word).or_default().push(index));
+    }
+    by_word.into_iter().map(|(word, files)| (word.into(), files)).collect()
 }
 
 impl<'a> Program<'a> {
@@ -72,7 +83,7 @@ impl<'a> Program<'a> {
             files,
             indexes,
             by_path: HashMap::default(),
-            by_word: HashMap::default(),
+            by_word: OnceCell::new(),
             imported: HashMap::default(),
         }
     }
@@ -91,11 +102,18 @@ impl<'a> Program<'a> {
         self.texts.iter().map(|(path, _)| *path).filter(move |path| Language::of(path) == Some(language))
     }
 
-    pub(super) fn paths_with(&mut self, word: &str, language: Language) -> Vec<&'a Path> {
-        let has_word = |(_, text): &&(&Path, String)| whole_matches(text, word).next().is_some();
-        let search = || self.texts.par_iter().filter(has_word).map(|(path, _)| *path).collect();
-        let paths = self.by_word.entry(word.into()).or_insert_with(search);
-        paths.iter().copied().filter(|path| Language::of(path) == Some(language)).collect()
+    pub(super) fn paths_with(&self, word: &str, language: Language) -> Vec<&'a Path> {
+        let by_word = self.by_word.get_or_init(|| index_of_words(&self.texts));
+        // A name such as `get-tide` is looked up by its first part, and then searched for.
+        let candidates = match plain_words(word).next() {
+            Some(part) => by_word.get(part).cloned().unwrap_or_default(),
+            None => (0..self.texts.len()).collect(),
+        };
+        let is_plain = plain_words(word).next() == Some(word);
+        let has_word = |(path, text): &&(&Path, String)| {
+            Language::of(path) == Some(language) && (is_plain || whole_matches(text, word).next().is_some())
+        };
+        candidates.into_iter().map(|index| &self.texts[index]).filter(has_word).map(|(path, _)| *path).collect()
     }
 
     /// The files that have this word. One that is too large to parse is a bundle or data, and is left out.

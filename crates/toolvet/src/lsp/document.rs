@@ -124,8 +124,9 @@ impl Document {
             (!checked.loaded.programs.is_empty()).then(|| check(&self.source, buffers, Purpose::Edit).ok()).flatten();
         let Checked { loaded, findings } = for_editing.as_ref().unwrap_or(checked);
         let read_back = |fixed: &_, texts: &_| project::read_back(&loaded.programs, buffers, fixed, texts);
-        let action =
-            |finding: &Finding| Some(self.action(finding, quick_fix(&loaded.catalogs, finding, &read_back)?).into());
+        let action = |finding: &Finding| {
+            Some(self.action(finding, quick_fix(&loaded.catalogs, finding, Some(&read_back))?).into())
+        };
         findings.iter().filter(is_here).filter_map(action).collect()
     }
 

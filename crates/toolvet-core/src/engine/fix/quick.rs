@@ -30,17 +30,19 @@ impl QuickFix {
 
 /// The edits of a finding's fix. The report must have been made with `Run::wants_fixes`. Scaffolds and renames get no
 /// quick fix, because only `fix` applies them.
-pub fn quick_fix(catalogs: &[Catalog], finding: &Finding, read_back: ReadBack<'_>) -> Option<QuickFix> {
+pub fn quick_fix(catalogs: &[Catalog], finding: &Finding, read_back: Option<ReadBack<'_>>) -> Option<QuickFix> {
     let fix = finding.fix.as_ref().filter(|fix| fix.safety != Safety::Scaffold && fix.new_name().is_none())?;
     let tool = catalogs.get(finding.catalog_index?)?.tools.get(finding.tool_index?)?;
     if tool.is_in_program() {
         let edits = program::edits_of(tool, finding)?;
         let is_in_one_file =
             edits.iter().all(|edit| finding.location.as_ref().is_some_and(|at| at.path == edit.source.name()));
-        let mut entry = tool.entry.clone();
-        fix.apply(&mut entry);
-        let fixed = Catalog::new(finding.catalog.clone(), vec![tool.with_entry(entry)]);
-        read_back(&[fixed], &program::texts(edits.clone())).ok()?;
+        if let Some(read_back) = read_back {
+            let mut entry = tool.entry.clone();
+            fix.apply(&mut entry);
+            let fixed = Catalog::new(finding.catalog.clone(), vec![tool.with_entry(entry)]);
+            read_back(&[fixed], &program::texts(edits.clone())).ok()?;
+        }
         let edits = edits.into_iter().map(|edit| TextEdit { range: edit.range, text: edit.text }).collect();
         return is_in_one_file.then(|| QuickFix { title: fix.title.clone(), safety: fix.safety, edits });
     }

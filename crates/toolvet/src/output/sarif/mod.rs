@@ -112,7 +112,7 @@ fn rule(id: &str) -> model::Rule<'_> {
 fn fix(run: &Run<'_>, finding: &Finding) -> Option<model::Fix> {
     // The edits are not read back. That would take as long as a whole check for each finding, and a person reviews a
     // SARIF fix before it is applied.
-    let fix = quick_fix(run.catalogs, finding, &|_, _| Ok(()))?;
+    let fix = quick_fix(run.catalogs, finding, None)?;
     // A fix whose text holds a secret is dropped. The secret would be masked in the output, and the edit would then
     // write stars.
     if fix.edits.iter().any(|edit| redact(&edit.text) != edit.text) {

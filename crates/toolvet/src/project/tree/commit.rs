@@ -151,8 +151,8 @@ impl Commit {
 }
 
 impl Tree for Commit {
-    fn entries(&self, folder: &Path) -> Result<Vec<Entry>> {
-        let folder = self.followed(folder).context("it is a circle of links")?;
+    fn entries(&self, folder: &Path) -> std::io::Result<Vec<Entry>> {
+        let folder = self.followed(folder).ok_or_else(|| std::io::Error::other("it is a circle of links"))?;
         let mut names: Vec<&OsStr> = self.names_in(&folder).collect();
         names.dedup();
         Ok(names.into_iter().filter_map(|name| self.entry(&folder, name)).collect())

@@ -47,7 +47,7 @@ impl Disk {
 }
 
 impl Tree for Disk {
-    fn entries(&self, folder: &Path) -> Result<Vec<Entry>> {
+    fn entries(&self, folder: &Path) -> std::io::Result<Vec<Entry>> {
         let listed = fs::read_dir(folder)?.collect::<std::io::Result<Vec<DirEntry>>>()?;
         Ok(listed.iter().filter_map(entry).collect())
     }

@@ -12,7 +12,7 @@ use toolvet_source::Parses;
 
 pub(super) trait Tree: Send + Sync {
     /// What a folder holds, with links followed.
-    fn entries(&self, folder: &Path) -> Result<Vec<Entry>>;
+    fn entries(&self, folder: &Path) -> std::io::Result<Vec<Entry>>;
 
     fn bytes(&self, file: &Path) -> Result<Vec<u8>>;
 
