@@ -1,6 +1,7 @@
 //! Which files bear on tools, from a search of their text. Only those are parsed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -23,7 +24,8 @@ pub(crate) struct Graph {
     pub(crate) reached: Vec<PathBuf>,
 }
 
-struct Scanned {
+/// What a search of one file's text shows.
+pub(crate) struct Scanned {
     is_marked: bool,
     is_minified: bool,
     makes_a_server: bool,
@@ -34,7 +36,11 @@ struct Scanned {
 
 impl Graph {
     pub(crate) fn of(project: &Project<'_>, paths: &[PathBuf]) -> Self {
-        let scanned: Vec<Option<Scanned>> = paths.par_iter().map(|path| scan(path, &project.text(path)?)).collect();
+        let scan = |path: &PathBuf| match project.parses {
+            Some(parses) => parses.scanned(path, project.text(path)?),
+            None => Scanned::of(path, &project.text(path)?).map(Arc::new),
+        };
+        let scanned: Vec<Option<Arc<Scanned>>> = paths.par_iter().map(scan).collect();
         // A bundle that makes no server, beside source that does, is a library or a web page.
         let has_written_server = scanned.iter().flatten().any(|file| file.makes_a_server && !file.is_minified);
         let marked: Vec<usize> = (0..paths.len())
@@ -51,7 +57,7 @@ impl Graph {
         for (index, path) in paths.iter().enumerate() {
             by_module.entry(module_path(path)).or_default().push(index);
         }
-        let imported_by = |(path, file): (&PathBuf, &Option<Scanned>)| {
+        let imported_by = |(path, file): (&PathBuf, &Option<Arc<Scanned>>)| {
             let modules = file.iter().flat_map(|file| &file.imports).filter_map(|name| project.resolve(name, path));
             let package =
                 (Language::of(path) == Some(Language::Python)).then(|| project.python_package_around(path)).flatten();
@@ -104,30 +110,33 @@ fn after_their_neighbours(starts: &[usize], neighbours: &[Vec<usize>]) -> Vec<us
     order
 }
 
-fn scan(path: &Path, text: &str) -> Option<Scanned> {
-    let language = Language::of(path)?;
-    let is_named_so = path.file_stem().is_some_and(|stem| ["__main__", "cli", "main"].iter().any(|name| stem == *name));
-    let is_marked = frameworks::has_marks(language, text);
-    Some(Scanned {
-        is_marked,
-        is_minified: is_marked && language == Language::JavaScript && is_minified(text),
-        makes_a_server: is_marked && (frameworks::HOOKS.makes_a_server)(language, text),
-        may_start: is_named_so || STARTS.iter().any(|start| text.contains(start)),
-        is_script: text.starts_with("#!"),
-        imports: match language {
-            Language::Python => python_imports(text),
-            Language::JavaScript => javascript_imports(text),
-            Language::Go => text
-                .split("\nfunc ")
-                .next()?
-                .split('"')
-                .skip(1)
-                .step_by(2)
-                .filter(|name| !name.contains(' '))
-                .map(String::from)
-                .collect(),
-        },
-    })
+impl Scanned {
+    pub(crate) fn of(path: &Path, text: &str) -> Option<Self> {
+        let language = Language::of(path)?;
+        let is_named_so =
+            path.file_stem().is_some_and(|stem| ["__main__", "cli", "main"].iter().any(|name| stem == *name));
+        let is_marked = frameworks::has_marks(language, text);
+        Some(Self {
+            is_marked,
+            is_minified: is_marked && language == Language::JavaScript && is_minified(text),
+            makes_a_server: is_marked && (frameworks::HOOKS.makes_a_server)(language, text),
+            may_start: is_named_so || STARTS.iter().any(|start| text.contains(start)),
+            is_script: text.starts_with("#!"),
+            imports: match language {
+                Language::Python => python_imports(text),
+                Language::JavaScript => javascript_imports(text),
+                Language::Go => text
+                    .split("\nfunc ")
+                    .next()?
+                    .split('"')
+                    .skip(1)
+                    .step_by(2)
+                    .filter(|name| !name.contains(' '))
+                    .map(String::from)
+                    .collect(),
+            },
+        })
+    }
 }
 
 /// `from a import b` names both `a` and `a.b`, since `b` may be a module.

@@ -61,7 +61,8 @@ impl Names<'_> {
 
 impl<'a> Leads<'a> {
     pub(super) fn among(project: &Project<'_>, files: &[&'a File]) -> Self {
-        let definitions: Vec<Vec<(&str, Span)>> = files.iter().map(|file| definitions_in(&file.statements)).collect();
+        let definitions: Vec<Vec<(&str, Span)>> =
+            files.par_iter().map(|file| definitions_in(&file.statements)).collect();
         let mut names = Names::default();
         for (file, definitions) in files.iter().zip(&definitions) {
             let own = names.by_module.entry(module_of(file)).or_default();
@@ -75,15 +76,15 @@ impl<'a> Leads<'a> {
         let mut mentions: Vec<_> = files.par_iter().map(|file| mentions_in(project, file, is_defined)).collect();
 
         for _ in 0..ROUNDS {
-            let mut found = HashSet::default();
-            for (index, &file) in files.iter().enumerate() {
+            let new_in = |(index, &file): (usize, &&'a File)| {
                 let module = module_of(file);
                 let own = &names.by_module[module];
                 let names_a_lead = |span| within(&mentions[index], span).iter().any(|used| names.leads(file, used));
                 let is_new =
                     |(name, span): &&(&str, Span)| !own[name] && (file.has_mark_in(*span) || names_a_lead(*span));
-                found.extend(definitions[index].iter().filter(is_new).map(|(name, _)| (module, *name)));
-            }
+                Vec::from_iter(definitions[index].iter().filter(is_new).map(|(name, _)| (module, *name)))
+            };
+            let found: HashSet<_> = files.par_iter().enumerate().flat_map_iter(new_in).collect();
             if found.is_empty() {
                 break;
             }
