@@ -142,8 +142,9 @@ mod tests {
             self.0.iter().find(|(name, _)| path == *name).map(|(_, text)| text.to_string())
         }
 
-        fn list(&self, _: &Path) -> Vec<PathBuf> {
-            Vec::new()
+        fn list(&self, folder: &Path) -> Vec<PathBuf> {
+            let paths = self.0.iter().flat_map(|(name, _)| Path::new(name).ancestors());
+            paths.filter(|path| path.parent() == Some(folder)).map(PathBuf::from).collect()
         }
 
         fn has(&self, path: &Path) -> bool {

@@ -1,10 +1,11 @@
 //! A project's files: which one an import names, and which package each is in.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use toolvet_core::syntax::source::Source;
 
 use crate::parses::Parses;
@@ -57,9 +58,12 @@ pub(crate) struct Project<'a> {
     /// Files that may define tools, and are past the limit on size.
     too_large: Mutex<Vec<PathBuf>>,
     /// Answers that many imports ask for again: whether a path is a file, and the file that an import in a folder names.
-    are_files: Mutex<HashMap<PathBuf, bool>>,
-    are_python_folders: Mutex<HashMap<PathBuf, bool>>,
-    resolved: Mutex<HashMap<(PathBuf, String), Option<PathBuf>>>,
+    /// The keys are plain strings, since a `Path` is hashed and compared part by part, which is several times slower.
+    are_files: Mutex<HashMap<OsString, bool>>,
+    are_python_folders: Mutex<HashMap<OsString, bool>>,
+    /// The names in each folder, less their endings.
+    stems: Mutex<HashMap<OsString, Arc<HashSet<OsString>>>>,
+    resolved: Mutex<HashMap<(OsString, String), Option<PathBuf>>>,
     /// Whether a folder's package holds a library below a version.
     pub(crate) held_below: Mutex<HashMap<(PathBuf, &'static str, crate::versions::Version), bool>>,
 }
@@ -113,8 +117,9 @@ impl<'a> Project<'a> {
             parses: None,
             workspace: Workspace::default(),
             too_large: Mutex::default(),
-            are_files: Mutex::new(paths.iter().map(|path| (path.clone(), true)).collect()),
+            are_files: Mutex::new(paths.iter().map(|path| (path.into(), true)).collect()),
             are_python_folders: Mutex::default(),
+            stems: Mutex::default(),
             resolved: Mutex::default(),
             held_below: Mutex::default(),
         }
@@ -189,7 +194,7 @@ impl<'a> Project<'a> {
         let is_namesake = from.file_stem().is_some_and(|stem| name.split('.').any(|part| stem == part))
             || from.ends_with("__init__.py");
         let folder = from.with_file_name(from.extension().unwrap_or_default());
-        if is_namesake { resolve() } else { remembered(&self.resolved, (folder, name.into()), resolve) }
+        if is_namesake { resolve() } else { remembered(&self.resolved, (folder.into(), name.into()), resolve) }
     }
 
     /// The module at a path that the program has worked out.
@@ -231,7 +236,9 @@ impl<'a> Project<'a> {
         }
         // A folder that is a package is not searched, or its `mcp/` would hide the library.
         let roots = folders_of(from).filter(|folder| !self.has(&folder.join("__init__.py")));
-        let roots: Vec<PathBuf> = roots.flat_map(|folder| [folder.join("src"), folder]).collect();
+        let top = inner.split('.').next().unwrap_or(inner);
+        let roots = roots.flat_map(|folder| [folder.join("src"), folder]);
+        let roots: Vec<PathBuf> = roots.filter(|root| self.may_hold_module(root, top)).collect();
         let is_own = |found: &PathBuf| {
             found != from
                 && !(frameworks::is_library(inner)
@@ -246,6 +253,13 @@ impl<'a> Project<'a> {
                 .filter(|_| !frameworks::is_library(inner))
                 .find(|folder| self.holds_python(folder))
         })
+    }
+
+    /// Most imports name a library. One listing of a folder rules them all out, where asking for each file would not.
+    fn may_hold_module(&self, folder: &Path, name: &str) -> bool {
+        let look =
+            || Arc::new(self.files.list(folder).iter().filter_map(|path| Some(path.file_stem()?.into())).collect());
+        remembered(&self.stems, folder.into(), look).contains(OsStr::new(name))
     }
 
     fn holds_python(&self, folder: &Path) -> bool {
