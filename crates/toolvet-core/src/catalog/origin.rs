@@ -1,6 +1,5 @@
-//! Tools that are written in a program: where their parts stand, and which parts only running it would tell.
+//! Tools that are written in a program, and where their parts stand in it.
 
-use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use crate::catalog::tool::{Tool, Writing};
 use crate::catalog::{Catalog, Instructions};
 use crate::syntax::json::Json;
 use crate::syntax::parse::parse_json;
-use crate::syntax::pointer;
 use crate::syntax::source::{Location, Source};
 
 /// The key of a tool's `_meta` that lists the pointers whose value is not known.
@@ -175,54 +173,9 @@ impl Catalog {
 }
 
 impl Tool {
-    fn marked_pointers(&self) -> impl Iterator<Item = &str> + Clone {
-        self.entry.get("_meta").map_or(&[][..], |meta| meta.list(UNKNOWN_KEY)).iter().filter_map(Json::as_str)
-    }
-
-    /// The pointers whose value only running its program would tell.
-    #[doc(hidden)]
-    pub fn unknown_parts(&self) -> impl Iterator<Item = &str> {
-        // `/properties/*` followed by `/properties` says only that the object may have more keys. Its listed keys are
-        // known, so the second pointer is skipped.
-        let earlier = std::iter::once("").chain(self.marked_pointers());
-        let is_a_part = |(before, at): &(&str, &str)| !at.is_empty() && before.strip_suffix("/*") != Some(at);
-        earlier.zip(self.marked_pointers()).filter(is_a_part).map(|(_, at)| at)
-    }
-
-    /// Whether its program may leave it out, as it does a tool behind a setting.
-    pub(crate) fn may_not_be_served(&self) -> bool {
-        self.marked_pointers().any(str::is_empty)
-    }
-
-    /// The places where its framework fails on its schema, each with the cause.
-    pub(crate) fn refusals(&self) -> impl Iterator<Item = (&str, &str)> {
-        let all = self.entry.get("_meta").and_then(|meta| meta.get(REFUSED_KEY));
-        all.into_iter().flat_map(Json::entries).filter_map(|(at, why)| Some((at, why.as_str()?)))
-    }
-
     /// See [`Origin::has_sure_words`].
     pub(crate) fn has_sure_words(&self, at: &str) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.has_sure_words(at))
-    }
-
-    fn unknown_set(&self) -> &BTreeSet<String> {
-        self.unknown.get_or_init(|| self.unknown_parts().map(String::from).collect())
-    }
-
-    pub(crate) fn is_unknown(&self, at: &str) -> bool {
-        let unknown = self.unknown_set();
-        let mut ancestors = at.match_indices('/').map(|(end, _)| &at[..end]);
-        !unknown.is_empty() && (unknown.contains(at) || ancestors.any(|ancestor| unknown.contains(ancestor)))
-    }
-
-    /// Whether the place, or anything in it, is unknown.
-    pub(crate) fn has_unknown_in(&self, at: &str) -> bool {
-        let unknown = self.unknown_set();
-        if unknown.is_empty() {
-            return false;
-        }
-        let first_below = unknown.range(format!("{at}/")..).next();
-        self.is_unknown(at) || first_below.is_some_and(|part| pointer::contains(at, part))
     }
 
     /// Whether a comment in its source turns the rule off at this place.

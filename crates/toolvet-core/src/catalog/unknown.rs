@@ -1,12 +1,16 @@
-//! What only running a program would tell of its tools, for the report.
+//! The parts of a tool that only running its program would tell, and the notes on them.
+
+use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use crate::catalog::Catalog;
 use crate::catalog::dialect::Dialect;
-use crate::catalog::origin::Unknown;
+use crate::catalog::origin::{REFUSED_KEY, UNKNOWN_KEY, Unknown};
+use crate::catalog::tool::Tool;
 use crate::language::phrase::{code, code_list, count};
+use crate::syntax::json::Json;
 use crate::syntax::pointer;
 
 /// More causes than this are only counted in the notes.
@@ -23,6 +27,53 @@ pub struct UnknownPart {
     /// The part, and why it is not known.
     #[serde(flatten)]
     pub unknown: Unknown,
+}
+
+impl Tool {
+    fn marked_pointers(&self) -> impl Iterator<Item = &str> + Clone {
+        self.entry.get("_meta").map_or(&[][..], |meta| meta.list(UNKNOWN_KEY)).iter().filter_map(Json::as_str)
+    }
+
+    /// The pointers whose value only running its program would tell.
+    #[doc(hidden)]
+    pub fn unknown_parts(&self) -> impl Iterator<Item = &str> {
+        // `/properties/*` followed by `/properties` says only that the object may have more keys. Its listed keys are
+        // known, so the second pointer is skipped.
+        let earlier = std::iter::once("").chain(self.marked_pointers());
+        let is_a_part = |(before, at): &(&str, &str)| !at.is_empty() && before.strip_suffix("/*") != Some(at);
+        earlier.zip(self.marked_pointers()).filter(is_a_part).map(|(_, at)| at)
+    }
+
+    /// Whether its program may leave it out, as it does a tool behind a setting.
+    pub(crate) fn may_not_be_served(&self) -> bool {
+        self.marked_pointers().any(str::is_empty)
+    }
+
+    /// The places where its framework fails on its schema, each with the cause.
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = self.entry.get("_meta").and_then(|meta| meta.get(REFUSED_KEY));
+        all.into_iter().flat_map(Json::entries).filter_map(|(at, why)| Some((at, why.as_str()?)))
+    }
+
+    fn unknown_set(&self) -> &BTreeSet<String> {
+        self.unknown.get_or_init(|| self.unknown_parts().map(String::from).collect())
+    }
+
+    pub(crate) fn is_unknown(&self, at: &str) -> bool {
+        let unknown = self.unknown_set();
+        let mut ancestors = at.match_indices('/').map(|(end, _)| &at[..end]);
+        !unknown.is_empty() && (unknown.contains(at) || ancestors.any(|ancestor| unknown.contains(ancestor)))
+    }
+
+    /// Whether the place, or anything in it, is unknown.
+    pub(crate) fn has_unknown_in(&self, at: &str) -> bool {
+        let unknown = self.unknown_set();
+        if unknown.is_empty() {
+            return false;
+        }
+        let first_below = unknown.range(format!("{at}/")..).next();
+        self.is_unknown(at) || first_below.is_some_and(|part| pointer::contains(at, part))
+    }
 }
 
 pub(crate) fn unknown_parts(catalogs: &[Catalog]) -> Vec<UnknownPart> {

@@ -78,7 +78,7 @@ pub(super) fn run(args: &Check, matches: &ArgMatches) -> Result<Exit> {
         }
         output::print(
             args.format,
-            &output::Run {
+            &output::Context {
                 report: &report,
                 catalogs,
                 linter: &linter,

@@ -17,16 +17,20 @@ const MOST_CALLS: usize = 10;
 
 pub(super) fn run(args: &args::Margins) -> Result<Exit> {
     let embedder = embed::choose(&args.embedding, &Settings::load(&args.config)?)?;
-    let mut recorder = Recorder::default();
-    for log in &args.logs {
-        read_log(&Source::json(files::display_name(log), files::read_text(Path::new(log))?), &mut recorder)?;
-    }
-    let margins = recorder.margins(&*embedder, args.margin)?;
+    let margins = read_logs(&args.logs)?.margins(&*embedder, args.margin)?;
     match args.format {
         Format::Json => console::json(&(to_json(&margins) + "\n"))?,
         Format::Text => console::styled(&text(&margins))?,
     }
     Ok(Exit::Passed)
+}
+
+pub(super) fn read_logs(paths: &[String]) -> Result<Recorder> {
+    let mut recorder = Recorder::default();
+    for path in paths {
+        read_log(&Source::json(files::display_name(path), files::read_text(Path::new(path))?), &mut recorder)?;
+    }
+    Ok(recorder)
 }
 
 fn text(margins: &Margins) -> String {

@@ -2,18 +2,16 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
+use toolvet_core::Linter;
 use toolvet_core::language::phrase::{code_list, count};
-use toolvet_core::margins::logs::read_log;
-use toolvet_core::syntax::source::Source;
 use toolvet_core::trial::compose::compose;
 use toolvet_core::trial::requests::{Request, requests_from_log, write_requests};
-use toolvet_core::{Linter, Recorder};
 
 use super::asking::{Caller, on_offer};
 use crate::args::Requests;
 use crate::project::Purpose;
 use crate::settings::Settings;
-use crate::{Exit, console, files, save, secrets, sources};
+use crate::{Exit, console, save, secrets, sources};
 
 pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
     ensure!(
@@ -24,10 +22,7 @@ pub(super) fn run(args: &Requests, matches: &ArgMatches) -> Result<Exit> {
     let folder = args.output.parent().filter(|folder| *folder != "");
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: its folder does not exist", args.output.display());
     if !args.from_log.is_empty() {
-        let mut recorder = Recorder::default();
-        for log in &args.from_log {
-            read_log(&Source::json(files::display_name(log), files::read_text(Path::new(log))?), &mut recorder)?;
-        }
+        let recorder = super::margins::read_logs(&args.from_log)?;
         let advice = "each `expect` is what the model did, which may be wrong";
         return write(&args.output, requests_from_log(&recorder), advice).map(|()| Exit::Passed);
     }

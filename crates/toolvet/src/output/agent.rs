@@ -9,13 +9,13 @@ use toolvet_core::language::phrase::count;
 use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Finding, Location, Severity, rules};
 
-use super::{Run, headline};
+use super::{Context, headline};
 
 /// An agent mends these, and runs the check again for more.
 const MOST_OF_A_RULE: usize = 20;
 const MOST_OTHER_PLACES: usize = 8;
 
-pub(super) fn render(run: &Run<'_>) -> String {
+pub(super) fn render(run: &Context<'_>) -> String {
     let shows_advice = run.advice || run.verbose;
     let mut by_rule: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for finding in run.report.findings.iter().filter(|finding| shows_advice || finding.severity != Severity::Info) {

@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use toolvet_core::{Finding, Severity};
 
-use super::{Run, concise, escaped};
+use super::{Context, concise, escaped};
 
-pub(super) fn render(run: &Run<'_>) -> String {
+pub(super) fn render(run: &Context<'_>) -> String {
     let least = if run.linter.config().strict { Severity::Warn } else { Severity::Error };
     let mut by_case: HashMap<(Option<usize>, Option<usize>), Vec<&Finding>> = HashMap::new();
     for finding in &run.report.findings {

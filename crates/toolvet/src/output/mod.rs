@@ -26,7 +26,7 @@ use toolvet_core::{
 use crate::args::CheckFormat;
 use crate::console::{self, DIM, GREEN, RED, YELLOW};
 
-pub(crate) struct Run<'a> {
+pub(crate) struct Context<'a> {
     pub(crate) report: &'a Report,
     pub(crate) catalogs: &'a [Catalog],
     pub(crate) linter: &'a Linter,
@@ -58,7 +58,7 @@ impl<'a> Remark<'a> {
     }
 }
 
-pub(crate) fn print(format: CheckFormat, run: &Run<'_>) -> Result<()> {
+pub(crate) fn print(format: CheckFormat, run: &Context<'_>) -> Result<()> {
     if !matches!(format, CheckFormat::Json) {
         for note in &run.report.notes {
             console::note(note);

@@ -7,7 +7,7 @@ use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::syntax::source::Source;
 use toolvet_core::{Finding, Location, Severity};
 
-use super::{Run, headline};
+use super::{Context, headline};
 use crate::secrets;
 
 /// Catalogs are often one line of a megabyte, so only a window of a line is shown.
@@ -19,7 +19,7 @@ const MOST_RELATED: usize = 2;
 /// Room for a window whose every character is shown as an escape.
 const WIDTH: usize = 10 * BYTES_SHOWN;
 
-pub(super) fn render(run: &Run<'_>, finding: &Finding) -> String {
+pub(super) fn render(run: &Context<'_>, finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warn => Level::WARNING,

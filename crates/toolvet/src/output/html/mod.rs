@@ -9,7 +9,7 @@ use toolvet_core::language::phrase::count;
 use toolvet_core::score::grade;
 use toolvet_core::{Finding, Pair, Report, Scores, Severity, Tokens};
 
-use super::{Run, breakdown, escaped, place};
+use super::{Context, breakdown, escaped, place};
 
 const PAIRS_IN_VIEW: usize = 10;
 const HEAVIEST: usize = 10;
@@ -36,7 +36,7 @@ pub(super) fn document(title: &str, body: &str) -> String {
     )
 }
 
-pub(super) fn render(run: &Run<'_>) -> String {
+pub(super) fn render(run: &Context<'_>) -> String {
     let report = run.report;
     let Closing { verdict, counts, reason } = Closing::of(report);
     let mut out = format!("<h1>toolvet report {}</h1><p>{verdict}. {counts}.</p>\n", badge(report.summary.score));

@@ -14,11 +14,11 @@ use toolvet_core::{Finding, Severity};
 
 use self::model::{Level, Text};
 use self::places::{artifact, physical, region};
-use super::{Remark, Run};
+use super::{Context, Remark};
 use crate::cache::sha256;
 use crate::secrets::redact;
 
-pub(super) fn render(run: &Run<'_>) -> String {
+pub(super) fn render(run: &Context<'_>) -> String {
     let ids: Vec<&str> = run.report.summary.rules.keys().map(String::as_str).collect();
     let remarks: Vec<_> = run.report.findings.iter().map(Remark::of).collect();
     let mut repeats = HashMap::new();
@@ -78,7 +78,7 @@ fn log<'a>(ids: Vec<&'a str>, results: Vec<model::Result<'a>>) -> String {
     to_json(&model::Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
-        runs: [model::Run { tool: model::Tool { driver }, column_kind: "unicodeCodePoints", results }],
+        runs: [model::Context { tool: model::Tool { driver }, column_kind: "unicodeCodePoints", results }],
     })
 }
 
@@ -109,7 +109,7 @@ fn rule(id: &str) -> model::Rule<'_> {
     model::Rule { id, docs }
 }
 
-fn fix(run: &Run<'_>, finding: &Finding) -> Option<model::Fix> {
+fn fix(run: &Context<'_>, finding: &Finding) -> Option<model::Fix> {
     // The edits are not read back. That would take as long as a whole check for each finding, and a person reviews a
     // SARIF fix before it is applied.
     let fix = quick_fix(run.catalogs, finding, None)?;

@@ -9,19 +9,19 @@ use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{CatalogSummary, Severity, Verdict};
 
 use crate::console::{BOLD, DIM, GREEN, YELLOW};
-use crate::output::{Run, verdicts};
+use crate::output::{Context, verdicts};
 
 const MOST_ROWS: usize = 8;
 
 /// The verdicts of the chosen targets. With none chosen, only the loss of a whole list is worth more than a quiet line.
-fn wanted<'a>(run: &Run<'a>, catalog: &'a CatalogSummary) -> impl Iterator<Item = &'a Verdict> {
+fn wanted<'a>(run: &Context<'a>, catalog: &'a CatalogSummary) -> impl Iterator<Item = &'a Verdict> {
     let chosen = &run.linter.config().targets;
     catalog.verdicts.iter().filter(|verdict| {
         (chosen.is_empty() && verdict.loses_the_list()) || chosen.iter().any(|name| name == verdict.target)
     })
 }
 
-pub(super) fn providers(out: &mut String, run: &Run<'_>, catalog: &CatalogSummary) {
+pub(super) fn providers(out: &mut String, run: &Context<'_>, catalog: &CatalogSummary) {
     // Only a directory's reviewers can accept a server, so its checklist is all that is said.
     let accepts = |verdict: &&Verdict| verdict.refusal().is_none() && !is_directory(verdict.target);
     let accepting: Vec<_> = wanted(run, catalog).filter(accepts).map(|verdict| verdict.target).collect();
@@ -44,7 +44,7 @@ pub(super) fn providers(out: &mut String, run: &Run<'_>, catalog: &CatalogSummar
 }
 
 /// One quiet line, where no target is chosen.
-pub(super) fn unchosen(out: &mut String, run: &Run<'_>) {
+pub(super) fn unchosen(out: &mut String, run: &Context<'_>) {
     let all = verdicts(run.report);
     let stricter = Vec::from_iter(all.iter().filter(|(_, accepts, _)| !accepts).map(|(target, ..)| target));
     if run.linter.config().targets.is_empty() && !stricter.is_empty() {
@@ -58,7 +58,7 @@ pub(super) fn unchosen(out: &mut String, run: &Run<'_>) {
 }
 
 /// The catalogs with most to mend come first.
-pub(super) fn table(out: &mut String, run: &Run<'_>) {
+pub(super) fn table(out: &mut String, run: &Context<'_>) {
     let report = run.report;
     let mut rows: Vec<_> = report.catalogs.iter().map(|catalog| (catalog, 0, 0)).collect();
     for finding in &report.findings {

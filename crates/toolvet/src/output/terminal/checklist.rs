@@ -7,9 +7,9 @@ use toolvet_core::profiles::directories::{Mark, checklists};
 use toolvet_core::syntax::sanitize::visible;
 
 use crate::console::{BOLD, DIM, GREEN, RED, YELLOW};
-use crate::output::Run;
+use crate::output::Context;
 
-pub(super) fn of_directories(out: &mut String, run: &Run<'_>) {
+pub(super) fn of_directories(out: &mut String, run: &Context<'_>) {
     for checklist in checklists(&run.linter.config().targets, run.catalogs) {
         _ = writeln!(out, "{BOLD}What {} objects to{BOLD:#}", checklist.target);
         for item in &checklist.items {

@@ -8,7 +8,7 @@ use toolvet_core::language::phrase::{code_list, count};
 use toolvet_core::syntax::sanitize::{excerpt, visible};
 
 use crate::console::{BOLD, DIM, RED, YELLOW};
-use crate::output::{Run, headline, snippet};
+use crate::output::{Context, headline, snippet};
 
 /// MCP treats a tool with no hints as destructive, so these warnings are not urgent, and are shown as one line.
 const OF_HINTS: &str = "consequential-hint-missing";
@@ -24,7 +24,7 @@ fn only_lacks_hints(batch: &Batch<'_>) -> bool {
 }
 
 /// Shows one finding of each of the most urgent rules, and more of each if there is room.
-pub(super) fn in_full(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], room: usize) {
+pub(super) fn in_full(out: &mut String, run: &Context<'_>, batches: &[Batch<'_>], room: usize) {
     let mut leading: Vec<&Batch<'_>> = batches.iter().filter(|batch| run.verbose || !only_lacks_hints(batch)).collect();
     // The commonest warning is often the most work, so it takes the last place unless an error has that.
     if let Some(last) = room
@@ -62,7 +62,7 @@ fn gist(batch: &Batch<'_>) -> String {
     }
 }
 
-pub(super) fn counted(out: &mut String, run: &Run<'_>, batches: &[Batch<'_>], folded: &[Batch<'_>]) {
+pub(super) fn counted(out: &mut String, run: &Context<'_>, batches: &[Batch<'_>], folded: &[Batch<'_>]) {
     let (shown, rest) =
         batches.split_at(if run.verbose || run.advice { batches.len() } else { batches.len().min(MOST_COUNTED) });
     let width = shown.iter().map(|batch| batch.rule.len()).max().unwrap_or_default();

@@ -12,7 +12,7 @@ use toolvet_core::engine::closing::Closing;
 use toolvet_core::engine::urgency::by_urgency;
 use toolvet_core::syntax::sanitize::visible;
 
-use super::{Run, graded};
+use super::{Context, graded};
 use crate::console::{DIM, GREEN, RED, YELLOW};
 
 /// With more catalogs, their tokens are only in the table.
@@ -21,7 +21,7 @@ const MOST_DETAILED: usize = 3;
 const SCREEN: usize = 60;
 const MOST_IN_FULL: usize = 3;
 
-pub(super) fn render(run: &Run<'_>) -> String {
+pub(super) fn render(run: &Context<'_>) -> String {
     let (folded, shown): (Vec<_>, Vec<_>) = by_urgency(run.report, run.linter)
         .into_iter()
         .partition(|batch| batch.is_unasked_advice && !run.advice && !run.verbose);
@@ -55,7 +55,7 @@ pub(super) fn render(run: &Run<'_>) -> String {
     out + &ending
 }
 
-fn summary(out: &mut String, run: &Run<'_>) {
+fn summary(out: &mut String, run: &Context<'_>) {
     let report = run.report;
     for catalog in &report.catalogs {
         servers::table(out, catalog);

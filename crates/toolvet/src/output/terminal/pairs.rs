@@ -7,12 +7,12 @@ use toolvet_core::syntax::sanitize::visible;
 use toolvet_core::{Pair, Status};
 
 use crate::console::{BOLD, DIM, RED, YELLOW};
-use crate::output::Run;
+use crate::output::Context;
 
 const INDENT: &str = "              ";
 
 /// Shows the riskiest of all catalogs' pairs, up to `shown` of them.
-pub(super) fn alike(out: &mut String, run: &Run<'_>, shown: usize) {
+pub(super) fn alike(out: &mut String, run: &Context<'_>, shown: usize) {
     let mut pairs = Vec::from_iter(&run.report.pairs);
     if pairs.is_empty() {
         return;
@@ -48,7 +48,7 @@ pub(super) fn alike(out: &mut String, run: &Run<'_>, shown: usize) {
     out.push('\n');
 }
 
-fn explain(out: &mut String, run: &Run<'_>, pair: &Pair) {
+fn explain(out: &mut String, run: &Context<'_>, pair: &Pair) {
     let (names, reasons) = match pair.group.map(|index| &run.report.groups[index]) {
         Some(group) => (
             format!("a family of {}: {}", group.tools.len(), code_list(&group.tools, 5).replace('`', "")),
