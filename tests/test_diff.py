@@ -147,9 +147,15 @@ def test_only_its_own_servers_doubt_excuses_a_tool_that_is_gone(toolvet, lay_out
         tools = "".join(f"@mcp.tool\ndef {name}(): ...\n" for name in names)
         return f"from fastmcp import FastMCP\nimport plugins\nmcp = FastMCP()\n{tools}"
 
-    lay_out({f"{side}/{package}/requirements.txt": "fastmcp" for side in ("old", "new") for package in "ab"})
     lay_out({"old/a/server.py": server("get_a", "get_gone"), "old/b/server.py": server("get_b")})
     new = {"a": server("get_a"), "b": server("get_b")}
     new[in_doubt] += "for one in plugins.all(): mcp.tool(one)\n"
     lay_out({f"new/{package}/server.py": code for package, code in new.items()})
     assert [change["impact"] for change in toolvet.json("diff", "old", "new")["changes"]] == [impact]
+
+
+def test_a_tool_that_leaves_its_server_for_an_agent_breaks_the_servers_clients(toolvet, lay_out):
+    server = "from fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool\ndef get_a(): ...\n"
+    agent = "from agents import Agent, function_tool\n@function_tool\ndef get_b(): ...\nAgent(name='b', tools=[get_b])"
+    lay_out({"old/server.py": server + "@mcp.tool\ndef get_b(): ...", "new/server.py": server, "new/agent.py": agent})
+    assert any("the tool moved" in change["message"] for change in toolvet.json("diff", "old", "new")["changes"])

@@ -352,3 +352,36 @@ def test_a_server_in_a_context_variable_is_still_read_whole(toolvet, only_tool):
         "a.py", f"import contextvars\n{FASTMCP}contextvars.ContextVar('a').set(server)\n@server.tool\ndef get_a(): ..."
     )
     assert toolvet.json("check")["summary"]["complete"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements/base.txt": "MCP==1.6.0"},
+        {"setup.cfg": "[options]\ninstall_requires =\n  mcp==1.6.0"},
+        {"Pipfile.lock": {"default": {"mcp": {"version": "==1.6.0"}}}},
+        {"pyproject.toml": '[tool.poetry.dependencies]\nmcp = "1.6.0"'},
+        {"header": '# /// script\n# dependencies = ["mcp==1.6.0"]\n# ///\n'},
+    ],
+)
+def test_no_hint_is_written_for_an_sdk_that_is_held_below_them(toolvet, lay_out, tmp_path, files):
+    code = "from mcp.server.fastmcp import FastMCP\nserver = FastMCP()\n@server.tool()\ndef delete_a():\n    'Deletes an a.'\n"
+    lay_out({"a.py": code})
+    assert "ToolAnnotations" in toolvet("fix", "--unsafe").stdout
+    lay_out({**files, "a.py": files.get("header", "") + code})
+    assert "ToolAnnotations" not in toolvet("fix", "--unsafe").stdout
+
+
+def test_a_script_that_uses_up_the_steps_hides_no_other_files_tools(toolvet, lay_out):
+    script = "for i in range(400):\n    all = [{'name': f'get_{i}_{j}', 'inputSchema': {'type': 'object'}} for j in range(999)]"
+    lay_out({"bench.py": script, "server.py": f"{FASTMCP}@server.tool\ndef get_a(): ..."})
+    assert toolvet.json("check", "server.py")["summary"]["tools"] == 1
+
+
+def test_a_handler_that_is_too_long_to_follow_is_named(toolvet, lay_out):
+    lay_out(
+        {
+            "a.py": f"{FASTMCP}@server.tool\ndef get_a(n: int):\n    return [i + j for i in range(200) for j in range(200)]"
+        }
+    )
+    assert any("too long to follow" in note and "`get_a`" in note for note in toolvet.json("check")["notes"])

@@ -4,8 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::eval::value::Place;
 use crate::project::{MANIFESTS, Project, folders_of, remembered};
+use crate::syntax::File;
 
 const PYTHON_LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
+
+/// These pin versions too, though they do not mark a package's folder.
+const OTHER_MANIFESTS: [&str; 4] = ["setup.cfg", "Pipfile", "environment.yml", "environment.yaml"];
 
 /// The major, minor and patch numbers.
 pub(crate) type Version = [u32; 3];
@@ -15,30 +19,56 @@ impl Project<'_> {
     pub(crate) fn holds_below(&self, place: Place<'_>, library: &'static str, version: Version) -> bool {
         let path = Path::new(place.file.name());
         let key = (path.parent().unwrap_or(path).into(), library, version);
-        remembered(&self.held_below, key, || {
-            self.asks_for_version_below(path, library, version) || self.locks_version_below(path, library, version)
+        let in_script = || is_held_below(script_metadata(place.file)?, library, version);
+        in_script().unwrap_or_else(|| {
+            remembered(&self.held_below, key, || {
+                self.asks_for_version_below(path, library, version) || self.locks_version_below(path, library, version)
+            })
         })
     }
 
     /// Whether the package that holds `path` allows only older versions of the library.
     fn asks_for_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
-        let manifests_in = |folder: PathBuf| {
-            let is_published = |entry: &PathBuf| entry.extension().is_some_and(|end| end == "dist-info");
-            let published = self.files.list(&folder).into_iter().filter(is_published);
-            MANIFESTS.map(|name| folder.join(name)).into_iter().chain(published.map(|entry| entry.join("METADATA")))
-        };
-        let mut manifests = folders_of(path).flat_map(manifests_in).filter_map(|manifest| self.files.read(&manifest));
-        manifests.find_map(|text| is_held_below(&text, library, version)).unwrap_or(false)
+        let mut manifests = folders_of(path).flat_map(|folder| self.manifests_in(&folder));
+        manifests.find_map(|path| is_held_below(&self.files.read(&path)?, library, version)).unwrap_or(false)
+    }
+
+    fn manifests_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(MANIFESTS.into_iter().chain(OTHER_MANIFESTS).map(|name| folder.join(name)));
+        let mut entries = self.files.list(folder);
+        entries.sort();
+        for entry in entries {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            if name.ends_with(".dist-info") {
+                paths.push(entry.join("METADATA"));
+            } else if name == "requirements" {
+                paths.extend(self.files.list(&entry));
+            } else if name.starts_with("requirements") || name.starts_with("constraints") {
+                paths.push(entry);
+            }
+        }
+        paths
     }
 
     /// Whether the nearest of Python's lock files holds the library at an older version.
     fn locks_version_below(&self, path: &Path, library: &str, version: Version) -> bool {
+        let of_pipenv = folders_of(path).find_map(|folder| self.files.read(&folder.join("Pipfile.lock")));
+        if let Some(lock_file) = of_pipenv.and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok()) {
+            let locked = lock_file["default"][library]["version"].as_str().and_then(numbers);
+            return locked.is_some_and(|(locked, _)| locked < version);
+        }
         let mut paths = folders_of(path).flat_map(|folder| PYTHON_LOCK_FILES.map(|name| folder.join(name)));
         let Some(lock_file) = paths.find_map(|path| self.files.read(&path)) else { return false };
         let name = format!("name = \"{library}\"");
         let locked = lock_file.lines().skip_while(|line| *line != name).nth(1);
         locked.and_then(|line| numbers(line.strip_prefix("version")?)).is_some_and(|(locked, _)| locked < version)
     }
+}
+
+/// The block in which a Python script lists what it needs.
+fn script_metadata(file: &File) -> Option<&str> {
+    const OPENING: &str = "# /// script";
+    file.mentions(OPENING).then(|| file.text().split_once(OPENING)?.1.split("# ///").next())?
 }
 
 /// The version in a text, and how many of its numbers are written.
@@ -81,6 +111,7 @@ fn range_after(name_end: &str) -> Option<&str> {
 
 /// `None` if the manifest does not give the library a range.
 fn is_held_below(manifest: &str, library: &str, version: Version) -> Option<bool> {
+    let manifest = &manifest.to_ascii_lowercase();
     manifest.match_indices(library).find_map(|(at, _)| {
         let is_whole_name = !manifest[..at].ends_with(|c: char| c.is_alphanumeric() || "-_/".contains(c));
         let range = range_after(&manifest[at + library.len()..]).filter(|_| is_whole_name)?;

@@ -55,6 +55,8 @@ pub struct Catalog {
     pub(crate) gaps: Vec<String>,
     /// Reasons why the program that it was read from may have more tools, which only running the program would show.
     pub(crate) doubts: Vec<String>,
+    /// How many of the doubts may be about its own server or agent.
+    pub(crate) own_doubts: usize,
     /// The names of the tools that were left out because they were not selected.
     pub(crate) unshown: Vec<String>,
     /// The `instructions` of each server for which they are known.
@@ -145,6 +147,7 @@ impl Catalog {
             breaches: self.breaches.clone(),
             gaps: self.gaps.clone(),
             doubts: self.doubts.clone(),
+            own_doubts: self.own_doubts,
             unshown: self.unshown.clone(),
             instructions: self.instructions.clone(),
             is_from_server: self.is_from_server,
@@ -164,6 +167,7 @@ impl Catalog {
             merged.breaches.extend(catalog.breaches);
             merged.gaps.extend(catalog.gaps);
             merged.doubts.extend(catalog.doubts);
+            merged.own_doubts += catalog.own_doubts;
             merged.unshown.extend(catalog.unshown);
             merged.instructions.extend(catalog.instructions);
             merged.is_from_server |= catalog.is_from_server;

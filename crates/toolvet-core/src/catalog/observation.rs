@@ -24,6 +24,8 @@ pub struct Observation {
 #[derive(Debug, Clone)]
 #[allow(missing_docs, reason = "each variant says what its fields are")]
 pub enum Fact {
+    /// The handler is past a limit, so nothing else is known of it.
+    NotFollowed,
     /// The handler does nothing with this argument.
     Unread { param: String },
     /// The handler uses this key, which the schema lacks.
@@ -32,6 +34,8 @@ pub enum Fact {
     Demands { param: String },
     /// The handler takes these values, each at some place, where this argument is absent.
     FallsBack { param: String, values: Vec<Json> },
+    /// The handler compares this argument with these texts.
+    Compares { param: String, values: Vec<String> },
     /// The handler fails on each text but these.
     TakesOnly { param: String, values: Vec<String> },
     /// The function that answers for all of the server's tools does not know this one.

@@ -113,12 +113,16 @@ pub struct ProgramCatalog {
     pub instructions: Option<(String, Arc<dyn Origin>)>,
     /// Why there may be more tools.
     pub doubts: Vec<String>,
+    /// How many of those may be about this server or agent. The rest are about others of its package.
+    pub own_doubts: usize,
 }
 
 impl Catalog {
     /// A tool that exceeds a limit is left out, and a message about it is returned.
     #[doc(hidden)]
-    pub fn of_program(ProgramCatalog { name, tools, instructions, doubts }: ProgramCatalog) -> (Self, Vec<String>) {
+    pub fn of_program(
+        ProgramCatalog { name, tools, instructions, doubts, own_doubts }: ProgramCatalog,
+    ) -> (Self, Vec<String>) {
         let mut faults = Vec::new();
         let mut read = Vec::new();
         for tool in tools {
@@ -143,6 +147,7 @@ impl Catalog {
         }
         let mut catalog = Self::new(name, read);
         catalog.doubts = [doubts, faults.clone()].concat();
+        catalog.own_doubts = own_doubts + faults.len();
         catalog.instructions.extend(instructions.map(|(text, origin)| Instructions {
             server: None,
             text,

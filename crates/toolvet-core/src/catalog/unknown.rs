@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::catalog::Catalog;
 use crate::catalog::dialect::Dialect;
+use crate::catalog::observation::Fact;
 use crate::catalog::origin::{REFUSED_KEY, UNKNOWN_KEY, Unknown};
 use crate::catalog::tool::Tool;
 use crate::language::phrase::{code, code_list, count};
@@ -100,6 +101,16 @@ fn part_name(at: &str) -> String {
         ["annotations", ..] => "its hints".into(),
         [key, ..] => format!("its {key}"),
     }
+}
+
+/// Names the tools that the handler rules could not check.
+pub(crate) fn unfollowed_note(catalogs: &[Catalog]) -> Option<String> {
+    let is_unfollowed = |tool: &&Tool| tool.observations().iter().any(|seen| matches!(seen.fact, Fact::NotFollowed));
+    let tools = catalogs.iter().flat_map(|catalog| &catalog.tools).filter(is_unfollowed);
+    let names: IndexSet<String> = tools.map(Tool::label).collect();
+    (!names.is_empty()).then(|| {
+        format!("too long to follow, and so not compared with the definition: the code of {}", code_list(names, 4))
+    })
 }
 
 /// Notes on how much of these catalogs only running would tell: a count, and a line for each cause.

@@ -25,7 +25,7 @@ pub(super) struct Match<'a> {
     own_label: String,
     pub(super) old: Option<Placed<'a>>,
     pub(super) new: Option<Placed<'a>>,
-    /// Whether the program's server that had it is still there, and another one has it now.
+    /// Whether the program's server that had it is still there, and another server or an agent has it now.
     pub(super) has_left_its_server: bool,
 }
 
@@ -59,8 +59,7 @@ pub(super) fn pair_up<'a>(old: &'a [Catalog], new: &'a [Catalog]) -> Vec<Match<'
     let mut matches: Vec<Match<'a>> = by_name.into_values().flat_map(|[old, new]| pair_namesakes(old, new)).collect();
     for found in &mut matches {
         found.has_left_its_server = found.old.zip(found.new).is_some_and(|(old, new)| {
-            let are_served =
-                [old, new].iter().all(|placed| placed.tool.is_in_program() && placed.tool.dialect == Dialect::Mcp);
+            let are_served = old.tool.is_in_program() && old.tool.dialect == Dialect::Mcp && new.tool.is_in_program();
             are_served && old.part != new.part && new_parts.contains(old.part)
         });
     }
@@ -82,10 +81,11 @@ fn pair_namesakes<'a>(mut old: Vec<Placed<'a>>, mut new: Vec<Placed<'a>>) -> Vec
     let is_shared = [&old, &new].iter().any(|side| side.iter().any(|placed| placed.part != side[0].part));
     let mut pairs = Vec::new();
     // The likeliest matches are made first, and what is left is matched in order.
-    let keys: [fn(&Placed<'a>) -> String; 5] = [
+    let keys: [fn(&Placed<'a>) -> String; 6] = [
         |placed| format!("{}\0{}\0{}", placed.part, placed.tool.label(), placed.tool.entry),
         |placed| format!("{}\0{}", placed.part, placed.tool.label()),
         |placed| format!("{}\0{}", placed.tool.label(), placed.tool.entry),
+        |placed| format!("{}\0{:?}", placed.tool.label(), placed.tool.dialect),
         |placed| placed.tool.namespace_name().unwrap_or_default().into(),
         |_| String::new(),
     ];

@@ -24,7 +24,7 @@ impl Unread {
     fn with(self, catalog: &Catalog) -> Self {
         Self {
             has_gaps: self.has_gaps || !catalog.gaps.is_empty(),
-            most_doubts: self.most_doubts.max(catalog.doubts.len()),
+            most_doubts: self.most_doubts.max(catalog.own_doubts),
         }
     }
 }
@@ -46,7 +46,7 @@ impl Coverage {
     /// A doubt about another server does not explain why this tool is gone, and nor does one that the old side had too.
     pub(super) fn may_hide(&self, gone: Placed<'_>) -> bool {
         let (unread, old_doubts) = match self.of_successors.get(&ptr::from_ref(gone.catalog).addr()) {
-            Some(&unread) => (unread, gone.catalog.doubts.len()),
+            Some(&unread) => (unread, gone.catalog.own_doubts),
             None => (self.of_new_side, self.most_old_doubts),
         };
         let is_of_a_program = gone.tool.is_in_program() || gone.catalog.is_from_server;

@@ -13,7 +13,7 @@ use crate::analysis::tokens::{self, Tokenizer};
 use crate::analysis::{confusion, parallel};
 use crate::catalog::Catalog;
 use crate::catalog::client::Client;
-use crate::catalog::unknown::{unknown_notes, unknown_parts};
+use crate::catalog::unknown::{unfollowed_note, unknown_notes, unknown_parts};
 use crate::engine::baseline::UnmatchedEntries;
 use crate::engine::fix::program;
 use crate::engine::linter::{Linter, check_tool};
@@ -246,6 +246,7 @@ impl Check<'_> {
         }
         report.notes = run.source_notes.to_vec();
         report.notes.extend(unknown_notes(catalogs));
+        report.notes.extend(unfollowed_note(catalogs));
         report.unknown = unknown_parts(catalogs);
         report.doubts =
             catalogs.iter().flat_map(|catalog| catalog.doubts.clone()).collect::<IndexSet<_>>().into_iter().collect();

@@ -10,6 +10,7 @@ use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::compat::{self, FAITHFUL};
 use crate::engine::config::Config;
+use crate::engine::ignore::IgnoreIndex;
 use crate::engine::selection::{Purpose, Selection};
 use crate::engine::validate;
 use crate::finding::meta::Needs;
@@ -27,6 +28,7 @@ use crate::{profiles, rules};
 pub struct Linter {
     pub(crate) config: Config,
     pub(super) selection: Selection,
+    pub(super) ignore_index: IgnoreIndex,
     pub(super) rubric: Rubric,
     /// The rules whose findings `check` reports.
     pub(super) for_check: Vec<Arc<ActiveRule>>,
@@ -44,6 +46,7 @@ impl Linter {
             config: config.clone(),
             selection: Selection::new(config)?,
             rubric: Rubric::new(&config.score, Chosen(profiles::named(&config.targets)))?,
+            ignore_index: IgnoreIndex::of(&config.ignores),
             for_run: Vec::new(),
             for_check: Vec::new(),
             for_fix: Vec::new(),

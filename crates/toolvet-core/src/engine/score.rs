@@ -6,7 +6,6 @@ use crate::analysis::credentials::credential_mask;
 use crate::analysis::parallel;
 use crate::analysis::subject::Subject;
 use crate::catalog::Catalog;
-use crate::engine::config::Ignore;
 use crate::engine::linter::{Linter, check_tool};
 use crate::engine::suppress::{label, meta_of};
 use crate::finding::Finding;
@@ -57,10 +56,8 @@ impl Linter {
     /// off does not make a tool better.
     fn charges<'f>(&self, catalog: &Catalog, findings: &'f [Finding]) -> impl Iterator<Item = Vec<Charge<'f>>> {
         let is_excused = |finding: &Finding| {
-            let concerns = |ignore: &&Ignore| {
-                !ignore.is_blanket() && ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())
-            };
-            finding.places().all(|at| self.config.ignores.iter().filter(concerns).any(|ignore| ignore.reaches(at)))
+            let ignores = self.ignores_of(finding, catalog);
+            finding.places().all(|at| ignores.iter().any(|(_, ignore)| !ignore.is_blanket() && ignore.reaches(at)))
         };
         let mut by_tool: Vec<Vec<(&'static Meta, &Finding)>> = vec![Vec::new(); catalog.tools.len()];
         let mut of_catalog = Vec::new();

@@ -8,6 +8,7 @@ use crate::analysis::confusion::Ranking;
 use crate::catalog::Catalog;
 use crate::catalog::tool::Tool;
 use crate::engine::baseline::UnmatchedEntries;
+use crate::engine::config::Ignore;
 use crate::engine::linter::Linter;
 use crate::engine::selection::Purpose;
 use crate::finding::meta::{Meta, Needs, Tier};
@@ -62,9 +63,7 @@ impl<'a> Suppressor<'a> {
 
     /// Takes out each ignored place. False if none is left.
     fn apply_ignores(&mut self, catalog: &Catalog, finding: &mut Finding) -> bool {
-        let ignores = self.linter.config.ignores.iter().enumerate();
-        let concerned: Vec<_> =
-            ignores.filter(|(_, ignore)| ignore.concerns(&finding.rule, catalog, finding.tool.as_deref())).collect();
+        let concerned = self.linter.ignores_of(finding, catalog);
         finding.keep_places(|at| {
             let Some((index, _)) = concerned.iter().find(|(_, ignore)| ignore.reaches(at)) else { return true };
             self.used_ignores[*index] = true;
@@ -96,13 +95,16 @@ impl<'a> Suppressor<'a> {
     /// Drops the pairs of each tool that is ignored for a rule about pairs.
     pub(crate) fn filter_pairs(&mut self, catalog: &Catalog, ranking: &mut Ranking) {
         let pair_rules = || rules::all().filter(|rule| rule.meta.needs == Needs::Threshold);
+        let is_about_pairs = |ignore: &Ignore| {
+            ignore.rules.is_empty() || pair_rules().any(|rule| ignore.rules.iter().any(|id| id == rule.meta.id))
+        };
         for (index, ignore) in self
             .linter
             .config
             .ignores
             .iter()
             .enumerate()
-            .filter(|(_, ignore)| ignore.tool.is_some() && ignore.reaches(""))
+            .filter(|(_, ignore)| ignore.tool.is_some() && ignore.reaches("") && is_about_pairs(ignore))
         {
             let is_ignored =
                 |tool: &Tool| pair_rules().any(|rule| ignore.concerns(rule.meta.id, catalog, Some(&tool.label())));

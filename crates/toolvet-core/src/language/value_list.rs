@@ -56,6 +56,23 @@ static CHOICES: WordSet =
 /// A text that ends in one of these names a thing, and a list after it gives the kinds of that thing.
 static OF_THINGS: WordSet =
     WordSet::new("name names id identifier query text term keyword keywords for location address");
+static FORBIDDING: WordSet = WordSet::new(
+    "not t never cannot neither none invalid unsupported forbidden disallowed prohibited reserved banned except",
+);
+const OF_PARTS: [&str; 12] = [
+    "start with",
+    "starts with",
+    "starting with",
+    "begin with",
+    "begins with",
+    "end with",
+    "ends with",
+    "ending with",
+    "end in",
+    "ends in",
+    "ending in",
+    "must contain",
+];
 static CLOSING: WordSet = WordSet::new("valid allowed accepted");
 
 pub(crate) fn find(description: &str) -> Option<Vec<&str>> {
@@ -183,8 +200,19 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     // After any other colon, bare words count only as a whole choice: "raise, lower or stop".
     let choice = position(sentence, ": ").filter(|&at| is_a_choice_of_words(&sentence[..at], &sentence[at + 2..]));
     let starts = [marker, piped.map(|at| (at, false)), colon.map(|at| (at, true)), choice.map(|at| (at + 1, false))];
-    let values = starts.into_iter().flatten().find_map(|(start, quoted_only)| list(&sentence[start..], quoted_only))?;
+    let list_at = |(start, quoted_only): (usize, bool)| Some((start, list(&sentence[start..], quoted_only)?));
+    let (start, values) = starts.into_iter().flatten().find_map(list_at)?;
+    if leads_to_other_things(&lowercase[..start]) {
+        return None;
+    }
     (!has_phrase(&lowercase, &OPEN_ENDED) && !sentence.contains("...") && !sentence.contains('…')).then_some(values)
+}
+
+/// Whether the clause before a list shows that it holds forbidden values, parts of a value, or only some of the choices.
+fn leads_to_other_things(lead: &str) -> bool {
+    let clause = lead.rsplit([',', ';', '(']).next().unwrap_or(lead).trim_start();
+    let offers_more = clause.starts_with("or ") || lead.contains(" or one of");
+    offers_more || words(clause).any(|word| FORBIDDING.contains(word)) || has_phrase(clause, &OF_PARTS)
 }
 
 fn is_a_choice_of_words(lead: &str, rest: &str) -> bool {

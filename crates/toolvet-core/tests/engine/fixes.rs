@@ -218,12 +218,13 @@ fn an_all_of_of_objects_is_merged_for_each_strict_target() {
 #[test]
 fn a_rename_spares_examples_and_a_name_that_the_instructions_have() {
     let catalog = |instructions: &str| {
-        let other = json!({ "name": "list_ports", "input_examples": [{ "description": "getTide" }] });
+        let other = json!({ "name": "list_ports", "description": "Has a `getTide` field.", "input_examples": [{ "description": "getTide" }] });
         json!({ "instructions": instructions, "tools": [{ "name": "getTide" }, other] }).to_string()
     };
     let linter = linter(json!({ "select": ["name-style"] }));
     let renamed = fixed_text(&linter, &catalog("Be brief."), options(true, false));
     assert!(renamed.contains(r#""name":"get_tide""#) && renamed.contains(r#""description":"getTide""#), "{renamed}");
+    assert!(renamed.contains("`getTide` field"), "{renamed}");
     assert_eq!(fixed_text(&linter, &catalog("Call getTide."), options(true, false)), catalog("Call getTide."));
 }
 

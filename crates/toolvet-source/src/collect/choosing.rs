@@ -21,12 +21,19 @@ const TEST_WORDS: [&str; 10] =
 #[derive(Default)]
 pub(super) struct Chosen<'a> {
     pub(super) tools: Vec<Tool<'a>>,
-    /// Each with the package that may have more tools.
-    pub(super) gaps: Vec<(PathBuf, Gap<'a>)>,
+    pub(super) gaps: Vec<PlacedGap<'a>>,
     /// The tools that are defined for a framework, and that nothing serves.
     pub(super) unserved: Vec<(String, Place<'a>)>,
     /// The tools of the servers and agents that stand in files such as `mock_server.py`.
     pub(super) of_test_helpers: Vec<(String, Place<'a>)>,
+}
+
+pub(super) struct PlacedGap<'a> {
+    pub(super) gap: Gap<'a>,
+    /// The package that may have more tools.
+    pub(super) package: PathBuf,
+    /// Where the server or the agent is made that may have them, if that is known.
+    pub(super) owner: Option<PlaceId>,
 }
 
 /// What the hosts of one package and one protocol come to.
@@ -93,7 +100,7 @@ impl<'a> Chooser<'_, 'a> {
         for protocol in protocols.into_iter().filter(|_| gap.cause.reason != Reason::Uncalled) {
             self.hosts.entry((package.clone(), protocol)).or_default().gap.get_or_insert(gap.cause);
         }
-        self.chosen.gaps.push((package, gap));
+        self.chosen.gaps.push(PlacedGap { gap, package, owner: None });
     }
 
     fn keep(&mut self, mut tool: Served<'a>, owner: Option<Place<'a>>, agent: Option<Agent<'a>>) {
@@ -121,14 +128,19 @@ impl<'a> Chooser<'_, 'a> {
         let package = self.package_of(place);
         let is_used = !listing.tools.is_empty() || listing.gaps.iter().any(|gap| gap.cause.reason != Reason::Uncalled);
         self.hosts.entry((package.clone(), protocol)).or_default().are_there |= is_used;
+        let first_gap = self.chosen.gaps.len();
         for gap in listing.gaps {
             let hosts = self.hosts.entry((package.clone(), protocol)).or_default();
             hosts.blind_gap = hosts.blind_gap.or(Some(gap.cause).filter(|_| kind == HostKind::Made));
             self.note_gap(package.clone(), [protocol], gap);
         }
+        let owner = (kind == HostKind::Made || protocol == Protocol::Function).then_some(place);
+        for placed in &mut self.chosen.gaps[first_gap..] {
+            placed.owner = owner.map(Place::id);
+        }
         for tool in listing.tools {
             let agent = (protocol == Protocol::Function).then_some(Agent { id, kind, options: agent });
-            self.keep(tool, (kind == HostKind::Made || agent.is_some()).then_some(place), agent);
+            self.keep(tool, owner, agent);
         }
         listing.unreached.into_iter().for_each(|tool| self.leave_out(tool));
     }
@@ -237,7 +249,7 @@ impl<'a> Chooser<'_, 'a> {
         // A helper that was called with made-up arguments hides no tool. It only says why a project gave none.
         let has_tools = !sites.is_empty();
         let are_all_for_tests = self.chosen.tools.iter().all(|tool| helps_tests(tool.site));
-        self.chosen.gaps.retain(|(_, gap)| {
+        self.chosen.gaps.retain(|PlacedGap { gap, .. }| {
             !has_tools || (gap.cause.reason != Reason::Uncalled && (are_all_for_tests || !helps_tests(gap.place)))
         });
         self.chosen

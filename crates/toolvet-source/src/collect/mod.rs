@@ -16,6 +16,7 @@ use toolvet_core::catalog::observation::{Fact, Observation};
 use toolvet_core::catalog::origin::{ProgramCatalog, ProgramDialect};
 use toolvet_core::language::phrase::code_list;
 
+use crate::collect::choosing::PlacedGap;
 use crate::eval::doubt::Reason;
 use crate::eval::value::{Kind, Place};
 use crate::eval::{Evaluator, Gap};
@@ -89,7 +90,7 @@ impl<'a> Tool<'a> {
 }
 
 pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Option<&Editing<'_>>) -> Reading {
-    let choosing::Chosen { tools, gaps, unserved, of_test_helpers } = choosing::choose(evaluator);
+    let choosing::Chosen { tools, mut gaps, unserved, of_test_helpers } = choosing::choose(evaluator);
     let project = evaluator.project;
     // A bundle that gave no tool, beside source that did, is a library or a web page.
     let sites: HashSet<&str> = tools.iter().map(|tool| tool.site.file.name()).collect();
@@ -101,8 +102,8 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
     let mut doubts: Vec<(PathBuf, String)> =
         faults.iter().map(|fault| (project.package_of(&fault.path), fault.message.clone())).collect();
     let mut said = HashSet::default();
-    let worded =
-        gaps.into_iter().filter(|(_, gap)| matters(gap.place.file)).map(|(package, gap)| (package, worded(gap)));
+    gaps.retain(|placed| matters(placed.gap.place.file));
+    let worded = gaps.iter().map(|placed| (placed.package.clone(), worded(placed.gap)));
     doubts.extend(worded.filter(|doubt| said.insert(doubt.clone())));
 
     let mut homes = homes::by_home(tools);
@@ -126,6 +127,12 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
         let is_own =
             |package: &PathBuf| *package == tools[0].package || (catalogs.is_empty() && !packages.contains(package));
         let doubts = doubts.iter().filter(|(package, _)| is_own(package)).map(|(_, doubt)| doubt.clone()).collect();
+        let owners: HashSet<_> = tools.iter().filter_map(|tool| Some(tool.owner?.id())).collect();
+        let may_be_own = |placed: &&PlacedGap<'_>| {
+            is_own(&placed.package) && placed.owner.is_none_or(|owner| owners.is_empty() || owners.contains(&owner))
+        };
+        let own_doubts =
+            gaps.iter().filter(may_be_own).map(|placed| placed.gap.place.id()).collect::<HashSet<_>>().len();
         let home = PathBuf::from(tools[0].site.file.name());
         let instructions = tools.iter().find_map(|tool| tool.owner).and_then(|owner| instructions_of(evaluator, owner));
         let mapped = |tool: Tool<'_>| (tool.node, tool.editable, tool.absence, tool.observations, tool.dialect);
@@ -134,7 +141,7 @@ pub(crate) fn reading(evaluator: &mut Evaluator<'_>, depth: Depth, editing: Opti
             SourceMap::new(node, editable, absence).with_observations(observations).into_tool(dialect)
         });
         let tools = tools.collect();
-        let (catalog, refusals) = Catalog::of_program(ProgramCatalog { name, tools, instructions, doubts });
+        let (catalog, refusals) = Catalog::of_program(ProgramCatalog { name, tools, instructions, doubts, own_doubts });
         faults.extend(refusals.into_iter().map(|message| Fault { path: home.clone(), message }));
         catalogs.extend(Some(catalog).filter(|catalog| !catalog.tools().is_empty()));
     }

@@ -144,8 +144,13 @@ fn add_catalog(reading: &mut Reading, folder: &Path, package: Package) {
         Some(crate::normal(&name).to_string_lossy().into_owned()).filter(|name| !name.is_empty()).unwrap_or(".".into());
     for (number, tools) in apart_by_name(package.tools).into_iter().enumerate() {
         let name = if number == 0 { name.clone() } else { format!("{name}#{}", number + 1) };
-        let (catalog, refusals) =
-            Catalog::of_program(ProgramCatalog { name, tools, instructions: None, doubts: doubts.clone() });
+        let (catalog, refusals) = Catalog::of_program(ProgramCatalog {
+            name,
+            tools,
+            instructions: None,
+            doubts: doubts.clone(),
+            own_doubts: doubts.len(),
+        });
         reading.faults.extend(refusals.into_iter().map(|message| Fault { path: first.as_str().into(), message }));
         reading.catalogs.push(catalog);
     }

@@ -125,6 +125,11 @@ impl Evaluator<'_> {
         self.budget.all_steps += text.len() * limits::STEPS_FOR_A_BYTE;
     }
 
+    /// Makes sure of enough steps for a plain file of this size, whatever the files before it have spent.
+    pub(super) fn reserve_steps(&mut self, bytes: usize) {
+        self.budget.all_steps = self.budget.all_steps.max(limits::STEPS_ASIDE + bytes * limits::STEPS_FOR_A_BYTE);
+    }
+
     /// Like `deeper`, for a step that gives nothing.
     pub(super) fn descend(&mut self, step: impl FnOnce(&mut Self)) {
         self.deeper(|this| {

@@ -88,6 +88,7 @@ impl<'a> Evaluator<'a> {
 
     fn explore_file(&mut self, path: &PathBuf) {
         let Some(language) = Language::of(path).filter(|_| !self.is_loaded(module_path(path))) else { return };
+        self.reserve_steps(self.project.text(path).map_or(0, |text| text.len()));
         let module = self.module(module_path(Path::new(path)), language);
         self.modules.running = Some(module);
         self.within(limits::STEPS_AT_ONCE, self.hooks.on_task_end);

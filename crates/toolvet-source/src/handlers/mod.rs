@@ -60,7 +60,10 @@ fn observe_one<'a>(evaluator: &mut Evaluator<'a>, tool: &Handled<'_, 'a>) -> Out
     let parameters = parameters::of(tool.node);
     let mut observer = Observer { evaluator, tool, parameters: &parameters, facts: Vec::new() };
     let whole = (parameters::all(&parameters).count() <= MOST_PARAMETERS).then(|| observer.run(Presence::All, None));
-    let Some(whole) = whole.flatten() else { return Outcome::default() };
+    let Some(whole) = whole.flatten() else {
+        return Outcome { facts: vec![(Fact::NotFollowed, tool.handler.place())], ..Outcome::default() };
+    };
+    observer.facts.extend(whole.watch.is_cut_short.then_some((Fact::NotFollowed, tool.handler.place())));
     let route = dispatch::Route::of(tool.name, &whole);
     // A handler that cannot succeed here is misjudged, or is waiting for state that only running would give it.
     if let Some(result) = whole.result.filter(|_| route != dispatch::Route::Missing && !is_a_stub(&whole)) {
@@ -179,6 +182,9 @@ impl<'a> Observer<'_, 'a> {
             let parameter = parameters::all(self.parameters).find(|parameter| parameter.path == symbol.path);
             let Some(parameter) = parameter.filter(|parameter| parameter.is_text) else { continue };
             let named = texts_of(symbol);
+            if let Some((_, place)) = symbol.compared.first() {
+                self.facts.push((Fact::Compares { param: symbol.path.clone(), values: named.clone() }, *place));
+            }
             let agrees = !parameter.values.is_empty() && parameter.values.iter().all(|value| named.contains(value));
             if named.len() < 2 || agrees {
                 continue;

@@ -5,9 +5,13 @@ use foldhash::{HashMap, HashSet};
 use crate::catalog::Catalog;
 use crate::finding::fix::Fix;
 use crate::language::mentions::folded;
-use crate::language::words::name_words;
+use crate::language::word_set::WordSet;
+use crate::language::words::{name_words, words};
 use crate::syntax::json::Json;
 use crate::syntax::lines::offset_in;
+
+/// After a name, these show that it is not the tool's, as in "the `weather` field".
+static KINDS_OF_DATA: WordSet = WordSet::new("field key column property parameter param argument");
 
 /// Chooses the renames to make, as a tool's index and its fix. `offers` has an entry for each tool. A rename that would
 /// make two names clash is left out, and so is one of a tool that the server's instructions name, since no fix edits those.
@@ -74,6 +78,9 @@ fn with_new_names(text: &str, renames: &HashMap<&str, &str>) -> String {
         let after = &text[start + word.len()..];
         if text[..start].ends_with(['/', '#', '=']) {
             // It is part of a URL or a path, which no rename changes.
+            continue;
+        }
+        if words(after).next().is_some_and(|next| KINDS_OF_DATA.contains(next)) && after.starts_with(['`', ' ']) {
             continue;
         }
         if name_words(word).count() > 1

@@ -1,3 +1,4 @@
+use crate::catalog::observation::{Fact, Observation};
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::{Fix, Safety};
@@ -49,6 +50,14 @@ impl Rule for EnumInProse {
             if param.schema.text("default").is_some_and(|default| !default.is_empty() && !values.contains(&default)) {
                 continue;
             }
+            // So does a branch of the handler for another value.
+            let names_another = |seen: &Observation| {
+                matches!(&seen.fact, Fact::Compares { param: path, values: compared }
+                    if *path == param.path && compared.iter().any(|text| !values.iter().any(|value| value.eq_ignore_ascii_case(text))))
+            };
+            if subject.tool.observations().iter().any(names_another) {
+                continue;
+            }
             let suggestion = suggestion(&values);
             let help = format!("add {suggestion}{}", if is_list { " to its `items`" } else { "" });
             findings
@@ -86,6 +95,15 @@ pub(crate) fn list_values(param: &Param<'_>, values: &[&str], is_list: bool) -> 
 }
 
 cases![
+    param(json!({ "description": "Must not be one of: admin, root." })).passes(),
+    param(json!({ "description": "Invalid values: admin, root." })).passes(),
+    param(json!({ "description": "Must start with one of: http, ftp." })).passes(),
+    param(json!({ "description": "A file, ending in one of: png, gif." })).passes(),
+    param(json!({ "description": "A URL, or one of: home, back." })).passes(),
+    param(json!({ "description": "If it is not a draft, one of: open, shut." })).warns("/description"),
+    input(json!({ "properties": { "tide": { "description": "One of: high, low." } } }))
+        .seen(Fact::Compares { param: "tide".into(), values: vec!["slack".into()] })
+        .passes(),
     param(json!({ "type": "string", "description": "One of: asc, desc, ——— default is asc" })).passes(),
     param(json!({ "description": "What the gate does: open, shut or hold." })).warns("/description"),
     param(json!({ "description": "What to search for: boat, berth or owner." })).passes(),

@@ -1,3 +1,4 @@
+use crate::language::words::words;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::{Dialect, Hint};
@@ -73,9 +74,11 @@ pub(super) fn guess(subject: &Subject<'_>) -> Option<Fix> {
 fn may_have_an_effect(subject: &Subject<'_>) -> bool {
     subject.tool.observations().iter().any(|seen| matches!(seen.fact, Fact::Does(_)))
         || effect::tells_of_a_change(subject.tool.description())
+        || words(subject.tool.description()).any(|word| ["INSERT", "UPDATE", "DELETE", "DROP"].contains(&word))
 }
 
 cases![
+    tool(json!({ "description": "Gets the result of any SQL, including INSERT and DROP." })).passes(),
     tool(json!({ "description": "Reads the next job. The job is consumed, and no other worker gets it." })).passes(),
     tool(json!({})).seen(Fact::Does(crate::catalog::observation::Deed::WritesFile)).passes(),
     tool(json!({})).advises("/annotations/readOnlyHint").fixes("/annotations/readOnlyHint", true),

@@ -83,6 +83,7 @@ impl<'a> Evaluator<'a> {
         if let Some(watch) = &mut self.watch {
             watch.uses.truncate(uses);
             watch.has_gaps = true;
+            watch.is_cut_short |= self.stack.is_empty();
             watch.holders.cut_short.insert(closure.scope.place(closure.function.span).id());
         }
         result

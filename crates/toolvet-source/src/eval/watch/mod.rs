@@ -90,6 +90,8 @@ pub(crate) struct Watch<'a> {
     pub(crate) library_calls: Vec<&'a Call<'a>>,
     /// Whether some call within the project was not followed to its end.
     pub(crate) has_gaps: bool,
+    /// Whether the steps ran out in the watched function itself, and not only in one that it calls.
+    pub(crate) is_cut_short: bool,
     /// Whether a library fills in defaults before the code sees the arguments.
     pub(crate) has_defaults_filled: bool,
 }

@@ -9,6 +9,7 @@ use crate::eval::builtins::lists::natural_order;
 use crate::eval::builtins::text::TextMethod;
 use crate::eval::containers::Part;
 use crate::eval::doubt::Cause;
+use crate::eval::doubt::Reason;
 use crate::eval::term::{Call, Term};
 use crate::eval::value::{Kind, Value};
 use crate::syntax::tree::{Collection, Visits};
@@ -33,7 +34,11 @@ impl<'a> Evaluator<'a> {
         let first = call.nth(0);
         match (owner.kind, call.name()) {
             // A promise is kept as its value.
-            (_, "then") => Some(self.call_with(first?, &[owner])),
+            (_, "then") => {
+                // A second function gives the value if the promise is rejected.
+                let other_way = call.nth(1).map(|_| place.because(Reason::Failure));
+                Some(self.call_with(first?, &[owner]).doubted(other_way))
+            }
             (_, "catch") if first?.function().is_some() && !owner.is_from("zod") => Some(owner),
             (_, "finally") => Some(self.call_with(first?, &[])).and(Some(owner)),
             (Kind::List(calls), RESOLVE) => Some(self.note_resolved(calls, call)),
