@@ -34,7 +34,7 @@ pub(crate) const STEPS_FOR_AN_ARGUMENT: usize = 2500;
 /// Steps for a helper that is given none of them.
 pub(crate) const STEPS_BESIDE_A_WATCH: usize = 400;
 /// Steps for all the handlers of a project: this many, and more for each tool.
-pub(crate) const HANDLER_STEPS: usize = 200_000;
+pub(crate) const HANDLER_STEPS: usize = 1_000_000;
 pub(crate) const HANDLER_STEPS_FOR_A_TOOL: usize = 5000;
 /// The places through which one piece of source is followed, to see whether it can be edited.
 pub(crate) const USES: usize = 20_000;
