@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use toolvet_core::JudgeOptions;
+use toolvet_core::chat::errors::{error_text, is_retried};
 use toolvet_core::compat::toolmark;
 use toolvet_core::compat::toolmark::Line;
 use toolvet_core::judge::{Answers, Inquiry, typesafe};
@@ -15,7 +16,8 @@ pub(crate) fn call(method: &str, text: String, options: &Options) -> Result<Valu
         "format" => toolmark::format(&serde_json::from_str::<Vec<Line>>(&text)?, options.get("json")?).into(),
         "noKey" => typesafe::NO_KEY.into(),
         "failure" => {
-            json!([typesafe::is_retried(options.get("status")?), typesafe::failure(options.get("status")?, &text)])
+            let status = options.get("status")?;
+            json!([is_retried(status), [typesafe::error_class(status), &error_text(status, &text)]])
         }
         "requests" | "findings" => {
             let page = pages(text)?.pop().ok_or("there is no page")?;

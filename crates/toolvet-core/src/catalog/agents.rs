@@ -28,8 +28,8 @@ impl Agents {
         Self(holders)
     }
 
-    /// The first catalog that has the same tool as `catalog`. A stored entry may name the agent's file, the tool's file or
-    /// a folder around it, so those match too.
+    /// The first catalog that has the same tool as `catalog`. A stored entry may name the agent's file, the tool's file
+    /// or a folder around it, so those match too.
     pub(crate) fn first_with(&self, tool: &str, catalog: &str) -> Option<&str> {
         let (holders, file) = (self.0.get(tool)?, file_of(catalog));
         let is_around = |holder: &&Holder| {

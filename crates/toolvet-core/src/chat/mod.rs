@@ -1,6 +1,7 @@
 //! What is asked of a chat model, and what it answers, in each API's wire format. The transport is the front end's.
 
 mod anthropic;
+pub mod errors;
 mod gemini;
 mod openai;
 mod responses;

@@ -93,7 +93,8 @@ pub enum Conclusion {
     Passed,
     /// Nothing fails the gate, but a judge gave no answer.
     PassedWithoutJudge,
-    /// Nothing fails the gate, but there may be tools that were not read, or parts of a tool that only running would tell.
+    /// Nothing fails the gate, but there may be tools that were not read, or parts of a tool that only running would
+    /// tell.
     PassedInPart,
     /// The gate failed.
     Failed,

@@ -43,7 +43,8 @@ pub fn requests(inquiry: &Inquiry<'_>, model: &str) -> Vec<Value> {
     }
     let request = |(held, questions, _): (BTreeSet<usize>, Map<String, Value>, usize)| {
         let tools: Vec<&Value> = held.into_iter().map(|tool| &states[tool]).collect();
-        json!({ "model": model, "state": { "page": without_credentials(inquiry.catalog.page()), "tools": tools }, "questions": questions })
+        let page = without_credentials(inquiry.catalog.page());
+        json!({ "model": model, "state": { "page": page, "tools": tools }, "questions": questions })
     };
     batches.into_iter().map(request).collect()
 }

@@ -208,7 +208,8 @@ fn in_sentence(sentence: &str) -> Option<Vec<&str>> {
     (!has_phrase(&lowercase, &OPEN_ENDED) && !sentence.contains("...") && !sentence.contains('…')).then_some(values)
 }
 
-/// Whether the clause before a list shows that it holds forbidden values, parts of a value, or only some of the choices.
+/// Whether the clause before a list shows that it holds forbidden values, parts of a value, or only some of the
+/// choices.
 fn leads_to_other_things(lead: &str) -> bool {
     let clause = lead.rsplit([',', ';', '(']).next().unwrap_or(lead).trim_start();
     let offers_more = clause.starts_with("or ") || lead.contains(" or one of");

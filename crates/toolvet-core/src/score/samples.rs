@@ -16,7 +16,7 @@ pub(super) fn setting(tool: &Tool, at: &str, value: impl Into<Json>) -> String {
         return format!("\"{key}\": {value}");
     };
     let mut changed = tool.entry.clone();
-    steps::apply(&[Step::Set(at.into(), value.into())], &mut changed);
+    steps::apply(&[Step::Set(at.into(), value)], &mut changed);
     let edits = origin.proposed_edits(&tool.entry, &changed).unwrap_or_default();
     edits.into_iter().find_map(|edit| edit.shown).unwrap_or_default()
 }

@@ -28,8 +28,8 @@ fn labels(catalogs: &[Catalog]) -> impl Iterator<Item = String> {
 }
 
 impl Left {
-    /// `fully_fixed` are the catalogs with every fix made, and `report` is their check. The user may leave their renames, so
-    /// each tool goes by the name that it has in `originals`.
+    /// `fully_fixed` are the catalogs with every fix made, and `report` is their check. The user may leave their
+    /// renames, so each tool goes by the name that it has in `originals`.
     pub(super) fn after(originals: &[Catalog], fully_fixed: &[Catalog], report: &Report, linter: &Linter) -> Self {
         let old_names: HashMap<String, String> = labels(fully_fixed).zip(labels(originals)).collect();
         let old_name = |name: &str| old_names.get(name).map_or(name, String::as_str).to_owned();

@@ -14,17 +14,22 @@ use crate::syntax::Language;
 use crate::syntax::tree::Collection;
 
 /// Calls that only read what they are given: they log, write out, check or measure it.
-const ONLY_READ: &str = "Debug DebugContext Debugf Error ErrorContext Errorf Fprint Fprintf Fprintln Info InfoContext Infof \
-    Print Printf Println Sprint Sprintln Warn WarnContext Warnf Write all any ceil child compile critical debug dump dumps echo \
-    end entries equal error every exception fatal filter find floor format get getOwnPropertyDescriptor has id includes indexOf info inspect is_dataclass \
-    isfinite join json keys len log map max min parse pformat pprint print repr round safeParse safe_dump send some stringify \
-    success sum table test trace type validate values verbose warn warning write";
+const ONLY_READ: &str = "\
+    Debug DebugContext Debugf Error ErrorContext Errorf Fprint Fprintf Fprintln Info InfoContext Infof Print Printf \
+    Println Sprint Sprintln Warn WarnContext Warnf Write all any ceil child compile critical debug dump dumps echo \
+    end entries equal error every exception fatal filter find floor format get getOwnPropertyDescriptor has id \
+    includes indexOf info inspect is_dataclass isfinite join json keys len log map max min parse pformat pprint \
+    print repr round safeParse safe_dump send some stringify success sum table test trace type validate values \
+    verbose warn warning write";
 /// Libraries that change nothing which they are given, or whose changes are modelled.
-const PURE_LIBRARIES: &str = "abc ajv argparse assert chalk click collections commander contextlib contextvars copy dataclasses datetime enum \
-    fmt functools inspect itertools json json-schema-to-zod jsonschema log log/slog logging loguru maps math node:assert node:path node:util operator os \
-    path pathlib pino re reflect rich string strconv strings structlog textwrap typer types typing typing_extensions util winston yargs";
+const PURE_LIBRARIES: &str = "\
+    abc ajv argparse assert chalk click collections commander contextlib contextvars copy dataclasses datetime enum \
+    fmt functools inspect itertools json json-schema-to-zod jsonschema log log/slog logging loguru maps math \
+    node:assert node:path node:util operator os path pathlib pino re reflect rich string strconv strings structlog \
+    textwrap typer types typing typing_extensions util winston yargs";
 /// Calls that keep a function for some later event.
-const KEEP_FOR_LATER: &str = "Handle HandleFunc action addEventListener add_event_handler add_route all catch command createServer delete get \
+const KEEP_FOR_LATER: &str = "\
+    Handle HandleFunc action addEventListener add_event_handler add_route all catch command createServer delete get \
     listen on once options patch post put register route serve setInterval signal subscribe use";
 
 pub(super) fn is_among(words: &str, word: &str) -> bool {

@@ -14,6 +14,7 @@ use reqwest::blocking::{Client, ClientBuilder};
 use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::redirect::Policy;
 use serde_json::Value;
+use toolvet_core::chat::errors::is_retried;
 use toolvet_core::language::address::without_credentials;
 use toolvet_core::syntax::limits::REPLY_BYTES;
 
@@ -111,7 +112,7 @@ enum Retry {
 
 impl Retry {
     fn asked_by(status: StatusCode, headers: &HeaderMap, body: &Value) -> Self {
-        if !matches!(status.as_u16(), 408 | 429 | 500..) {
+        if !is_retried(status.as_u16()) {
             return Self::No;
         }
         let header = |name: &str| headers.get(name)?.to_str().ok();

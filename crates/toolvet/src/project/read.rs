@@ -57,8 +57,8 @@ pub(super) fn may_be_catalog(path: &Path) -> bool {
 }
 
 impl Target {
-    /// Reads the target. A folder's catalog files stay in `found_files` until `drop_copied_tools` has removed the repeated
-    /// tools.
+    /// Reads the target. A folder's catalog files stay in `found_files` until `drop_copied_tools` has removed the
+    /// repeated tools.
     pub(crate) fn read(&self, intent: &Intent) -> Result<Loaded> {
         let (loaded, doubts) = match &self.part {
             Part::CatalogFile(_) => return self.read_catalog_file(intent.purpose),

@@ -14,7 +14,8 @@ use crate::syntax::lines::offset_in;
 static KINDS_OF_DATA: WordSet = WordSet::new("field key column property parameter param argument");
 
 /// Chooses the renames to make, as a tool's index and its fix. `offers` has an entry for each tool. A rename that would
-/// make two names clash is left out, and so is one of a tool that the server's instructions name, since no fix edits those.
+/// make two names clash is left out, and so is one of a tool that the server's instructions name, since no fix edits
+/// those.
 pub(super) fn plan(catalog: &Catalog, offers: Vec<Option<Fix>>) -> Vec<(usize, Fix)> {
     // Names that differ only in case or punctuation clash once a client tidies them.
     let mut owners: HashMap<String, usize> = HashMap::default();

@@ -1,10 +1,10 @@
-use crate::language::mentions::PARAMETER;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::Dialect;
 use crate::catalog::vocabulary::Style;
 use crate::finding::meta::{Concern, Cost, Meta, example};
 use crate::finding::{Findings, Severity};
+use crate::language::mentions::PARAMETER;
 use crate::language::mentions::{Mention, Topic};
 use crate::language::phrase::code_list;
 use crate::language::word_set::WordSet;

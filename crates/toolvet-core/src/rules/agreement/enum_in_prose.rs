@@ -1,6 +1,6 @@
-use crate::catalog::observation::{Fact, Observation};
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
+use crate::catalog::observation::Fact;
 use crate::finding::fix::{Fix, Safety};
 use crate::finding::meta::{Meta, example};
 use crate::finding::{Findings, Severity};
@@ -51,11 +51,8 @@ impl Rule for EnumInProse {
                 continue;
             }
             // So does a branch of the handler for another value.
-            let names_another = |seen: &Observation| {
-                matches!(&seen.fact, Fact::Compares { param: path, values: compared }
-                    if *path == param.path && compared.iter().any(|text| !values.iter().any(|value| value.eq_ignore_ascii_case(text))))
-            };
-            if subject.tool.observations().iter().any(names_another) {
+            let is_listed = |text: &String| values.iter().any(|value| value.eq_ignore_ascii_case(text));
+            if !compared_with(subject, &param.path).all(is_listed) {
                 continue;
             }
             let suggestion = suggestion(&values);
@@ -69,6 +66,14 @@ impl Rule for EnumInProse {
                 .suggestion = Some(suggestion);
         }
     }
+}
+
+/// The texts that the tool's handler compares this parameter with.
+fn compared_with<'a>(subject: &Subject<'a>, path: &str) -> impl Iterator<Item = &'a String> {
+    subject.tool.observations().iter().flat_map(move |seen| match &seen.fact {
+        Fact::Compares { param, values } if param == path => &values[..],
+        _ => &[],
+    })
 }
 
 pub(crate) fn suggestion(values: &[&str]) -> String {

@@ -1,6 +1,5 @@
 use foldhash::{HashMap, HashSet};
 
-use crate::language::mentions::PARAMETER;
 use crate::analysis::respell::respell_name;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
@@ -9,6 +8,7 @@ use crate::finding::fix::Safety;
 use crate::finding::meta::{Concern, Meta, example};
 use crate::finding::{Findings, Severity};
 use crate::language::mentions;
+use crate::language::mentions::PARAMETER;
 use crate::language::mentions::{Mention, Topic, folded};
 use crate::language::phrase::{code, nearest};
 use crate::language::word_set::WordSet;

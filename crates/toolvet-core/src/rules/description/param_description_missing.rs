@@ -59,7 +59,10 @@ impl Rule for ParamDescriptionMissing {
         };
         let spoken_of: LazyCell<HashSet<&str>, _> = LazyCell::new(|| name_runs(description).collect());
         let is_spoken_of = |param: &Param<'_>| {
-            param.top_level && param.name.len() > 2 && param.name.is_ascii() && name_runs(param.name).all(|run| spoken_of.contains(run))
+            param.top_level
+                && param.name.len() > 2
+                && param.name.is_ascii()
+                && name_runs(param.name).all(|run| spoken_of.contains(run))
         };
         let (plain, unclear): (Vec<_>, Vec<_>) =
             bare().partition(|param| explains_itself(param) || is_spoken_of(param));
@@ -139,7 +142,11 @@ pub(crate) fn scaffold(schema: &Json, path: &str, at: &str) -> Option<Fix> {
 }
 
 cases![
-    described("Gets the tide.\n:param int since: A year.\n@param {string} berth A berth.", json!({ "since": {}, "berth": {} })).passes(),
+    described(
+        "Gets the tide.\n:param int since: A year.\n@param {string} berth A berth.",
+        json!({ "since": {}, "berth": {} })
+    )
+    .passes(),
     input(json!({ "properties": { "a": {}, "b": {} } }))
         .warns("/properties/a")
         .fixes("/properties/b/description", format!("{MARK}: say what this value means, and its form or unit.")),

@@ -27,7 +27,11 @@ impl Rule for ScaffoldLeft {
         let pointers: Vec<String> = marked.map(|text| texts.pointer(text)).collect();
         let [first, rest @ ..] = &pointers[..] else { return };
         let finding = findings.report_list(first, pointers.clone(), |all| {
-            format!("{} {} not been rewritten", count(all.len(), "scaffold"), if all.len() == 1 { "has" } else { "have" })
+            format!(
+                "{} {} not been rewritten",
+                count(all.len(), "scaffold"),
+                if all.len() == 1 { "has" } else { "have" }
+            )
         });
         finding.help("write the real text, and delete the `TODO(toolvet)` mark");
         for pointer in rest {

@@ -67,9 +67,9 @@ fn destructive_action<'a>(subject: &Subject<'a>) -> Option<&'a str> {
             && ["action", "command", "method", "operation"].contains(&about.param.name)
     };
     let deletes = |value: &&str| {
-        name_words(value)
-            .next()
-            .is_some_and(|verb| ["delete", "destroy", "drop", "erase", "purge", "wipe"].iter().any(|own| verb.eq_ignore_ascii_case(own)))
+        name_words(value).next().is_some_and(|verb| {
+            ["delete", "destroy", "drop", "erase", "purge", "wipe"].iter().any(|own| verb.eq_ignore_ascii_case(own))
+        })
     };
     subject
         .described()

@@ -1,4 +1,3 @@
-use crate::language::words::words;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::catalog::dialect::{Dialect, Hint};
@@ -7,6 +6,7 @@ use crate::finding::fix::{Fix, Safety, Step};
 use crate::finding::meta::{Meta, Tier, example};
 use crate::finding::{Findings, Severity};
 use crate::language::effect::{self, Effect};
+use crate::language::words::words;
 
 pub(crate) const META: Meta = Meta {
     id: "hints-missing",

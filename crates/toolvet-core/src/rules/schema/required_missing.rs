@@ -1,9 +1,9 @@
-use crate::language::claims::requirement;
 use crate::analysis::rule::Rule;
 use crate::analysis::subject::Subject;
 use crate::finding::fix::{Fix, Safety};
 use crate::finding::meta::{Meta, Tier, example};
 use crate::finding::{Findings, Severity};
+use crate::language::claims::requirement;
 use crate::language::phrase::code_list;
 use crate::language::words::has_phrase;
 use crate::schema::meta::Draft;
