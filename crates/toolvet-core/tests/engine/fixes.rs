@@ -222,10 +222,10 @@ fn a_rename_spares_examples_and_a_name_that_the_instructions_have() {
         json!({ "instructions": instructions, "tools": [{ "name": "getTide" }, other] }).to_string()
     };
     let linter = linter(json!({ "select": ["name-style"] }));
-    let renamed = fixed_text(&linter, &catalog("Be brief."), options(true, false));
+    let renamed = fixed_text(&linter, catalog("Be brief."), options(true, false));
     assert!(renamed.contains(r#""name":"get_tide""#) && renamed.contains(r#""description":"getTide""#), "{renamed}");
     assert!(renamed.contains("`getTide` field"), "{renamed}");
-    assert_eq!(fixed_text(&linter, &catalog("Call getTide."), options(true, false)), catalog("Call getTide."));
+    assert_eq!(fixed_text(&linter, catalog("Call getTide."), options(true, false)), catalog("Call getTide."));
 }
 
 #[test]
