@@ -26,7 +26,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = ROOT.parent / "shared"
+    folder = (ROOT.parent / "shared").resolve()
     if not folder.is_dir():
         assert "TOOLVET_REQUIRE_SHARED" not in os.environ, "../shared is required"
         pytest.skip("../shared is absent")
