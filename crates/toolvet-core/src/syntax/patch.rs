@@ -5,8 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::syntax::json::{Json, Member, Span};
-use crate::syntax::lines::LINE_ENDS;
-use crate::syntax::lines::offset_in;
+use crate::syntax::lines::{LINE_ENDS, offset_in};
 use crate::syntax::source::{Source, Syntax};
 use crate::syntax::write::{Layout, quoted, yaml_after_colon, yaml_entry, yaml_inline};
 

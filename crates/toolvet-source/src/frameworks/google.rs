@@ -1,4 +1,4 @@
-//! Google's Agent Development AgentLibrary, and its Gen AI SDK, for Python.
+//! Google's Agent Development Kit, and its Gen AI SDK, for Python.
 
 use crate::casing::renamed;
 use crate::edit::Slot;
@@ -20,7 +20,7 @@ pub(super) const ADK: Framework = Framework {
     marks: &["FunctionTool(", "AgentTool("],
     libraries: &["google.adk"],
     on_call,
-    agent_library: Some(&ADK_KIT),
+    agent_library: Some(&ADK_AGENTS),
     ..Framework::USUAL
 };
 
@@ -28,11 +28,11 @@ pub(super) const GEN_AI: Framework = Framework {
     languages: &[Language::Python],
     marks: &["FunctionDeclaration"],
     on_call: on_gen_ai_call,
-    agent_library: Some(&GEN_AI_KIT),
+    agent_library: Some(&GEN_AI_AGENTS),
     ..Framework::USUAL
 };
 
-const ADK_KIT: AgentLibrary = AgentLibrary {
+const ADK_AGENTS: AgentLibrary = AgentLibrary {
     modules: &["google.adk"],
     makers: &["Agent", "LlmAgent"],
     adopt: |evaluator, function, _, call| {
@@ -41,15 +41,15 @@ const ADK_KIT: AgentLibrary = AgentLibrary {
     is_built_in: |tool| {
         let class = tool.object().and_then(|object| object.class).unwrap_or(tool);
         let name = tool.call().map_or(class.last_name(), Call::name);
-        ADK_KIT.has(tool) && !name.is_empty() && !name.ends_with("Toolset") && !WRAPPERS.contains(&name)
+        ADK_AGENTS.has(tool) && !name.is_empty() && !name.ends_with("Toolset") && !WRAPPERS.contains(&name)
     },
     ..AgentLibrary::USUAL
 };
 
-const GEN_AI_KIT: AgentLibrary = AgentLibrary {
+const GEN_AI_AGENTS: AgentLibrary = AgentLibrary {
     modules: &["google.genai", "google.generativeai"],
     adopt: |evaluator, function, _, call| declare(evaluator, function, call),
-    is_built_in: |tool| GEN_AI_KIT.has(tool) && tool.call().is_some_and(|call| call.name() == "Tool"),
+    is_built_in: |tool| GEN_AI_AGENTS.has(tool) && tool.call().is_some_and(|call| call.name() == "Tool"),
     ..AgentLibrary::USUAL
 };
 
@@ -59,7 +59,7 @@ const FILLED_IN: [&str; 2] = ["tool_context", "input_stream"];
 const WRAPPERS: [&str; 2] = ["CrewaiTool", "LangchainTool"];
 
 fn on_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
-    let tool = match Some(call.name()).filter(|_| ADK_KIT.has(call.callee))? {
+    let tool = match Some(call.name()).filter(|_| ADK_AGENTS.has(call.callee))? {
         "FunctionTool" | "LongRunningFunctionTool" | "AuthenticatedFunctionTool" => {
             Applied::of(call)?.tool(evaluator, FLAVOUR, &FILLED_IN)
         }
@@ -99,7 +99,7 @@ fn declare<'a>(evaluator: &mut Evaluator<'a>, function: Value<'a>, call: &'a Cal
 }
 
 fn on_gen_ai_call<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>, _: Value<'a>) -> Option<Value<'a>> {
-    let tool = match Some(call.name()).filter(|_| GEN_AI_KIT.has(call.callee))? {
+    let tool = match Some(call.name()).filter(|_| GEN_AI_AGENTS.has(call.callee))? {
         "Schema" => return Some(schema(evaluator, call)),
         "FunctionDeclaration" => declaration(evaluator, call)?,
         "from_callable" | "from_callable_with_api_option" => declare(evaluator, call.named("callable")?, call)?,
@@ -126,7 +126,7 @@ fn declaration<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Option<
 fn schema<'a>(evaluator: &mut Evaluator<'a>, call: &'a Call<'a>) -> Value<'a> {
     let mut fields = Fields::default();
     for (&key, &field) in &call.named {
-        let is_a_member_of_type = key.starts_with("type") && GEN_AI_KIT.has(field.value);
+        let is_a_member_of_type = key.starts_with("type") && GEN_AI_AGENTS.has(field.value);
         let value = match is_a_member_of_type {
             true => evaluator.made_text(field.value.last_name(), field.value.place),
             false => field.value,

@@ -105,11 +105,12 @@ impl<'a> Program<'a> {
     pub(super) fn paths_with(&self, word: &str, language: Language) -> Vec<&'a Path> {
         let by_word = self.by_word.get_or_init(|| index_of_words(&self.texts));
         // A name such as `get-tide` is looked up by its first part, and then searched for.
-        let candidates = match plain_words(word).next() {
+        let first_part = plain_words(word).next();
+        let candidates = match first_part {
             Some(part) => by_word.get(part).cloned().unwrap_or_default(),
             None => (0..self.texts.len()).collect(),
         };
-        let is_plain = plain_words(word).next() == Some(word);
+        let is_plain = first_part == Some(word);
         let has_word = |(path, text): &&(&Path, String)| {
             Language::of(path) == Some(language) && (is_plain || whole_matches(text, word).next().is_some())
         };

@@ -3,8 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Loaded, Spec};
-use crate::project::Revision;
-use crate::project::{Intent, Leftovers, Part, Purpose, drop_copied_tools};
+use crate::project::{Intent, Leftovers, Part, Purpose, Revision, drop_copied_tools};
 
 /// Reads both sides. If one side is a file inside the other side's folder, the folder is read without it.
 pub(crate) fn of_two(old: &Spec, new: &Spec) -> [Loaded; 2] {

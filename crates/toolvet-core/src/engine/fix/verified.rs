@@ -6,8 +6,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::catalog::Catalog;
-use crate::engine::fix::declined::ChangeId;
-use crate::engine::fix::declined::Declined;
+use crate::engine::fix::declined::{ChangeId, Declined};
 use crate::engine::fix::text::{Edited, FixedText};
 use crate::engine::fix::{Change, FixOptions, Fixed};
 use crate::engine::linter::Linter;

@@ -78,7 +78,7 @@ fn log<'a>(ids: Vec<&'a str>, results: Vec<model::Result<'a>>) -> String {
     to_json(&model::Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
-        runs: [model::Context { tool: model::Tool { driver }, column_kind: "unicodeCodePoints", results }],
+        runs: [model::Run { tool: model::Tool { driver }, column_kind: "unicodeCodePoints", results }],
     })
 }
 
